@@ -1,0 +1,37 @@
+# Terms that rules of several topics share. See docs/writing-rules.md.
+
+# The version that the cluster will run: --upgrade-to if given.
+targetVersion: "upgradeTo.known() ? upgradeTo : kubeVersion"
+serverVersions: "[kubeVersion, upgradeTo].filter(v, v.known())"
+
+# The ranges, each {from, fixed}, that hold a version. A range with no `from` has no lower bound.
+affected(v, ranges): ranges.filter(r, v.atLeast(r.?from.orValue('0.0')) && v.below(r.fixed))
+
+last(items): items[size(items) - 1]
+
+nameOf(o): o.?metadata.?name.orValue('')
+namespaceOf(o): o.?metadata.?namespace.orValue('')
+label(o, key): o.?metadata.?labels[?key].orValue('')
+annotation(o, key): o.?metadata.?annotations[?key].orValue('')
+
+# `kubectl apply` keeps the manifest that it was given in this annotation.
+lastApplied: parseJson(annotation(object, 'kubectl.kubernetes.io/last-applied-configuration'))
+
+containersOf(spec): spec.?containers.orValue([]) + spec.?initContainers.orValue([])
+containers: containersOf(podSpec)
+isSidecar(initContainer): initContainer.?restartPolicy.orValue('') == 'Always'
+longRunningOf(spec): spec.?containers.orValue([]) + spec.?initContainers.orValue([]).filter(c, isSidecar(c))
+longRunningContainers: longRunningOf(podSpec)
+sidecar: isInit && isSidecar(container)
+longRunning: "!isInit || sidecar"
+commandLine(c): c.?command.orValue([]) + c.?args.orValue([])
+
+nodes: everywhere('Node')
+runtimeOf(node): node.?status.?nodeInfo.?containerRuntimeVersion.orValue('')
+# Unknown for any other runtime.
+containerdOf(node): "version(runtimeOf(node).startsWith('containerd://') ? runtimeOf(node) : '')"
+
+# The autoscalers that name a workload.
+autoscalersOf(w): >-
+  withField('HorizontalPodAutoscaler', 'spec.scaleTargetRef.name', nameOf(w))
+  .filter(h, h.spec.scaleTargetRef.?kind.orValue('') == w.kind)

@@ -1,0 +1,295 @@
+//! One document as a flat tree: nodes in document order, each followed by its descendants.
+//!
+//! Aliases and merges are copied in, so every node has exactly one path.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::{Span, Text};
+
+pub type NodeId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    Bool,
+    Int,
+    Float,
+    String,
+    List,
+    Map,
+}
+
+/// How a node was written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags(u16);
+
+impl Flags {
+    pub const NONE: Self = Self(0);
+    /// Overwritten by a duplicate key or a merge, and so no part of the document.
+    pub const SHADOWED: Self = Self(1);
+    /// The root of a copy that an alias or a merge made. The spans below it lie at the anchor.
+    pub const ALIASED: Self = Self(1 << 1);
+    /// Carries an anchor that an alias uses.
+    pub const ANCHORED: Self = Self(1 << 2);
+    /// A collection in `{}` or `[]`.
+    pub const FLOW: Self = Self(1 << 3);
+    /// A string that stands for a value which another tool fills in.
+    pub const PLACEHOLDER: Self = Self(1 << 4);
+
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Whether envsubst, SOPS or a template engine will fill in a part of this text.
+pub fn has_placeholder(text: &str) -> bool {
+    let opens_and_closes =
+        |open: &str, close: &str| text.find(open).is_some_and(|at| text[at..].contains(close));
+    text.starts_with("ENC[")
+        || memchr::memchr(b'{', text.as_bytes()).is_some()
+            && (opens_and_closes("${", "}") || opens_and_closes("{{", "}}"))
+}
+
+/// A string in the source text, or in the tree's own buffer where it needed decoding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Chars {
+    pub start: u32,
+    /// The top bit selects the tree's buffer.
+    pub length: u32,
+}
+
+impl Chars {
+    pub const OWNED: u32 = 1 << 31;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub kind: Kind,
+    pub flags: Flags,
+    pub parent: NodeId,
+    /// The first node after this one's descendants.
+    pub end: NodeId,
+    pub key: Chars,
+    /// A scalar's value: a string decoded, a boolean or number in its JSON form.
+    pub value: Chars,
+    pub key_span: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub(super) text: Option<Arc<Text>>,
+    pub(super) owned: String,
+    pub(super) slots: Vec<Slot>,
+    /// Read as JSON, not as YAML.
+    pub is_json: bool,
+    /// The comments that hold `pitfalls:`, from their `#` on.
+    pub directives: Vec<Span>,
+}
+
+impl Tree {
+    pub fn root(&self) -> Node<'_> {
+        self.node(0)
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { tree: self, id }
+    }
+
+    /// What the spans refer to. A tree from an API server has no text and no spans.
+    pub fn text(&self) -> Option<&Arc<Text>> {
+        self.text.as_ref()
+    }
+
+    #[inline]
+    pub(super) fn chars(&self, chars: Chars) -> &str {
+        let (buffer, length) = self.buffer(chars);
+        buffer.get(chars.start as usize..chars.start as usize + length).unwrap_or_default()
+    }
+
+    #[inline]
+    fn buffer(&self, chars: Chars) -> (&str, usize) {
+        match &self.text {
+            Some(text) if chars.length & Chars::OWNED == 0 => (&text.content, chars.length as usize),
+            _ => (&self.owned, (chars.length & !Chars::OWNED) as usize),
+        }
+    }
+}
+
+/// A handle to a node of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree,
+    id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    fn slot(self) -> &'a Slot {
+        &self.tree.slots[self.id as usize]
+    }
+
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    pub fn tree(self) -> &'a Tree {
+        self.tree
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.slot().kind
+    }
+
+    #[inline]
+    pub fn flags(self) -> Flags {
+        self.slot().flags
+    }
+
+    pub fn is_placeholder(self) -> bool {
+        self.flags().has(Flags::PLACEHOLDER)
+    }
+
+    pub fn is_scalar(self) -> bool {
+        !matches!(self.kind(), Kind::List | Kind::Map)
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        (self.id != 0).then(|| self.tree.node(self.slot().parent))
+    }
+
+    /// This node, then its parent, and so on up to the root.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    /// Whether `other` is this node or lies below it.
+    pub fn holds(self, other: NodeId) -> bool {
+        (self.id..self.slot().end).contains(&other)
+    }
+
+    /// The key under which a map holds this node; empty for a list item or the root.
+    #[inline]
+    pub fn key(self) -> &'a str {
+        self.tree.chars(self.slot().key)
+    }
+
+    /// Where the key is written, quotes included.
+    pub fn key_span(self) -> Option<Span> {
+        Some(self.slot().key_span).filter(|span| !span.is_empty())
+    }
+
+    /// Where the value is written, from its first to its last character. Anchors and tags lie outside.
+    pub fn span(self) -> Span {
+        self.slot().span
+    }
+
+    /// A scalar as text: a string decoded, a boolean or number in its JSON form.
+    #[inline]
+    pub fn scalar(self) -> &'a str {
+        self.tree.chars(self.slot().value)
+    }
+
+    /// The value as the source has it.
+    pub fn spelling(self) -> &'a str {
+        self.tree.text.as_ref().map_or("", |text| text.slice(self.span()))
+    }
+
+    pub fn as_str(self) -> Option<&'a str> {
+        (self.kind() == Kind::String).then(|| self.scalar())
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        (self.kind() == Kind::Bool).then(|| self.scalar() == "true")
+    }
+
+    pub fn as_int(self) -> Option<i64> {
+        (self.kind() == Kind::Int).then(|| self.scalar().parse().ok()).flatten()
+    }
+
+    /// Every child as written: nulls and shadowed entries too.
+    #[inline]
+    pub fn written_children(self) -> impl Iterator<Item = Self> + Clone {
+        let (tree, end) = (self.tree, self.slot().end);
+        let within = move |id: NodeId| (id < end).then_some(tree.node(id));
+        std::iter::successors(within(self.id + 1), move |child| within(child.slot().end))
+    }
+
+    /// The entries of a map or the items of a list. Nulls are left out, as the API server takes them for unset.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.written_children().filter(|child| child.is_set())
+    }
+
+    #[inline]
+    fn is_set(self) -> bool {
+        self.kind() != Kind::Null && !self.flags().has(Flags::SHADOWED)
+    }
+
+    #[inline]
+    pub fn get(self, key: &str) -> Option<Self> {
+        if self.kind() != Kind::Map {
+            return None;
+        }
+        self.written_children().find(|child| {
+            (child.slot().key.length & !Chars::OWNED) as usize == key.len()
+                && child.key() == key
+                && child.is_set()
+        })
+    }
+
+    pub fn at(self, keys: &[&str]) -> Option<Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    pub fn str_at(self, keys: &[&str]) -> Option<&'a str> {
+        self.at(keys)?.as_str()
+    }
+
+    /// The path from `base` down to this node, as in `spec.volumes[0].gitRepo` or `metadata.labels["a.b/c"]`.
+    pub fn path_from(self, base: NodeId) -> String {
+        let mut steps: Vec<Self> = self.ancestors().take_while(|node| node.id != base).collect();
+        let mut path = String::new();
+        while let Some(node) = steps.pop() {
+            let Some(parent) = node.parent() else { continue };
+            let key = node.key();
+            let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+            let _ = if parent.kind() == Kind::List {
+                write!(path, "[{}]", parent.written_children().take_while(|item| item.id != node.id).count())
+            } else if key.is_empty() || !key.chars().all(is_word) {
+                write!(path, "[{}]", serde_json::Value::from(key))
+            } else {
+                write!(path, "{}{key}", if path.is_empty() { "" } else { "." })
+            };
+        }
+        path
+    }
+
+    /// The value as kubectl would send it.
+    pub fn to_json(self) -> serde_json::Value {
+        let kept = self.written_children().filter(|child| !child.flags().has(Flags::SHADOWED));
+        match self.kind() {
+            Kind::Map => kept.map(|child| (child.key(), child.to_json())).collect(),
+            Kind::List => kept.map(Self::to_json).collect(),
+            Kind::Null => serde_json::Value::Null,
+            Kind::String => self.scalar().into(),
+            _ => self.scalar().parse().unwrap_or_else(|_| self.scalar().into()),
+        }
+    }
+}
+
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?} at {:?}", self.kind(), self.path_from(0))
+    }
+}

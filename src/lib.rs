@@ -1,0 +1,17 @@
+//! Finds the Kubernetes pitfalls that pass validation and bite later.
+//!
+//! The command line is the product. The modules are public only for the project's own tests, benchmark and fuzz
+//! target, and may change in any release.
+
+#[doc(hidden)]
+pub mod document;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
+pub mod rule;
+#[doc(hidden)]
+pub mod scan;
+#[doc(hidden)]
+pub mod source;

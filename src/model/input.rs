@@ -1,0 +1,87 @@
+//! What a scan is given: the objects, and an account of all that was not read.
+
+use std::sync::Arc;
+
+use super::{Location, Object, Site, Source};
+
+#[derive(Debug, Default)]
+pub struct Input {
+    /// In a fixed order, which the findings follow.
+    pub objects: Vec<Arc<Object>>,
+    pub remarks: Vec<Remark>,
+    pub problems: Vec<Problem>,
+    pub skipped: Vec<Skipped>,
+    /// Every file, stream and rendering that was read.
+    pub sources: Vec<Arc<Source>>,
+    /// Documents that are no Kubernetes objects.
+    pub other_documents: usize,
+    pub coverage: Coverage,
+}
+
+/// Input that should have been checked and could not be.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub message: String,
+    pub location: Option<Location>,
+}
+
+/// Input that was left out for a reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub source: String,
+    pub reason: String,
+}
+
+/// Decides where the absence of an object is evidence.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    /// A document was refused or a file source skipped, so any object may be there unseen.
+    pub has_gaps: bool,
+    /// Empty unless a cluster was read.
+    pub listings: Vec<Listing>,
+}
+
+/// One attempt to list a kind.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub group: String,
+    pub kind: String,
+    pub is_workload: bool,
+    /// None for all namespaces, and for a cluster-scoped kind.
+    pub namespace: Option<String>,
+    pub succeeded: bool,
+}
+
+/// Something about the source text that kubectl passes over in silence; see docs/expressions.md.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub site: Site,
+    pub other: Option<Site>,
+    pub text: String,
+    pub becomes: String,
+    pub mendable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    DuplicateKey,
+    MergeOverride,
+    RetypedValue,
+    RetypedKey,
+    DroppedContent,
+    NotJson,
+}
+
+impl RemarkKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DuplicateKey => "duplicate-key",
+            Self::MergeOverride => "merge-override",
+            Self::RetypedValue => "retyped-value",
+            Self::RetypedKey => "retyped-key",
+            Self::DroppedContent => "dropped-content",
+            Self::NotJson => "not-json",
+        }
+    }
+}

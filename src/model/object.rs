@@ -1,0 +1,117 @@
+//! A Kubernetes object: a node of a tree, with its identity and where it came from.
+
+use std::sync::Arc;
+
+use super::{Origin, Pod, Source, WorkloadKinds, is_built_in_group, is_cluster_scoped};
+use crate::document::{Node, NodeId, Tree};
+
+#[derive(Debug)]
+pub struct Object {
+    pub tree: Arc<Tree>,
+    /// Not the tree's root for an item of a List.
+    pub root: NodeId,
+    pub source: Arc<Source>,
+    pub api_version: String,
+    pub kind: String,
+    /// `metadata.name`, else the `generateName` prefix, else empty.
+    pub name: String,
+    /// As written, or as `-n` filled it in.
+    pub namespace: Option<String>,
+    pub pods: Vec<Pod>,
+    /// A patch, or a workload that an operator completes: a missing field proves nothing.
+    pub is_fragment: bool,
+    /// False for an object that only serves as evidence about others.
+    pub is_reported: bool,
+    /// For a config embedded in a ConfigMap: that ConfigMap, and the value that holds the config.
+    pub holder: Option<(Arc<Object>, NodeId)>,
+}
+
+/// The `ownerReferences` entry with `controller: true`.
+#[derive(Clone, Copy, Debug)]
+pub struct Controller<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub uid: &'a str,
+}
+
+impl Object {
+    /// `api_version` and `kind` are given, because the items of a typed list take them from the list.
+    pub fn new(
+        tree: Arc<Tree>,
+        root: NodeId,
+        (api_version, kind): (&str, &str),
+        source: Arc<Source>,
+        workloads: &WorkloadKinds,
+    ) -> Self {
+        let node = tree.node(root);
+        let metadata =
+            |key: &str| node.at(&["metadata", key]).map(Node::scalar).filter(|text| !text.is_empty());
+        let (pods, is_fragment) = workloads.pods(api_version, kind, node);
+        Self {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            name: metadata("name").or_else(|| metadata("generateName")).unwrap_or_default().to_owned(),
+            namespace: metadata("namespace").map(str::to_owned),
+            pods,
+            is_fragment,
+            is_reported: true,
+            holder: None,
+            tree,
+            root,
+            source,
+        }
+    }
+
+    #[inline]
+    pub fn node(&self) -> Node<'_> {
+        self.tree.node(self.root)
+    }
+
+    pub fn group(&self) -> &str {
+        super::kinds::group_of(&self.api_version)
+    }
+
+    pub fn is_workload(&self) -> bool {
+        !self.pods.is_empty()
+    }
+
+    pub fn is_cluster_scoped(&self) -> bool {
+        is_cluster_scoped(&self.kind) && is_built_in_group(self.group())
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.kind == "Secret" && self.group().is_empty()
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.source.origin, Origin::Cluster)
+    }
+
+    pub fn uid(&self) -> Option<&str> {
+        self.node().str_at(&["metadata", "uid"]).filter(|uid| !uid.is_empty())
+    }
+
+    pub fn controller(&self) -> Option<Controller<'_>> {
+        let mut owners = self.node().at(&["metadata", "ownerReferences"])?.children();
+        let owner = owners.find(|owner| owner.get("controller").and_then(Node::as_bool) == Some(true))?;
+        let field = |key: &str| owner.str_at(&[key]).unwrap_or_default();
+        Some(Controller { kind: field("kind"), name: field("name"), uid: field("uid") })
+    }
+
+    /// The `labels` map of each pod template that has one.
+    pub fn pod_labels(&self) -> impl Iterator<Item = Option<Node<'_>>> {
+        self.pods.iter().map(|pod| self.tree.node(pod.metadata?).get("labels"))
+    }
+}
+
+/// `Deployment demo/shop`
+impl std::fmt::Display for Object {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.kind)?;
+        match &self.namespace {
+            _ if self.name.is_empty() => Ok(()),
+            Some(namespace) => write!(f, " {namespace}/{}", self.name),
+            None => write!(f, " {}", self.name),
+        }
+    }
+}

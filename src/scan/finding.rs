@@ -1,0 +1,69 @@
+//! What a rule reports.
+
+use std::sync::Arc;
+
+use crate::model::{Object, Site};
+use crate::rule::{Rule, Severity};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Arc<Rule>,
+    pub severity: Severity,
+    pub message: String,
+    pub help: String,
+    /// None for a finding about the whole cluster.
+    pub site: Option<Site>,
+    /// A few words to draw under the site.
+    pub label: Option<String>,
+    pub related: Vec<Related>,
+    /// It holds only because of `--upgrade-to`.
+    pub upgrade: bool,
+    /// The kubeconfig context of the cluster that was read.
+    pub context: Option<Arc<str>>,
+    /// Survives moved lines, and is unique in a report.
+    pub fingerprint: String,
+    pub fix: Option<Fix>,
+}
+
+impl Finding {
+    pub fn object(&self) -> Option<&Arc<Object>> {
+        self.site.as_ref()?.object.as_ref()
+    }
+}
+
+/// A further place that explains a finding.
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub message: String,
+    pub site: Site,
+}
+
+#[derive(Clone, Debug)]
+pub enum Fix {
+    Edit(Box<Edit>),
+    /// The rule has an edit, but not for this case; with the reason.
+    Refused(String),
+}
+
+/// A change to a document, not yet turned into bytes.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// The deepest part of the path that exists.
+    pub site: Site,
+    /// The keys below it that do not.
+    pub missing: Vec<String>,
+    pub action: Action,
+    /// None for a safe edit.
+    pub risk: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Set(serde_json::Value),
+    /// Replace a scalar with this text, unquoted.
+    Spell(String),
+    Append(serde_json::Value),
+    Remove,
+    Quote,
+    Prepend(String),
+}

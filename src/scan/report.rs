@@ -1,0 +1,49 @@
+//! The result of a scan, as every output format gets it.
+
+use super::Finding;
+use crate::model::{Problem, Skipped, Version};
+use crate::rule::Severity;
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// In a fixed order: that of the input, then by place.
+    pub findings: Vec<Finding>,
+    pub problems: Vec<Problem>,
+    pub skipped: Vec<Skipped>,
+    /// Sentences on the scan itself: rules that were held back, a version newer than the rules' data.
+    pub notices: Vec<String>,
+    pub summary: Summary,
+}
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub files: usize,
+    pub objects: usize,
+    /// Documents that are no Kubernetes objects.
+    pub other_documents: usize,
+    /// Findings silenced by a comment, an annotation or the config.
+    pub suppressed: usize,
+    /// Findings left out because the baseline knows them.
+    pub baselined: usize,
+    /// Findings that `fix` mends, and those that it mends only with `--unsafe`.
+    pub fixable: usize,
+    pub fixable_unsafely: usize,
+    /// Given or detected; none for a fleet of several versions.
+    pub kube_version: Option<Version>,
+    pub upgrade_to: Option<Version>,
+    pub clusters: Vec<ClusterSummary>,
+}
+
+#[derive(Debug)]
+pub struct ClusterSummary {
+    pub context: String,
+    pub version: Option<Version>,
+    /// None for all namespaces.
+    pub namespace: Option<String>,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+}

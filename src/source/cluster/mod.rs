@@ -1,0 +1,1 @@
+//! A read-only client that lists objects from an API server.

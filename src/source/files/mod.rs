@@ -1,0 +1,1 @@
+//! Files, folders, stdin, charts and kustomizations, read into an `Input`.

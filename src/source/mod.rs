@@ -1,0 +1,4 @@
+//! Where objects come from: files, stdin, Helm, Kustomize and clusters.
+
+pub mod cluster;
+pub mod files;
