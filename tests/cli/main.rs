@@ -1,0 +1,5 @@
+//! The real binary, on files.
+
+#![allow(clippy::unwrap_used)]
+
+mod support;
