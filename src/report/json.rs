@@ -1,0 +1,176 @@
+//! The whole report, for scripts. Fields are only ever added within one `version`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::{stream, wording};
+use crate::model::{Location, Object, Site, Version};
+use crate::rule::{Rule, Severity};
+use crate::scan::{Finding, Fix, Report};
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(b"{\"version\": 1,\n\"findings\": ")?;
+    stream::json_array(out, &report.findings, JsonFinding::new)?;
+    out.write_all(b",\n\"problems\": ")?;
+    stream::json_array(
+        out,
+        &report.problems,
+        |problem| json!({"message": problem.message, "location": problem.location.clone().map(JsonLocation::new)}),
+    )?;
+    out.write_all(b",\n\"skipped\": ")?;
+    stream::json_array(
+        out,
+        &report.skipped,
+        |skipped| json!({"source": skipped.source, "reason": skipped.reason}),
+    )?;
+    out.write_all(b",\n\"notices\": ")?;
+    stream::json_array(out, &report.notices, |notice| notice)?;
+    writeln!(out, ",\n\"summary\": {}}}", stream::to_json(&summary(report))?)
+}
+
+fn summary(report: &Report) -> serde_json::Value {
+    let summary = &report.summary;
+    let version = |version: Option<Version>| version.map(|version| version.to_string());
+    let clusters = summary.clusters.iter().map(|cluster| {
+        json!({"context": cluster.context, "kubeVersion": version(cluster.version), "namespace": cluster.namespace})
+    });
+    json!({
+        "files": summary.files,
+        "objects": summary.objects,
+        "errors": report.count(Severity::Error),
+        "warnings": report.count(Severity::Warning),
+        "infos": report.count(Severity::Info),
+        "suppressed": summary.suppressed,
+        "kubeVersion": version(summary.kube_version),
+        "upgradeTo": version(summary.upgrade_to),
+        "baselined": summary.baselined,
+        "fixable": summary.fixable,
+        "fixableUnsafely": summary.fixable_unsafely,
+        "otherDocuments": summary.other_documents,
+        "clusters": clusters.collect::<Vec<_>>(),
+    })
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    rule: &'a str,
+    severity: Severity,
+    message: &'a str,
+    help: &'a str,
+    #[serde(flatten)]
+    site: JsonSite<'a>,
+    related: Vec<JsonRelated<'a>>,
+    note: JsonNote<'a>,
+    fingerprint: &'a str,
+    upgrade: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    context: Option<&'a str>,
+    fix: Option<&'static str>,
+}
+
+impl<'a> JsonFinding<'a> {
+    fn new(finding: &'a Finding) -> Self {
+        let related = finding.related.iter();
+        Self {
+            rule: &finding.rule.id,
+            severity: finding.severity,
+            message: &finding.message,
+            help: &finding.help,
+            site: finding.site.as_ref().map(JsonSite::new).unwrap_or_default(),
+            related: related
+                .map(|related| JsonRelated { message: &related.message, site: JsonSite::new(&related.site) })
+                .collect(),
+            note: JsonNote::new(&finding.rule),
+            fingerprint: &finding.fingerprint,
+            upgrade: finding.upgrade,
+            context: finding.context.as_deref(),
+            fix: match &finding.fix {
+                Some(Fix::Edit(edit)) => Some(if edit.risk.is_some() { "unsafe" } else { "safe" }),
+                Some(Fix::Refused(_)) | None => None,
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct JsonRelated<'a> {
+    message: &'a str,
+    #[serde(flatten)]
+    site: JsonSite<'a>,
+}
+
+#[derive(Default, Serialize)]
+struct JsonSite<'a> {
+    object: Option<JsonObject<'a>>,
+    container: Option<&'a str>,
+    field: Option<String>,
+    location: Option<JsonLocation>,
+}
+
+impl<'a> JsonSite<'a> {
+    fn new(site: &'a Site) -> Self {
+        Self {
+            object: site.object.as_deref().map(JsonObject::new),
+            container: site.container(),
+            field: site.field(),
+            location: site.location().map(JsonLocation::new),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct JsonObject<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    namespace: Option<&'a str>,
+    name: &'a str,
+}
+
+impl<'a> JsonObject<'a> {
+    fn new(object: &'a Object) -> Self {
+        Self {
+            api_version: &object.api_version,
+            kind: &object.kind,
+            namespace: object.namespace.as_deref(),
+            name: &object.name,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct JsonLocation {
+    file: String,
+    line: Option<usize>,
+    column: Option<usize>,
+    end_line: Option<usize>,
+    end_column: Option<usize>,
+}
+
+impl JsonLocation {
+    fn new(location: Location) -> Self {
+        let (start, end) = location.region().unzip();
+        Self {
+            file: location.file,
+            line: start.map(|start| start.line),
+            column: start.map(|start| start.column),
+            end_line: end.map(|end| end.line),
+            end_column: end.map(|end| end.column),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct JsonNote<'a> {
+    title: &'a str,
+    url: Option<&'a str>,
+}
+
+impl<'a> JsonNote<'a> {
+    pub fn new(rule: &'a Rule) -> Self {
+        Self { title: wording::note_title(rule), url: rule.note().url.as_deref() }
+    }
+}
