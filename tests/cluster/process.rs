@@ -1,0 +1,65 @@
+//! Finds the Kubernetes programs, and runs servers that cannot outlive the tests.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+/// From `KUBEBUILDER_ASSETS` or `PATH`.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let assets = std::env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from);
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = assets.into_iter().chain(std::env::split_paths(&path));
+    std::path::absolute(folders.map(|folder| folder.join(name)).find(|file| file.is_file())?).ok()
+}
+
+/// If one is missing, says that the calling test did not run, or fails it in CI.
+pub fn have_programs(names: &[&str]) -> bool {
+    let missing: Vec<&str> = names.iter().copied().filter(|name| find_program(name).is_none()).collect();
+    if !missing.is_empty() {
+        let reason = format!("{} not found; scripts/test installs them", missing.join(", "));
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}");
+        // The test runner would swallow `eprintln!`.
+        let line = format!("NOT RUN: {}: {reason}\n", std::thread::current().name().unwrap_or_default());
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
+    }
+    missing.is_empty()
+}
+
+/// A loopback port on which nothing listens.
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// A shell that cleans up when its stdin closes: on drop, and also when the tests are killed or end with the
+/// guard in a static, which is never dropped.
+pub struct Guard(Child);
+
+impl Guard {
+    pub fn server(program: &str, args: &str, folder: &Path) -> Self {
+        let script = r#""$0" "$@" >"${0##*/}.log" 2>&1 </dev/null & read -r _; kill -9 $!; wait"#;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).arg(find_program(program).unwrap()).args(args.split_whitespace());
+        Self::spawn(shell.current_dir(folder))
+    }
+
+    pub fn folder(folder: &Path) -> Self {
+        // A server that is being killed may still write a file.
+        let script = r#"read -r _; rm -rf "$0" || { sleep 1; rm -rf "$0"; }"#;
+        Self::spawn(Command::new("sh").args(["-c", script]).arg(folder))
+    }
+
+    fn spawn(shell: &mut Command) -> Self {
+        // In a group of its own, so that Ctrl-C does not end it before it has cleaned up.
+        shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Self(shell.spawn().unwrap())
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // `wait` closes stdin first.
+        let _ = self.0.wait();
+    }
+}
