@@ -38,7 +38,36 @@ pub fn line_start(line: &str) -> Cow<'_, str> {
     if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1).into() } else { line.into() }
 }
 
-/// Serialised JSON or double-quoted YAML, with `\u` escapes for what serialisers leave raw. The values stay the same.
+/// Text that Markdown shows as it is: no markup, HTML, table cell, link or mention.
+pub fn markdown(text: &str) -> String {
+    let text = plain(text);
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            // Hosts find mentions and issue numbers after they have undone backslashes.
+            '@' | '#' => escaped.extend([c, '\u{2060}']),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', c]),
+            ':' if text[at..].starts_with("://") || text[at..].starts_with("::") => escaped.push_str("\\:"),
+            '.' if text[..at].ends_with("www") => escaped.push_str("\\."),
+            c => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// At most `limit` characters, of which the last is `…` if any were cut.
+pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some(last), Some(_)) => format!("{}…", &text[..last]).into(),
+        _ => text.into(),
+    }
+}
+
+/// Serialised JSON, with `\u` escapes for what serialisers leave raw. The values stay the same.
 pub fn json(serialised: String) -> String {
     let is_harmless = serialised.is_ascii() && !serialised.contains('\x7f') && !serialised.contains("##");
     if is_harmless {
@@ -67,6 +96,18 @@ mod tests {
         assert_eq!(plain("spec.ports[0] # web"), "spec.ports[0] # web");
         assert_eq!(line_start("  ::error::x"), r"  \::error::x");
         assert_eq!(line_start("listens on ::1"), "listens on ::1");
+    }
+
+    #[test]
+    fn markdown_makes_no_markup() {
+        assert_eq!(markdown("<b>|[a](http://x) `*_`"), r"&lt;b&gt;\|\[a\](http\://x) \`\*\_\`");
+        assert_eq!(markdown("@team #1 www.x"), "@\u{2060}team #\u{2060}1 www\\.x");
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!(clip("日本語", 3), "日本語");
+        assert_eq!(clip("日本語で", 3), "日本…");
     }
 
     #[test]

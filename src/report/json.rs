@@ -26,7 +26,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         |skipped| json!({"source": skipped.source, "reason": skipped.reason}),
     )?;
     out.write_all(b",\n\"notices\": ")?;
-    stream::json_array(out, &report.notices, |notice| notice)?;
+    stream::json_array(out, &wording::notices(report), |notice| notice)?;
     writeln!(out, ",\n\"summary\": {}}}", stream::to_json(&summary(report))?)
 }
 

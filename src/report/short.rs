@@ -2,23 +2,32 @@
 
 use std::io::{self, Write};
 
+use super::style::{Ink, Style};
 use super::{Options, escape, stream, wording};
-use crate::scan::{Finding, Report};
+use crate::model::Location;
+use crate::rule::Severity;
+use crate::scan::Report;
 
-pub fn write(report: &Report, _options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let add = |text: &mut String, line: &str| text.extend([&escape::line_start(&escape::plain(line)), "\n"]);
-    stream::each(out, &report.findings, |text, finding| add(text, &line(finding)))?;
+pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    let style = Style::new(options);
+    let add = |text: &mut String, location: Option<&Location>, (ink, tag): (Ink, &str), rest: &str| {
+        if let Some(location) = location {
+            text.push_str(&style.paint(Ink::Place, &escape::line_start(&(wording::place(location) + ": "))));
+        }
+        text.extend([&style.paint(ink, tag), ": ", &escape::plain(rest), "\n"]);
+    };
+    stream::each(out, &report.findings, |text, finding| {
+        let tag = format!("{}[{}]", finding.severity, finding.rule.id);
+        let location = wording::location(finding);
+        add(text, location.as_ref(), (Ink::Of(finding.severity), &tag), &wording::statement(finding));
+    })?;
     stream::each(out, &report.problems, |text, problem| {
-        add(text, &format!("problem: {}", wording::problem(problem)));
+        add(text, problem.location.as_ref(), (Ink::Of(Severity::Error), "problem"), &problem.message);
     })?;
     stream::each(out, &report.skipped, |text, skipped| {
-        add(text, &format!("skipped: {}: {}", skipped.source, skipped.reason));
+        add(text, None, (Ink::Strong, "skipped"), &format!("{}: {}", skipped.source, skipped.reason));
+    })?;
+    stream::each(out, &wording::notices(report), |text, notice| {
+        add(text, None, (Ink::Strong, "notice"), notice)
     })
-}
-
-fn line(finding: &Finding) -> String {
-    let place = wording::location(finding).map(|location| wording::place(&location) + ": ");
-    let subject = wording::subject(finding).map(|subject| format!(" ({subject})"));
-    let (place, subject) = (place.unwrap_or_default(), subject.unwrap_or_default());
-    format!("{place}{}[{}]: {}{subject}", finding.severity, finding.rule.id, finding.message)
 }

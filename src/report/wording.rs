@@ -4,7 +4,30 @@ use std::fmt::Write;
 
 use crate::model::{Location, Problem, Site};
 use crate::rule::Rule;
-use crate::scan::Finding;
+use crate::scan::{Finding, Report};
+
+/// `1 file`, `2 files`
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`
+pub fn list(items: &[String]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The longest list that [`first_few`] gives whole.
+pub const FEW: usize = 4;
+
+/// `a, b, c and 62 more`
+pub fn first_few(items: &[&str]) -> String {
+    let shown = if items.len() > FEW { FEW - 1 } else { items.len() };
+    let rest = (shown < items.len()).then(|| format!("{} more", items.len() - shown));
+    list(&items[..shown].iter().map(|&item| item.to_owned()).chain(rest).collect::<Vec<_>>())
+}
 
 /// `k8s/shop.yaml:21:13`, or the file alone where the line is not known.
 pub fn place(location: &Location) -> String {
@@ -39,15 +62,69 @@ pub fn location(finding: &Finding) -> Option<Location> {
     finding.site.as_ref()?.location()
 }
 
-/// `k8s/shop.yaml:3:1: what is wrong`
-pub fn problem(problem: &Problem) -> String {
-    match &problem.location {
-        Some(location) => format!("{}: {}", place(location), problem.message),
-        None => problem.message.clone(),
+/// The message with its subject, for a format that has one field for both.
+pub fn statement(finding: &Finding) -> String {
+    let upgrade = finding.upgrade.then(|| "after the upgrade".to_owned());
+    let details: Vec<String> = subject(finding).into_iter().chain(upgrade).collect();
+    if details.is_empty() {
+        finding.message.clone()
+    } else {
+        format!("{} ({})", finding.message, details.join(", "))
     }
+}
+
+/// `k8s/shop.yaml:3:1: text`
+pub fn placed(location: Option<&Location>, text: &str) -> String {
+    location.map_or_else(|| text.to_owned(), |location| format!("{}: {text}", place(location)))
+}
+
+pub fn problem(problem: &Problem) -> String {
+    placed(problem.location.as_ref(), &problem.message)
+}
+
+/// Where to make the change, if not in the object itself.
+pub fn managed(finding: &Finding) -> Option<String> {
+    let object = finding.object()?;
+    let mirror = object.node().at(&["metadata", "annotations", "kubernetes.io/config.mirror"]);
+    if object.kind == "Pod" && mirror.is_some() {
+        let node = object.node().str_at(&["spec", "nodeName"]);
+        let node = node.map_or_else(|| "its node".to_owned(), |name| format!("node {name}"));
+        return Some(format!("this is the mirror of a static pod: the fix is in its file on {node}"));
+    }
+    let controller = object.controller()?;
+    Some(format!(
+        "{} {} controls this {}: make the change there",
+        controller.kind, controller.name, object.kind
+    ))
+}
+
+/// The lines that follow a statement: what to do, and where to read more.
+pub fn advice(finding: &Finding) -> impl Iterator<Item = String> {
+    let help = (!finding.help.is_empty()).then(|| format!("help: {}", finding.help));
+    let owner = managed(finding).map(|managed| format!("owner: {managed}"));
+    let note = finding.rule.note().url.as_ref().map(|url| format!("note: {url}"));
+    [help, owner, note].into_iter().flatten()
 }
 
 /// A user's rule need not have a note.
 pub fn note_title(rule: &Rule) -> &str {
     if rule.note().title.is_empty() { &rule.summary } else { &rule.note().title }
+}
+
+/// `"Title" (Author, date)`, or the bare title of a note that comes from no article.
+pub fn credited_title(rule: &Rule) -> String {
+    match &rule.note().credit {
+        Some(credit) => format!("\"{}\" ({credit})", note_title(rule)),
+        None => note_title(rule).to_owned(),
+    }
+}
+
+pub fn explain_command(rule: &Rule) -> String {
+    format!("kubectl pitfalls explain {}", rule.id)
+}
+
+/// What every format says about the scan itself. Nothing read must not pass for clean.
+pub fn notices(report: &Report) -> Vec<&str> {
+    let nothing = (report.summary.objects == 0).then_some("no Kubernetes objects were found");
+    report.notices.iter().map(String::as_str).chain(nothing).collect()
 }

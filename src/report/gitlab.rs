@@ -1,0 +1,113 @@
+//! GitLab's Code Quality report.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::repository::Repository;
+use super::{escape, stream, wording};
+use crate::model::Location;
+use crate::rule::Severity;
+use crate::scan::{Finding, Report};
+
+#[derive(Clone, Serialize)]
+struct Issue<'a> {
+    description: String,
+    check_name: &'a str,
+    fingerprint: String,
+    severity: &'static str,
+    location: Place,
+}
+
+#[derive(Clone, Serialize)]
+struct Place {
+    path: String,
+    lines: Lines,
+}
+
+#[derive(Clone, Serialize)]
+struct Lines {
+    begin: usize,
+}
+
+impl Place {
+    /// The line is required, so the first stands for a whole file.
+    fn new(path: String, location: Option<&Location>) -> Self {
+        let begin = location.and_then(Location::region).map_or(1, |(start, _)| start.line);
+        Self { path, lines: Lines { begin } }
+    }
+}
+
+enum Entry<'a> {
+    Finding(&'a Finding),
+    Unchecked(&'a Issue<'a>),
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let repository = Repository::around_working_folder();
+    let unchecked = unchecked(report, &repository);
+    let entries: Vec<Entry<'_>> =
+        unchecked.iter().map(Entry::Unchecked).chain(report.findings.iter().map(Entry::Finding)).collect();
+    stream::json_array(out, &entries, |entry| match entry {
+        Entry::Finding(finding) => issue(finding, &repository),
+        Entry::Unchecked(issue) => (*issue).clone(),
+    })?;
+    writeln!(out)
+}
+
+fn issue<'a>(finding: &'a Finding, repository: &Repository) -> Issue<'a> {
+    let location = wording::location(finding);
+    let path = repository.path_or_stand_in(finding, location.as_ref().map(|location| location.file.as_str()));
+    let parts: Vec<String> =
+        [wording::statement(finding)].into_iter().chain(wording::advice(finding)).collect();
+    Issue {
+        description: escape::plain(&parts.join("; ")).into_owned(),
+        check_name: &finding.rule.id,
+        fingerprint: finding.fingerprint.clone(),
+        severity: match finding.severity {
+            Severity::Error => "critical",
+            Severity::Warning => "major",
+            Severity::Info => "info",
+        },
+        location: Place::new(path, location.as_ref()),
+    }
+}
+
+/// The format has no other place for problems and skipped input.
+fn unchecked(report: &Report, repository: &Repository) -> Vec<Issue<'static>> {
+    let place = |location: Option<&Location>| {
+        let path = location.and_then(|location| repository.path(&location.file));
+        Place::new(path.unwrap_or_else(|| ".".to_owned()), location)
+    };
+    let problems = report.problems.iter().map(|problem| {
+        ("problem", "blocker", format!("not checked: {}", problem.message), place(problem.location.as_ref()))
+    });
+    let skipped = report.skipped.iter().map(|skipped| {
+        let file = std::path::Path::new(&skipped.source).exists().then(|| skipped.source.clone());
+        let location = file.map(|file| Location { file, place: None });
+        (
+            "skipped",
+            "info",
+            format!("skipped {}: {}", skipped.source, skipped.reason),
+            place(location.as_ref()),
+        )
+    });
+    // GitLab shows equal fingerprints as one entry.
+    let mut seen = FxHashMap::<String, usize>::default();
+    let issues = problems.chain(skipped).map(|(check_name, severity, description, location)| {
+        let identity = format!("{}\0{description}", location.path);
+        let repeats = seen.entry(identity.clone()).and_modify(|repeats| *repeats += 1).or_default();
+        let digest = Sha256::digest(format!("{identity}\0{repeats}"));
+        let fingerprint = digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect();
+        Issue {
+            description: escape::plain(&description).into_owned(),
+            check_name,
+            fingerprint,
+            severity,
+            location,
+        }
+    });
+    issues.collect()
+}

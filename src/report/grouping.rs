@@ -1,0 +1,43 @@
+//! Orders and groups for the formats that do not keep the report's own order.
+
+use std::cmp::Reverse;
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::model::Skipped;
+use crate::scan::Finding;
+
+/// Groups in the order of their first items.
+pub fn group_by<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    mut key: impl FnMut(&T) -> K,
+) -> IndexMap<K, Vec<T>, FxBuildHasher> {
+    let mut groups = IndexMap::<K, Vec<T>, FxBuildHasher>::default();
+    for item in items {
+        groups.entry(key(&item)).or_default().push(item);
+    }
+    groups
+}
+
+/// No group is empty, and the findings of each share their rule, severity and `upgrade`.
+pub fn by_rule(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+    group_by(findings, |&finding| (&finding.rule.id, finding.severity, finding.upgrade))
+        .into_values()
+        .collect()
+}
+
+/// For hosts that keep only the first so many.
+pub fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
+    let mut sorted: Vec<&Finding> = findings.iter().collect();
+    sorted.sort_by_key(|finding| Reverse(finding.severity));
+    sorted
+}
+
+/// Each reason, with the sources that were skipped for it.
+pub fn by_reason(skipped: &[Skipped]) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    group_by(skipped, |&entry| entry.reason.as_str())
+        .into_iter()
+        .map(|(reason, entries)| (reason, entries.iter().map(|entry| entry.source.as_str()).collect()))
+}

@@ -1,0 +1,65 @@
+//! Every rule, one a line.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::report::json::JsonNote;
+use crate::report::style::{Ink, Style};
+use crate::report::{Options, stream};
+use crate::rule::Rule;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+/// `is_exportable` tells whether `policy` prints a rule.
+pub fn list_rules(
+    rules: &[Arc<Rule>],
+    format: ListFormat,
+    options: &Options,
+    is_exportable: impl Fn(&Rule) -> bool + Sync,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    match format {
+        ListFormat::Text => out.write_all(table(rules, Style::new(options), is_exportable).as_bytes())?,
+        ListFormat::Json => {
+            stream::json_array(out, rules, |rule| {
+                json!({
+                    "id": rule.id,
+                    "severity": rule.severity,
+                    "summary": rule.summary,
+                    "note": JsonNote::new(rule),
+                    "fixable": rule.is_fixable,
+                    "policy": is_exportable(rule),
+                    "topic": rule.topic,
+                })
+            })?;
+            writeln!(out)?;
+        }
+    }
+    out.flush()
+}
+
+fn table(rules: &[Arc<Rule>], style: Style, is_exportable: impl Fn(&Rule) -> bool) -> String {
+    let mut rules: Vec<&Arc<Rule>> = rules.iter().collect();
+    rules.sort_by_key(|rule| (&rule.topic, &rule.id));
+    let id_width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
+    let mut text =
+        style.paint(Ink::Strong, &format!("{:id_width$}  SEVERITY  FIX  POLICY  SUMMARY", "RULE")) + "\n";
+    for rule in rules {
+        let answer = |yes: bool| if yes { "yes" } else { "-" };
+        let cells = [
+            style.paint(Ink::Place, &format!("{:id_width$}", rule.id)),
+            style.paint(Ink::Of(rule.severity), &format!("{:8}", rule.severity)),
+            format!("{:3}  {:6}", answer(rule.is_fixable), answer(is_exportable(rule))),
+            style.paint(Ink::Plain, &rule.summary),
+        ];
+        text.extend([&cells.join("  "), "\n"]);
+    }
+    text
+}

@@ -1,0 +1,80 @@
+//! The sentences that end a report for people.
+
+use super::wording::{count, list};
+use crate::rule::Severity;
+use crate::scan::{ClusterSummary, Report, Summary};
+
+/// What was checked, against which version, and what was not.
+pub fn scope(report: &Report) -> Vec<String> {
+    let summary = &report.summary;
+    let mut checked = format!("Checked {}", count(summary.objects, "object"));
+    if summary.files > 0 || summary.clusters.is_empty() {
+        checked += &format!(" in {}", count(summary.files, "file"));
+    }
+    let mut lines = vec![format!("{checked}{}.", versions(summary))];
+    lines.extend(summary.clusters.iter().map(cluster));
+    let unchecked = nonzero([
+        (report.problems.len(), count(report.problems.len(), "problem")),
+        (report.skipped.len(), format!("{} skipped", report.skipped.len())),
+        (summary.other_documents, count(summary.other_documents, "non-Kubernetes document")),
+    ]);
+    lines.extend((!unchecked.is_empty()).then(|| format!("Not checked: {}.", unchecked.join(", "))));
+    lines
+}
+
+fn versions(summary: &Summary) -> String {
+    match (summary.kube_version, summary.upgrade_to) {
+        (Some(now), Some(target)) => format!(" against Kubernetes {now}, and for an upgrade to {target}"),
+        (Some(now), None) => format!(" against Kubernetes {now}"),
+        (None, Some(target)) => format!(" for an upgrade to Kubernetes {target}"),
+        (None, None) if summary.clusters.is_empty() => {
+            ", with no Kubernetes version given (--kube-version)".into()
+        }
+        (None, None) => String::new(),
+    }
+}
+
+fn cluster(cluster: &ClusterSummary) -> String {
+    let version = cluster.version.map_or("version unknown".into(), |version| format!("Kubernetes {version}"));
+    let namespaces =
+        cluster.namespace.as_ref().map_or("all namespaces".into(), |name| format!("namespace {name}"));
+    format!("Context {}: {version}, {namespaces}.", cluster.context)
+}
+
+/// How many findings there are. `emphasise` dresses the count of each severity.
+pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) -> String {
+    let summary = &report.summary;
+    let counts = nonzero([Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
+        let number = report.count(severity);
+        (number, emphasise(severity, count(number, severity.name())))
+    }));
+    let upgrades = report.findings.iter().filter(|finding| finding.upgrade).count();
+    let asides = nonzero([
+        (upgrades, format!("{upgrades} only after the upgrade")),
+        (summary.suppressed, format!("{} suppressed", summary.suppressed)),
+        (summary.baselined, format!("{} in the baseline", summary.baselined)),
+    ]);
+    let verdict = match (counts.is_empty(), summary.objects) {
+        (false, _) => format!("Found {}", list(&counts)),
+        (true, 0) => "Nothing was checked".to_owned(),
+        (true, _) if !report.problems.is_empty() => "No pitfalls found in what could be read".to_owned(),
+        (true, _) if summary.baselined > 0 => "No new pitfalls found".to_owned(),
+        (true, _) => "No pitfalls found".to_owned(),
+    };
+    if asides.is_empty() { format!("{verdict}.") } else { format!("{verdict} ({}).", asides.join(", ")) }
+}
+
+/// How many findings `fix` can mend.
+pub fn fixes(summary: &Summary) -> Option<String> {
+    let mended = match (summary.fixable, summary.fixable_unsafely) {
+        (0, 0) => return None,
+        (safe, 0) => safe.to_string(),
+        (0, risky) => format!("{risky} with --unsafe"),
+        (safe, risky) => format!("{safe}, and {risky} more with --unsafe"),
+    };
+    Some(format!("`kubectl pitfalls fix` can mend {mended}."))
+}
+
+fn nonzero(phrases: [(usize, String); 3]) -> Vec<String> {
+    phrases.into_iter().filter(|(number, _)| *number > 0).map(|(_, phrase)| phrase).collect()
+}

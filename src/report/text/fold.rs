@@ -1,0 +1,106 @@
+//! Decides what is drawn in full, what takes a line, and what is only counted.
+
+use crate::report::grouping;
+use crate::rule::Severity;
+use crate::scan::Finding;
+
+/// How many findings of an error or warning rule are drawn.
+const DRAWN: usize = 2;
+
+/// A finding, standing also for the equal ones on other Nodes.
+pub struct Case<'a> {
+    pub finding: &'a Finding,
+    pub other_nodes: Vec<&'a str>,
+}
+
+pub enum Entry<'a> {
+    Section { upgrade: bool },
+    Drawn { case: Case<'a>, with_note: bool },
+    Listed { case: Case<'a>, is_first: bool, repeats_message: bool },
+    Counted { rest: usize },
+    Gap,
+}
+
+impl Entry<'_> {
+    pub fn is_folded(&self) -> bool {
+        match self {
+            Self::Drawn { case, .. } => !case.other_nodes.is_empty(),
+            Self::Listed { .. } | Self::Counted { .. } => true,
+            Self::Section { .. } | Self::Gap => false,
+        }
+    }
+}
+
+pub fn arrange(findings: &[Finding], unfold: bool) -> Vec<Entry<'_>> {
+    let mut groups = grouping::by_rule(findings);
+    groups.sort_by_key(|group| (group[0].upgrade, group[0].severity));
+    let has_sections = groups.last().is_some_and(|group| group[0].upgrade);
+    let mut entries = Vec::new();
+    for section in groups.chunk_by(|a, b| a[0].upgrade == b[0].upgrade) {
+        entries.extend(has_sections.then_some(Entry::Section { upgrade: section[0][0].upgrade }));
+        for group in section {
+            if unfold {
+                let cases = group.iter().map(|finding| Case { finding, other_nodes: Vec::new() });
+                entries.extend(cases.flat_map(|case| [Entry::Drawn { case, with_note: true }, Entry::Gap]));
+            } else {
+                fold(&mut entries, group);
+            }
+        }
+    }
+    entries
+}
+
+fn fold<'a>(entries: &mut Vec<Entry<'a>>, group: &[&'a Finding]) {
+    let mut cases = cases(group).enumerate();
+    if group[0].severity == Severity::Info {
+        if let Some((_, case)) = cases.next() {
+            let rest = group.len() - 1 - case.other_nodes.len();
+            entries.push(Entry::Drawn { case, with_note: true });
+            entries.extend((rest > 0).then_some(Entry::Counted { rest }));
+        }
+    } else {
+        let mut last_drawn = "";
+        for (number, case) in cases {
+            if number < DRAWN {
+                last_drawn = &case.finding.message;
+                entries.extend((number > 0).then_some(Entry::Gap));
+                entries.push(Entry::Drawn { case, with_note: number == 0 });
+            } else {
+                let repeats_message = case.finding.message == last_drawn;
+                entries.push(Entry::Listed { case, is_first: number == DRAWN, repeats_message });
+            }
+        }
+    }
+    entries.push(Entry::Gap);
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'a> {
+    /// The context, and the message without the Node's own name.
+    OnNode(Option<&'a str>, Vec<&'a str>),
+    Unique(usize),
+}
+
+fn cases<'a>(group: &[&'a Finding]) -> impl Iterator<Item = Case<'a>> {
+    let alike = grouping::group_by(group.iter().copied().enumerate(), |&(number, finding)| {
+        match node_name(finding) {
+            Some(name) => {
+                let words =
+                    finding.message.split(' ').filter(|word| word.trim_matches(['`', ',', ':']) != name);
+                Likeness::OnNode(finding.context.as_deref(), words.collect())
+            }
+            None => Likeness::Unique(number),
+        }
+    });
+    alike.into_values().map(|alike| Case {
+        finding: alike[0].1,
+        other_nodes: alike[1..].iter().filter_map(|(_, finding)| node_name(finding)).collect(),
+    })
+}
+
+fn node_name(finding: &Finding) -> Option<&str> {
+    finding
+        .object()
+        .filter(|object| object.kind == "Node" && object.group().is_empty())
+        .map(|node| node.name.as_str())
+}

@@ -1,0 +1,111 @@
+//! The report for people. A terminal shows the end, so the worst findings come last, just above the summary.
+
+mod diagnostic;
+mod excerpt;
+mod fold;
+mod frame;
+mod secrecy;
+mod snippet;
+mod window;
+
+use std::io::{self, Write};
+
+use self::fold::{Case, Entry};
+use super::style::{Ink, Style};
+use super::{Options, grouping, stream, summary, wording};
+use crate::rule::Severity;
+use crate::scan::Report;
+
+pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    let style = Style::new(options);
+    let entries = fold::arrange(&report.findings, options.unfold);
+    stream::each(out, &entries, |text, entry| match entry {
+        Entry::Section { upgrade } => section(text, *upgrade, report, style),
+        Entry::Drawn { case, with_note } => diagnostic::draw(text, case, *with_note, style),
+        Entry::Listed { case, is_first, repeats_message } => {
+            listed(text, case, *is_first, *repeats_message, style)
+        }
+        Entry::Counted { rest } => {
+            style.tagged(text, (Ink::Strong, "also:"), Ink::Plain, &format!("{rest} more like this"));
+        }
+        Entry::Gap => text.push('\n'),
+    })?;
+
+    let mut text = String::new();
+    let skipped_was_folded = unchecked(&mut text, report, options.unfold, style);
+    let was_folded = skipped_was_folded || entries.iter().any(Entry::is_folded);
+    ending(&mut text, report, was_folded, style);
+    out.write_all(text.as_bytes())
+}
+
+fn section(text: &mut String, upgrade: bool, report: &Report, style: Style) {
+    let title = match report.summary.upgrade_to {
+        Some(target) if upgrade => format!("After the upgrade to {target}"),
+        None if upgrade => "After the upgrade".to_owned(),
+        _ => "Today".to_owned(),
+    };
+    let rule = "━".repeat(style.width.min(80).saturating_sub(title.len() + 4));
+    text.extend([&style.paint(Ink::Strong, &format!("━━ {title} {rule}")), "\n\n"]);
+}
+
+/// One line, never wrapped: the place, the object, and the message unless the line above has it.
+fn listed(text: &mut String, case: &Case<'_>, is_first: bool, repeats_message: bool, style: Style) {
+    let finding = case.finding;
+    let place =
+        wording::location(finding).map(|location| style.paint(Ink::Place, &wording::place(&location)));
+    let subject = wording::subject(finding).map(|subject| match case.other_nodes.len() {
+        0 => style.paint(Ink::Plain, &subject),
+        others => style.paint(Ink::Plain, &format!("{subject} and {}", wording::count(others, "more node"))),
+    });
+    let message = (!repeats_message).then(|| style.paint(Ink::Faint, &finding.message));
+    let line = [place, subject, message].into_iter().flatten().collect::<Vec<_>>().join("  ");
+    let tag = style.paint(Ink::Strong, if is_first { "also:" } else { "" });
+    let bullet = style.paint(Ink::Of(finding.severity), "•");
+    text.extend([if is_first { "  " } else { "       " }, &tag, " ", &bullet, " ", &line, "\n"]);
+}
+
+/// Skipped input, notices and problems. Returns whether a list was shortened.
+fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> bool {
+    let mut add = |ink: Ink, tag: &str, entry: &str| {
+        // A program's error may have several lines.
+        for (number, line) in entry.lines().filter(|line| !line.trim().is_empty()).enumerate() {
+            let tag = if number == 0 { tag } else { "" };
+            let lead = style.paint(ink, tag) + &" ".repeat(9 - tag.len());
+            style.paragraph(text, (&lead, 9), Ink::Plain, line);
+        }
+    };
+    let mut was_folded = false;
+    for (reason, sources) in grouping::by_reason(&report.skipped) {
+        let entry = match sources[..] {
+            [source] => format!("{source}: {reason}"),
+            _ if unfold => format!("{reason}\n{}", sources.join("\n")),
+            _ => format!("{reason}\n{}", wording::first_few(&sources)),
+        };
+        was_folded |= !unfold && sources.len() > wording::FEW;
+        add(Ink::Of(Severity::Warning), "skipped:", &entry);
+    }
+    for notice in wording::notices(report) {
+        add(Ink::Of(Severity::Info), "notice:", notice);
+    }
+    for problem in &report.problems {
+        add(Ink::Of(Severity::Error), "problem:", &wording::problem(problem));
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    was_folded
+}
+
+fn ending(text: &mut String, report: &Report, was_folded: bool, style: Style) {
+    for line in summary::scope(report) {
+        style.paragraph(text, ("", 2), Ink::Plain, &line);
+    }
+    let verdict = summary::verdict(report, |severity, count| style.paint(Ink::Of(severity), &count));
+    let is_clean = report.findings.is_empty() && report.problems.is_empty() && report.summary.objects > 0;
+    text.extend([&if is_clean { style.paint(Ink::Good, &verdict) } else { verdict }, "\n"]);
+    let unfolding = was_folded.then(|| "--all shows everything, --rule ID all of one rule.".to_owned());
+    let hints: Vec<String> = summary::fixes(&report.summary).into_iter().chain(unfolding).collect();
+    if !hints.is_empty() {
+        style.paragraph(text, ("", 0), Ink::Faint, &hints.join(" "));
+    }
+}

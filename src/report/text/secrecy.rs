@@ -1,0 +1,37 @@
+//! Decides which source text may be drawn, so that no value of a Secret ever is.
+
+use std::sync::Arc;
+
+use crate::document::{Node, Span, Text};
+use crate::model::{Object, Site};
+
+/// Also true for a Secret nested in another object, or run into one by a missing `---`.
+pub fn holds_secret(object: &Object) -> bool {
+    object.is_secret() || has_secret_below(object.node())
+}
+
+fn has_secret_below(node: Node<'_>) -> bool {
+    let entries = node.written_children();
+    let is_secret = entries.clone().any(|entry| entry.key() == "kind" && entry.scalar() == "Secret")
+        && entries.clone().any(|entry| matches!(entry.key(), "data" | "stringData"));
+    is_secret || entries.filter(|entry| !entry.is_scalar()).any(has_secret_below)
+}
+
+/// The part of `text` around `mark` that is sure to hold no Secret. The site's own object must hold none.
+pub fn drawable(site: &Site, text: &Arc<Text>, mark: Span) -> Option<Span> {
+    let own =
+        site.object.as_ref().filter(|object| object.tree.text().is_some_and(|own| Arc::ptr_eq(own, text)));
+    match own.map(|object| object.node().span()) {
+        Some(object) if object.start <= mark.start && mark.end <= object.end => Some(object),
+        _ if !names_a_secret(&text.content) => Some(Span::new(0, text.content.len())),
+        // A field of a rendered object, found in its template or base.
+        None if site.node.is_some() => Some(mark),
+        _ => None,
+    }
+}
+
+/// The word `Secret` or `SecretList`, but not `imagePullSecrets`.
+fn names_a_secret(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "Secret")
+        .any(|at| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+}
