@@ -231,6 +231,14 @@ impl<'a> Node<'a> {
         self.written_children().filter(|child| child.is_set())
     }
 
+    /// The next of its parent's [`Self::children`].
+    #[inline]
+    pub fn next_sibling(self) -> Option<Self> {
+        let end = self.parent()?.slot().end;
+        let after = |node: &Self| (node.slot().end < end).then(|| self.tree.node(node.slot().end));
+        std::iter::successors(after(&self), after).find(|node| node.is_set())
+    }
+
     #[inline]
     fn is_set(self) -> bool {
         self.kind() != Kind::Null && !self.flags().has(Flags::SHADOWED)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Location, Object, Site, Source};
+use super::{Coverage, Location, Object, Site, Source};
 
 #[derive(Debug, Default)]
 pub struct Input {
@@ -30,26 +30,6 @@ pub struct Problem {
 pub struct Skipped {
     pub source: String,
     pub reason: String,
-}
-
-/// Decides where the absence of an object is evidence.
-#[derive(Clone, Debug, Default)]
-pub struct Coverage {
-    /// A document was refused or a file source skipped, so any object may be there unseen.
-    pub has_gaps: bool,
-    /// Empty unless a cluster was read.
-    pub listings: Vec<Listing>,
-}
-
-/// One attempt to list a kind.
-#[derive(Clone, Debug)]
-pub struct Listing {
-    pub group: String,
-    pub kind: String,
-    pub is_workload: bool,
-    /// None for all namespaces, and for a cluster-scoped kind.
-    pub namespace: Option<String>,
-    pub succeeded: bool,
 }
 
 /// Something about the source text that kubectl passes over in silence; see docs/expressions.md.

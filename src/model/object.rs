@@ -22,6 +22,8 @@ pub struct Object {
     pub is_fragment: bool,
     /// False for an object that only serves as evidence about others.
     pub is_reported: bool,
+    /// A workload above it was read, though the owners between were dropped.
+    pub is_owned: bool,
     /// For a config embedded in a ConfigMap: that ConfigMap, and the value that holds the config.
     pub holder: Option<(Arc<Object>, NodeId)>,
 }
@@ -55,6 +57,7 @@ impl Object {
             pods,
             is_fragment,
             is_reported: true,
+            is_owned: false,
             holder: None,
             tree,
             root,

@@ -1,0 +1,55 @@
+//! Decides where the absence of an object is evidence.
+
+use super::KindPattern;
+
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    /// A document was refused or a file source skipped, so any object may be there unseen.
+    pub has_gaps: bool,
+    /// Empty unless a cluster was read.
+    pub listings: Vec<Listing>,
+}
+
+/// One attempt to list a kind.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub group: String,
+    pub kind: String,
+    pub is_workload: bool,
+    /// None for all namespaces, and for a cluster-scoped kind.
+    pub namespace: Option<String>,
+    pub succeeded: bool,
+}
+
+impl Coverage {
+    /// `is_declared_complete` speaks of files; a cluster is complete exactly where it was listed.
+    pub fn proves_absence(
+        &self,
+        kind: &KindPattern,
+        namespace: Option<&str>,
+        is_declared_complete: bool,
+    ) -> bool {
+        if self.has_gaps || self.listings.is_empty() {
+            return !self.has_gaps && is_declared_complete;
+        }
+        let covers =
+            |listing: &&Listing| listing.namespace.is_none() || listing.namespace.as_deref() == namespace;
+        let attempts: Vec<&Listing> = self.of(kind).filter(covers).collect();
+        let was_read = |attempt: &&Listing| {
+            attempts
+                .iter()
+                .any(|other| other.succeeded && other.kind == attempt.kind && other.group == attempt.group)
+        };
+        !attempts.is_empty() && attempts.iter().all(was_read)
+    }
+
+    pub fn refusals(&self, kind: &KindPattern) -> impl Iterator<Item = &Listing> {
+        self.of(kind).filter(|listing| !listing.succeeded)
+    }
+
+    fn of(&self, kind: &KindPattern) -> impl Iterator<Item = &Listing> {
+        self.listings
+            .iter()
+            .filter(move |listing| kind.matches_kind(&listing.group, &listing.kind, listing.is_workload))
+    }
+}

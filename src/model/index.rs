@@ -1,0 +1,214 @@
+//! Finds the objects that are related to one object, without a loop over all. docs/input.md defines "related".
+
+use std::ffi::OsStr;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{KindPattern, Object, Selector, is_cluster_scoped};
+use crate::document::{Node, PathPattern, has_placeholder};
+
+/// What a [`Shelf`] files its objects by.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Filing {
+    /// Under [`ALL`].
+    Namespace,
+    Name,
+    Field(PathPattern),
+    /// Under each label, and under [`ALL`].
+    PodLabels,
+    /// Under one label that `spec.selector` requires, or else under [`ALL`].
+    Selector,
+}
+
+pub type Key<'k> = (&'k str, &'k str);
+pub const ALL: Key<'static> = ("", "");
+/// Objects whose key is a placeholder are filed here too.
+pub const UNCERTAIN: Key<'static> = ("$", "");
+
+/// The point of view of a lookup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Viewpoint<'v> {
+    pub namespace: Option<&'v str>,
+    pub unit: &'v OsStr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Scope<'s> {
+    Cluster,
+    Namespace(&'s str),
+    /// The objects of a unit that omit their namespace.
+    Omitted(&'s OsStr),
+    Unit(&'s OsStr),
+}
+
+impl Scope<'_> {
+    /// Keys own their bytes, so that an index also serves objects that live shorter than it, such as streamed Pods.
+    fn with(self, (name, value): Key<'_>) -> Vec<u8> {
+        let (tag, place) = match self {
+            Self::Cluster => (1, &[][..]),
+            Self::Namespace(namespace) => (2, namespace.as_bytes()),
+            Self::Omitted(unit) => (3, unit.as_encoded_bytes()),
+            Self::Unit(unit) => (4, unit.as_encoded_bytes()),
+        };
+        // 0xFF is in no UTF-8 text.
+        [&[tag], place, &[0xFF], name.as_bytes(), &[0xFF], value.as_bytes()].concat()
+    }
+}
+
+/// Positions among the objects, by scope and key.
+type Entries = FxHashMap<Vec<u8>, Vec<u32>>;
+type Shelves = FxHashMap<(KindPattern, Filing), Arc<OnceLock<Arc<Entries>>>>;
+
+/// The objects of one kind, filed.
+#[derive(Clone, Debug)]
+pub struct Shelf<'a> {
+    objects: &'a [Arc<Object>],
+    is_cluster_scoped: bool,
+    some_omit_namespace: bool,
+    entries: Arc<Entries>,
+}
+
+#[derive(Debug)]
+pub struct Index<'a> {
+    pub objects: &'a [Arc<Object>],
+    /// Complete input is one unit.
+    is_one_unit: bool,
+    some_omit_namespace: bool,
+    shelves: Mutex<Shelves>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(objects: &'a [Arc<Object>], is_one_unit: bool) -> Self {
+        let omits = |object: &Object| {
+            object.namespace.as_deref().is_none_or(has_placeholder) && !object.is_cluster_scoped()
+        };
+        Self {
+            objects,
+            is_one_unit,
+            some_omit_namespace: objects.iter().any(|object| omits(object)),
+            shelves: Mutex::default(),
+        }
+    }
+
+    /// An empty namespace, or one that a placeholder fills in, counts as omitted.
+    pub fn viewpoint<'v>(&self, object: &'v Object, namespace: Option<&'v str>) -> Viewpoint<'v> {
+        let namespace = namespace.or(object.namespace.as_deref());
+        Viewpoint {
+            namespace: namespace.filter(|name| !name.is_empty() && !has_placeholder(name)),
+            unit: if self.is_one_unit { OsStr::new("") } else { object.source.unit.as_os_str() },
+        }
+    }
+
+    /// Built on first use. This takes a lock, so keep the result.
+    pub fn shelf(&self, kind: &KindPattern, filing: &Filing) -> Shelf<'a> {
+        let is_cluster_scoped = matches!(kind, KindPattern::BuiltIn(kind) if is_cluster_scoped(kind));
+        let mut shelves = self.shelves.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = shelves.entry((kind.clone(), filing.clone())).or_default().clone();
+        drop(shelves);
+        let entries = cell.get_or_init(|| Arc::new(self.file(kind, filing, is_cluster_scoped))).clone();
+        Shelf {
+            objects: self.objects,
+            is_cluster_scoped,
+            some_omit_namespace: self.some_omit_namespace,
+            entries,
+        }
+    }
+
+    fn file(&self, kind: &KindPattern, filing: &Filing, is_cluster_scoped: bool) -> Entries {
+        let belongs =
+            |object: &Object| kind.matches(object) && object.is_cluster_scoped() == is_cluster_scoped;
+        let members: Vec<(u32, &Arc<Object>)> =
+            (0..).zip(self.objects).filter(|(_, object)| belongs(object)).collect();
+        let demand = if *filing == Filing::Selector { label_demand(&members) } else { FxHashMap::default() };
+        let mut entries = Entries::with_capacity_and_hasher(members.len(), Default::default());
+        for (position, object) in members {
+            let view = self.viewpoint(object, None);
+            let own = view.namespace.map_or(Scope::Omitted(view.unit), Scope::Namespace);
+            let scopes = match is_cluster_scoped {
+                true => [Some(Scope::Cluster), None],
+                false => [Some(own), self.some_omit_namespace.then_some(Scope::Unit(view.unit))],
+            };
+            for key in keys(object, filing, &demand) {
+                for scope in scopes.into_iter().flatten() {
+                    let filed = entries.entry(scope.with(key)).or_default();
+                    filed.extend((filed.last() != Some(&position)).then_some(position));
+                }
+            }
+        }
+        entries
+    }
+}
+
+impl<'a> Shelf<'a> {
+    /// Every related object under the key, variants included.
+    pub fn find<'s>(
+        &'s self,
+        view: Viewpoint<'_>,
+        key: Key<'_>,
+    ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a, 's> {
+        self.buckets(view, key).into_iter().flatten().map(|&position| &self.objects[position as usize])
+    }
+
+    pub fn count(&self, view: Viewpoint<'_>, key: Key<'_>) -> usize {
+        self.buckets(view, key).iter().map(|bucket| bucket.len()).sum()
+    }
+
+    /// Whether what the namespace holds depends on the unit that looks at it.
+    pub fn depends_on_unit(&self, view: Viewpoint<'_>) -> bool {
+        view.namespace.is_none() || !self.omitted(view, ALL).is_empty()
+    }
+
+    fn buckets(&self, view: Viewpoint<'_>, key: Key<'_>) -> [&[u32]; 2] {
+        match view.namespace {
+            _ if self.entries.is_empty() => [&[], &[]],
+            _ if self.is_cluster_scoped => [self.bucket(Scope::Cluster, key), &[]],
+            Some(name) => [self.bucket(Scope::Namespace(name), key), self.omitted(view, key)],
+            None => [self.bucket(Scope::Unit(view.unit), key), &[]],
+        }
+    }
+
+    fn omitted(&self, view: Viewpoint<'_>, key: Key<'_>) -> &[u32] {
+        if self.some_omit_namespace { self.bucket(Scope::Omitted(view.unit), key) } else { &[] }
+    }
+
+    fn bucket(&self, scope: Scope<'_>, key: Key<'_>) -> &[u32] {
+        self.entries.get(&scope.with(key)).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn selector_of(object: &Object) -> Selector<'_> {
+    object.node().at(&["spec", "selector"]).map(Selector::read).unwrap_or_default()
+}
+
+/// How many selectors require each label. Filing each under its rarest keeps the buckets small.
+fn label_demand<'a>(objects: &[(u32, &'a Arc<Object>)]) -> FxHashMap<Key<'a>, usize> {
+    let mut demand = FxHashMap::default();
+    for (_, object) in objects {
+        selector_of(object).required_labels().for_each(|label| *demand.entry(label).or_default() += 1);
+    }
+    demand
+}
+
+fn keys<'a>(object: &'a Object, filing: &Filing, demand: &FxHashMap<Key<'a>, usize>) -> Vec<Key<'a>> {
+    let file = |key: &'a str, value: Node<'a>| {
+        [(key, value.scalar())].into_iter().chain(value.is_placeholder().then_some(UNCERTAIN))
+    };
+    match filing {
+        Filing::Namespace => vec![ALL],
+        Filing::Name => {
+            object.node().at(&["metadata", "name"]).into_iter().flat_map(|name| file("", name)).collect()
+        }
+        Filing::Field(path) => {
+            path.find(object.node()).into_iter().flat_map(|value| file("", value)).collect()
+        }
+        Filing::PodLabels => {
+            let labels = object.pod_labels().flatten().flat_map(Node::children);
+            labels.flat_map(|label| file(label.key(), label)).chain([ALL]).collect()
+        }
+        Filing::Selector => match selector_of(object) {
+            selector if selector.is_empty() => Vec::new(),
+            selector => vec![selector.required_labels().min_by_key(|label| demand.get(label)).unwrap_or(ALL)],
+        },
+    }
+}

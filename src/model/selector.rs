@@ -1,0 +1,119 @@
+//! Label selectors, matched against pod templates.
+
+use super::{Object, could_become};
+use crate::document::{Kind, Node};
+
+/// A label that controllers put on pods, and that a template therefore lacks.
+pub fn is_controller_label(key: &str) -> bool {
+    key.starts_with("batch.kubernetes.io/")
+        || matches!(
+            key,
+            "pod-template-hash"
+                | "rollouts-pod-template-hash"
+                | "controller-revision-hash"
+                | "statefulset.kubernetes.io/pod-name"
+                | "apps.kubernetes.io/pod-index"
+                | "job-name"
+                | "controller-uid"
+        )
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Requirement<'a> {
+    /// The node's key is the label.
+    Equals(Node<'a>),
+    Expression(Node<'a>),
+}
+
+#[derive(Debug, Default)]
+pub struct Selector<'a>(Vec<Requirement<'a>>);
+
+impl<'a> Selector<'a> {
+    /// Reads a label selector, or a plain map of labels as a Service has it.
+    pub fn read(node: Node<'a>) -> Self {
+        let mut requirements = Vec::new();
+        for entry in node.children() {
+            match (entry.key(), entry.kind()) {
+                ("matchLabels", Kind::Map) => requirements.extend(entry.children().map(Requirement::Equals)),
+                ("matchExpressions", Kind::List) => {
+                    requirements.extend(entry.children().map(Requirement::Expression))
+                }
+                _ => requirements.push(Requirement::Equals(entry)),
+            }
+        }
+        Self(requirements)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The labels that every selected template must have, which an index can look up.
+    pub fn required_labels(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.0.iter().filter_map(|requirement| match requirement {
+            Requirement::Equals(value) if !is_controller_label(value.key()) => {
+                Some((value.key(), value.scalar()))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn has_placeholder(&self) -> bool {
+        self.0.iter().any(|requirement| match requirement {
+            Requirement::Equals(value) => value.is_placeholder(),
+            Requirement::Expression(expression) => values(*expression).any(Node::is_placeholder),
+        })
+    }
+
+    pub fn selects(&self, workload: &Object) -> bool {
+        self.unmet(workload) == 0
+    }
+
+    /// How many requirements the workload's closest pod template fails.
+    pub fn unmet(&self, workload: &Object) -> usize {
+        self.count_unmet(workload, |label, wanted| label.scalar() == wanted)
+    }
+
+    /// Whether it would select the workload if the placeholders in its labels came out right.
+    pub fn could_select(&self, workload: &Object) -> bool {
+        self.count_unmet(workload, |label, wanted| label.scalar() == wanted || could_become(label, wanted))
+            == 0
+    }
+
+    fn count_unmet(&self, workload: &Object, is: impl Fn(Node<'_>, &str) -> bool) -> usize {
+        let unmet = |labels| self.0.iter().filter(|requirement| !requirement.is_met(labels, &is)).count();
+        workload.pod_labels().map(unmet).min().unwrap_or(usize::MAX)
+    }
+}
+
+impl Requirement<'_> {
+    fn is_met(self, labels: Option<Node<'_>>, is: impl Fn(Node<'_>, &str) -> bool) -> bool {
+        let key = match self {
+            Self::Equals(value) => value.key(),
+            Self::Expression(expression) => expression.str_at(&["key"]).unwrap_or_default(),
+        };
+        let label = labels.and_then(|labels| labels.get(key));
+        if label.is_none() && is_controller_label(key) {
+            return true;
+        }
+        let has_value = |value: Node<'_>| label.is_some_and(|label| is(label, value.scalar()));
+        match self {
+            Self::Equals(value) => has_value(value),
+            Self::Expression(expression) => match expression.str_at(&["operator"]) {
+                Some("In") => values(expression).any(has_value),
+                Some("NotIn") => !values(expression).any(has_value),
+                Some("Exists") => label.is_some(),
+                Some("DoesNotExist") => label.is_none(),
+                _ => false,
+            },
+        }
+    }
+}
+
+fn values(expression: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    expression.get("values").into_iter().flat_map(Node::children)
+}
