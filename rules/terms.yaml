@@ -1,5 +1,8 @@
 # Terms that rules of several topics share. See docs/writing-rules.md.
 
+# The rules' data is exact up to this release. A scan of a newer one says so.
+newestKnownRelease: version('1.36')
+
 # The version that the cluster will run: --upgrade-to if given.
 targetVersion: "upgradeTo.known() ? upgradeTo : kubeVersion"
 serverVersions: "[kubeVersion, upgradeTo].filter(v, v.known())"

@@ -1,0 +1,242 @@
+//! An expression with every name resolved.
+
+use std::sync::Arc;
+
+use super::functions::Function;
+use super::pattern::{Pattern, PatternUse};
+use super::table::Table;
+use crate::model::{Filing, KindPattern};
+
+#[derive(Debug)]
+pub enum Expr {
+    Constant(serde_json::Value),
+    /// `string`, `int` and so on, to compare with `type(x)`.
+    Type(&'static str),
+    Variable(Variable),
+    /// A variable of `each`, by depth.
+    Each(usize),
+    /// A loop variable or a parameter, by position.
+    Local(usize),
+    Term(Arc<Definition>),
+    Apply(Arc<Definition>, Vec<Expr>),
+    Select {
+        operand: Box<Expr>,
+        field: String,
+        optional: bool,
+    },
+    Index {
+        operand: Box<Expr>,
+        index: Box<Expr>,
+        optional: bool,
+    },
+    Has(Box<Expr>, String),
+    /// Each item, and whether it is left out when absent.
+    List(Vec<(Expr, bool)>),
+    Map(Vec<(Expr, Expr)>),
+    Not(Box<Expr>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    /// `orValue`, or `or` where the fallback is an optional too.
+    Otherwise {
+        operands: Box<[Expr; 2]>,
+        optional: bool,
+    },
+    Binary(Operator, Box<[Expr; 2]>),
+    Loop(Box<Loop>),
+    Match(PatternUse, Box<Expr>, Box<Pattern>),
+    Call(&'static Function, Vec<Expr>),
+    Lookup(Arc<Lookup>, Vec<Expr>),
+    /// All rows, or those with a value in a column.
+    Table(Arc<Table>, Option<(String, Box<Expr>)>),
+    OwnerInInput(Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Object,
+    PodSpec,
+    Container,
+    IsInit,
+    Fragment,
+    Stored,
+    Live,
+    FilePath,
+    KubeVersion,
+    UpgradeTo,
+    Remark,
+}
+
+impl Variable {
+    pub const ALL: [(&str, Self, Level); 11] = [
+        ("object", Self::Object, Level::OBJECT),
+        ("podSpec", Self::PodSpec, Level::POD_SPEC),
+        ("container", Self::Container, Level::CONTAINER),
+        ("isInit", Self::IsInit, Level::CONTAINER),
+        ("fragment", Self::Fragment, Level::OBJECT),
+        ("stored", Self::Stored, Level::OBJECT),
+        ("live", Self::Live, Level::OBJECT),
+        ("filePath", Self::FilePath, Level::OBJECT),
+        ("kubeVersion", Self::KubeVersion, Level::SCAN),
+        ("upgradeTo", Self::UpgradeTo, Level::SCAN),
+        ("remark", Self::Remark, Level::OBJECT),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Operator {
+    pub const ALL: [(&str, Self); 12] = [
+        ("==", Self::Equal),
+        ("!=", Self::NotEqual),
+        ("<", Self::Less),
+        ("<=", Self::LessOrEqual),
+        (">", Self::Greater),
+        (">=", Self::GreaterOrEqual),
+        ("in", Self::In),
+        ("+", Self::Add),
+        ("-", Self::Subtract),
+        ("*", Self::Multiply),
+        ("/", Self::Divide),
+        ("%", Self::Remainder),
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        Self::ALL.iter().find(|(_, operator)| *operator == self).map_or("", |(symbol, _)| symbol)
+    }
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub kind: LoopKind,
+    pub range: Expr,
+    /// It binds the index or key, then the value.
+    pub has_two_variables: bool,
+    pub filter: Option<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopKind {
+    All,
+    Exists,
+    ExistsOne,
+    /// `map`, `filter` and `transformList`.
+    Collect,
+}
+
+#[derive(Debug)]
+pub struct Lookup {
+    /// Where an evaluator keeps the shelves of this lookup.
+    pub slot: usize,
+    pub how: LookupKind,
+    pub kind: KindPattern,
+    pub filing: Filing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LookupKind {
+    ByValue,
+    InNamespace,
+    SelectedBy,
+    NearlySelectedBy,
+    Selecting,
+    Everywhere,
+    Complete,
+    Listable,
+}
+
+/// The narrowest thing that a value depends on, and so how long it can be remembered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(pub usize);
+
+impl Level {
+    pub const SCAN: Self = Self(0);
+    pub const NAMESPACE: Self = Self(1);
+    pub const OBJECT: Self = Self(2);
+    pub const POD_SPEC: Self = Self(3);
+    pub const CONTAINER: Self = Self(4);
+    pub const DEEPEST_EACH: usize = 8;
+
+    pub const fn each(depth: usize) -> Self {
+        Self(Self::CONTAINER.0 + 1 + depth)
+    }
+}
+
+/// What an expression reads, through its terms too.
+#[derive(Clone, Debug, Default)]
+pub struct Uses {
+    variables: u16,
+    pub lookups: Vec<Arc<Lookup>>,
+}
+
+impl Uses {
+    pub fn variable(&self, variable: Variable) -> bool {
+        self.variables & 1 << variable as u16 != 0
+    }
+
+    pub fn lookups_of(&self, how: LookupKind) -> impl Iterator<Item = &Lookup> {
+        self.lookups.iter().map(|lookup| &**lookup).filter(move |lookup| lookup.how == how)
+    }
+
+    pub(super) fn add_variable(&mut self, variable: Variable) {
+        self.variables |= 1 << variable as u16;
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.variables |= other.variables;
+        for lookup in &other.lookups {
+            if !self.lookups.iter().any(|known| known.slot == lookup.slot) {
+                self.lookups.push(lookup.clone());
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Compiled {
+    pub expr: Expr,
+    pub level: Level,
+    pub uses: Uses,
+    /// How deep evaluation can recurse.
+    pub height: usize,
+}
+
+/// A term, a `let` or a constant under `data`.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: String,
+    /// Where an evaluator remembers the value.
+    pub slot: usize,
+    pub parameters: usize,
+    pub body: Compiled,
+}
+
+impl Expr {
+    /// Whether the value may be absent. At run time a present optional is just its value.
+    pub fn is_optional(&self) -> bool {
+        match self {
+            Self::Select { optional, .. }
+            | Self::Index { optional, .. }
+            | Self::Otherwise { optional, .. } => *optional,
+            Self::Term(definition) | Self::Apply(definition, _) => definition.body.expr.is_optional(),
+            Self::If(parts) => parts[1].is_optional() || parts[2].is_optional(),
+            Self::Call(function, _) => function.gives_optional,
+            _ => false,
+        }
+    }
+}

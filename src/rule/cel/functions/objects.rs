@@ -1,0 +1,130 @@
+//! Facts about objects, their images and their source text.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::{Function, global};
+use crate::document::{Flags, Kind, Node, has_placeholder};
+use crate::model::{Image, Object, Version};
+use crate::rule::cel::{Outcome, Value};
+
+pub static FUNCTIONS: &[Function] = &[
+    global("image", 1, image).ours(),
+    global("isPlaceholder", 1, is_placeholder).ours(),
+    global("spelling", 1, |of| Ok(Value::Str(field(&of[0])?.spelling()))).ours(),
+    global("isJson", 1, |of| Ok(Value::Bool(field(&of[0])?.tree().is_json))).ours(),
+    global("jsonSize", 1, |of| Ok(Value::Int(json_size(field(&of[0])?) as i64))).ours(),
+    global("parseJson", 1, parse_json).ours().giving_optional(),
+    global("podSpecs", 1, pod_specs).ours(),
+    global("podLabels", 1, pod_labels).ours(),
+    global("isFragment", 1, |of| Ok(Value::Bool(object_of(&of[0])?.is_fragment))).ours(),
+    global("holder", 1, holder).ours(),
+];
+
+/// The object that a field belongs to.
+pub fn object_of<'a>(value: &Value<'a>) -> Outcome<&'a Arc<Object>> {
+    match value {
+        Value::Field(object, _) => Ok(object),
+        other => Err(other.is_not("an object")),
+    }
+}
+
+fn field<'a>(value: &Value<'a>) -> Outcome<Node<'a>> {
+    value.node().ok_or_else(|| value.is_not("a field of an object"))
+}
+
+fn image<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+    let image = Image::parse(of[0].str()?);
+    let is_open = |text: &str| of[0].is_placeholder() && has_placeholder(text);
+    // A placeholder that ends the reference may bring a tag and a digest with it.
+    let may_go_on = is_open(image.name()) && image.tag.is_empty();
+    let part = |text: &str| {
+        if is_open(text) || text.is_empty() && may_go_on { Value::Unknown } else { of[0].slice(text) }
+    };
+    Ok(Value::record([
+        ("path", part(image.path)),
+        ("name", part(image.name())),
+        (
+            "registry",
+            if is_open(image.path) && !of[0].str()?.contains('/') {
+                Value::Unknown
+            } else {
+                part(image.registry)
+            },
+        ),
+        ("tag", part(image.tag)),
+        ("digest", part(image.digest)),
+        ("version", Value::Version(Version::parse(image.tag).filter(|_| !is_open(image.tag)))),
+    ]))
+}
+
+fn is_placeholder<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+    Ok(Value::Bool(
+        of[0].node().map_or_else(|| of[0].as_str().is_some_and(has_placeholder), Node::is_placeholder),
+    ))
+}
+
+fn json_size(node: Node<'_>) -> usize {
+    match node.kind() {
+        Kind::String => quoted_size(node.scalar()),
+        Kind::Null => "null".len(),
+        Kind::Bool | Kind::Int | Kind::Float => node.scalar().len(),
+        Kind::List | Kind::Map => {
+            let key =
+                |child: Node<'_>| if node.kind() == Kind::Map { quoted_size(child.key()) + 1 } else { 0 };
+            let children = node.written_children().filter(|child| !child.flags().has(Flags::SHADOWED));
+            1 + children.map(|child| key(child) + json_size(child) + 1).sum::<usize>().max(1)
+        }
+    }
+}
+
+/// As Go's encoder escapes it.
+fn quoted_size(text: &str) -> usize {
+    let extra = |byte: u8| {
+        let is_short = matches!(byte, b'"' | b'\\' | b'\n' | b'\r' | b'\t');
+        let is_long = matches!(byte, b'<' | b'>' | b'&' | ..b' ') & !is_short;
+        u32::from(is_short) + 5 * u32::from(is_long)
+    };
+    2 + text.len() + text.bytes().map(extra).sum::<u32>() as usize
+}
+
+fn parse_json<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+    fn own<'a>(json: &Json) -> Value<'a> {
+        match json {
+            Json::Array(items) => Value::list(items.iter().filter(|item| !item.is_null()).map(own)),
+            Json::Object(map) => {
+                let entries = map.iter().filter(|(_, value)| !value.is_null());
+                Value::Map(Rc::new(entries.map(|(key, value)| (Value::text(key), own(value))).collect()))
+            }
+            Json::String(text) => Value::text(text),
+            Json::Number(number) => {
+                number.as_i64().map_or_else(|| Value::Double(number.as_f64().unwrap_or(0.0)), Value::Int)
+            }
+            Json::Bool(value) => Value::Bool(*value),
+            Json::Null => Value::Absent,
+        }
+    }
+    let text = Some(of[0].str()?).filter(|text| !text.is_empty());
+    Ok(text.and_then(|text| serde_json::from_str(text).ok()).map_or(Value::Absent, |json| own(&json)))
+}
+
+fn pod_specs<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+    let object = object_of(&of[0])?;
+    Ok(Value::list(object.pods.iter().map(|pod| Value::Field(object, pod.spec))))
+}
+
+fn pod_labels<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+    let object = object_of(&of[0])?;
+    Ok(object
+        .pod_labels()
+        .flatten()
+        .next()
+        .map_or_else(|| Value::record([]), |labels| Value::Field(object, labels.id())))
+}
+
+fn holder<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+    let object = object_of(&of[0])?;
+    Ok(Value::object(object.holder.as_ref().map_or(object, |(holder, _)| holder)))
+}

@@ -1,0 +1,101 @@
+//! Quantities, durations and versions.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::{Function, global, method};
+use crate::model::{Quantity, Version};
+use crate::rule::cel::{Fault, Outcome, Value};
+
+pub static FUNCTIONS: &[Function] = &[
+    global("isQuantity", 1, |of| Ok(Value::Bool(Quantity::parse(of[0].str()?).is_some()))),
+    global("quantity", 1, |of| {
+        Ok(Value::Quantity(Rc::new(Quantity::parse(of[0].str()?).ok_or_else(|| of[0].is_not("a quantity"))?)))
+    }),
+    method("compareTo", 1, |of| Ok(Value::Int(order(of)? as i64))),
+    method("isLessThan", 1, |of| Ok(Value::Bool(order(of)?.is_lt()))),
+    method("isGreaterThan", 1, |of| Ok(Value::Bool(order(of)?.is_gt()))),
+    method("sign", 0, |of| Ok(Value::Int(quantity(&of[0])?.sign()))),
+    method("asApproximateFloat", 0, |of| Ok(Value::Double(quantity(&of[0])?.approximate()))),
+    global("duration", 1, |of| {
+        seconds(of[0].str()?).map(Value::Duration).ok_or_else(|| of[0].is_not("a duration"))
+    }),
+    global("isDuration", 1, |of| Ok(Value::Bool(of[0].as_str().and_then(seconds).is_some()))).ours(),
+    global("version", 1, |of| Ok(Value::Version(read_version(&of[0])))).ours(),
+    method("known", 0, |of| Ok(Value::Bool(version(&of[0])?.is_some()))).ours(),
+    method("below", 1, |of| Ok(Value::Bool(against_bound(of)?.is_some_and(Ordering::is_lt)))).ours(),
+    method("atLeast", 1, |of| Ok(Value::Bool(against_bound(of)?.is_some_and(Ordering::is_ge)))).ours(),
+    method("major", 0, |of| Ok(Value::Int(known(&of[0])?.major.into()))).ours(),
+    method("minor", 0, |of| Ok(Value::Int(known(&of[0])?.minor.into()))).ours(),
+    method("release", 0, |of| Ok(Value::text(known(&of[0])?.release().to_string()))).ours(),
+];
+
+fn quantity(value: &Value<'_>) -> Outcome<Quantity> {
+    match value {
+        Value::Quantity(quantity) => Ok(**quantity),
+        other => Err(other.is_not("the result of `quantity`")),
+    }
+}
+
+fn order(of: &[Value<'_>]) -> Outcome<Ordering> {
+    Ok(quantity(&of[0])?.cmp(&quantity(&of[1])?))
+}
+
+/// A Go duration, such as `1m30s` or `1.5h`.
+fn seconds(text: &str) -> Option<f64> {
+    let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let is_number = |c: char| c.is_ascii_digit() || c == '.';
+    let mut total = 0.0;
+    while rest != "0" {
+        let (number, after) = rest.split_at(rest.find(|c| !is_number(c))?);
+        let (unit, after) = after.split_at(after.find(is_number).unwrap_or(after.len()));
+        let units =
+            [("ns", 1e-9), ("us", 1e-6), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0)];
+        total += number.parse::<f64>().ok()? * units.iter().find(|(name, _)| *name == unit)?.1;
+        if after.is_empty() {
+            break;
+        }
+        rest = after;
+    }
+    Some(if text.starts_with('-') { -total } else { total })
+}
+
+fn read_version(value: &Value<'_>) -> Option<Version> {
+    match value {
+        Value::Version(version) => *version,
+        _ => Version::parse(value.as_str().filter(|_| !value.is_placeholder())?),
+    }
+}
+
+fn version(value: &Value<'_>) -> Outcome<Option<Version>> {
+    match value {
+        Value::Version(version) => Ok(*version),
+        other => Err(other.is_not("the result of `version`")),
+    }
+}
+
+fn known(value: &Value<'_>) -> Outcome<Version> {
+    version(value)?.ok_or(Fault::Unknown)
+}
+
+fn against_bound(of: &[Value<'_>]) -> Outcome<Option<Ordering>> {
+    let Some(own) = version(&of[0])? else { return Ok(None) };
+    let bound = match &of[1] {
+        Value::Version(bound) => *bound,
+        text => Some(
+            text.as_str()
+                .and_then(Version::parse)
+                .ok_or_else(|| text.is_not("a version in quotes, such as '1.30'"))?,
+        ),
+    };
+    Ok(bound.map(|bound| own.cmp(&bound.first_patch())))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn reads_go_durations() {
+        let read = ["1m30s", "1.5h", "250ms", "0", "10", "", "5 s"].map(super::seconds);
+        assert_eq!(read, [Some(90.0), Some(5400.0), Some(0.25), Some(0.0), None, None, None]);
+    }
+}

@@ -1,0 +1,211 @@
+//! The functions that find related objects.
+
+use std::cell::OnceCell;
+use std::ffi::OsStr;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::expr::Lookup;
+use super::{Evaluator, Fault, LookupKind, Outcome, Value};
+use crate::document::Node;
+use crate::model::{
+    ALL, Filing, KindPattern, Object, Selector, Shelf, UNCERTAIN, Viewpoint, could_become, keep_nearest,
+    selector_of,
+};
+
+/// How many objects a search for something merely similar looks at.
+const MOST_GUESSES: usize = 64;
+
+type Objects<'a> = Vec<&'a Arc<Object>>;
+/// A slot, a namespace, and the unit where it matters.
+type NamespaceKey<'a> = (usize, Option<String>, Option<&'a OsStr>);
+
+#[derive(Default)]
+pub(super) struct LookupCache<'a> {
+    /// By the slot of a lookup: its own shelf, and that of the same kind by name.
+    shelves: FxHashMap<usize, Rc<Shelves<'a>>>,
+    workload_names: Option<Shelf<'a>>,
+    per_namespace: FxHashMap<NamespaceKey<'a>, Outcome<Value<'a>>>,
+}
+
+struct Shelves<'a> {
+    own: Shelf<'a>,
+    names: OnceCell<Shelf<'a>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn look_up(&mut self, lookup: &'a Arc<Lookup>, operands: &[Value<'a>]) -> Outcome<Value<'a>> {
+        let world = self.world;
+        let namespace = operands.get(usize::from(lookup.how == LookupKind::ByValue)).and_then(Value::as_str);
+        match lookup.how {
+            LookupKind::Everywhere => {
+                return Ok(list(world.index.objects.iter().filter(|object| lookup.kind.matches(object))));
+            }
+            LookupKind::Listable => {
+                return Ok(Value::Bool(world.coverage.refusals(&lookup.kind).next().is_none()));
+            }
+            LookupKind::Complete => {
+                let namespace =
+                    namespace.or(self.subject.object.and_then(|object| object.namespace.as_deref()));
+                return Ok(Value::Bool(world.coverage.proves_absence(
+                    &lookup.kind,
+                    namespace,
+                    world.complete,
+                )));
+            }
+            _ => {}
+        }
+        let object =
+            self.subject.object.ok_or_else(|| Fault::error("there is no object to find related ones for"))?;
+        let view = world.index.viewpoint(object, namespace);
+        let shelves = self.shelves(lookup);
+        let mut found = match lookup.how {
+            LookupKind::ByValue => by_value(&shelves.own, view, &lookup.filing, &operands[0])?,
+            LookupKind::SelectedBy => selected_by(&shelves.own, view, &selector(&operands[0])?)?,
+            LookupKind::NearlySelectedBy => nearly_selected_by(&shelves.own, view, &selector(&operands[0])?),
+            LookupKind::Selecting => self.selecting(&shelves.own, view, object),
+            _ => {
+                let one_of_each = |_: &mut Self| {
+                    let mut seen = FxHashSet::default();
+                    Ok(list(
+                        shelves.own.find(view, ALL).filter(|found| seen.insert((&found.kind, &found.name))),
+                    ))
+                };
+                return self.per_namespace(lookup.slot, std::slice::from_ref(lookup), namespace, one_of_each);
+            }
+        };
+        if !found.is_empty() {
+            keep_nearest(
+                &mut found,
+                object,
+                view,
+                shelves.names.get_or_init(|| world.index.shelf(&lookup.kind, &Filing::Name)),
+            );
+        }
+        Ok(list(found))
+    }
+
+    /// Computes a value once for all objects that see the same namespace through these lookups.
+    pub(super) fn per_namespace(
+        &mut self,
+        slot: usize,
+        lookups: &[Arc<Lookup>],
+        namespace: Option<&str>,
+        compute: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
+    ) -> Outcome<Value<'a>> {
+        let Some(object) = self.subject.object else { return compute(self) };
+        let (view, unit) =
+            (self.world.index.viewpoint(object, namespace), self.world.index.viewpoint(object, None).unit);
+        let mut listing = lookups.iter().filter(|lookup| lookup.how == LookupKind::InNamespace);
+        let depends_on_unit = listing.any(|lookup| self.shelves(lookup).own.depends_on_unit(view));
+        let key = (slot, view.namespace.map(str::to_owned), depends_on_unit.then_some(unit));
+        if let Some(value) = self.lookups.per_namespace.get(&key) {
+            return value.clone();
+        }
+        let value = compute(self);
+        self.lookups.per_namespace.insert(key, value.clone());
+        value
+    }
+
+    fn shelves(&mut self, lookup: &Lookup) -> Rc<Shelves<'a>> {
+        let own = || {
+            Rc::new(Shelves {
+                own: self.world.index.shelf(&lookup.kind, &lookup.filing),
+                names: Default::default(),
+            })
+        };
+        self.lookups.shelves.entry(lookup.slot).or_insert_with(own).clone()
+    }
+
+    fn selecting(
+        &mut self,
+        shelf: &Shelf<'a>,
+        view: Viewpoint<'_>,
+        workload: &'a Arc<Object>,
+    ) -> Objects<'a> {
+        let labels = workload
+            .pod_labels()
+            .flatten()
+            .flat_map(Node::children)
+            .map(|label| (label.key(), label.scalar()));
+        let mut found: Objects<'a> = Vec::new();
+        for candidate in labels.chain([ALL]).flat_map(|key| shelf.find(view, key)) {
+            let is_new = workload.pods.len() == 1 || !found.iter().any(|known| Arc::ptr_eq(known, candidate));
+            found.extend((is_new && selector_of(candidate).selects(workload)).then_some(candidate));
+        }
+        // A selector that lies nearer to another variant of this workload means that one.
+        let index = self.world.index;
+        found.retain(|selector| {
+            let names = self
+                .lookups
+                .workload_names
+                .get_or_insert_with(|| index.shelf(&KindPattern::Workload, &Filing::Name));
+            let mut own = vec![workload];
+            keep_nearest(&mut own, selector, index.viewpoint(selector, None), names);
+            !own.is_empty()
+        });
+        found
+    }
+}
+
+fn list<'a>(objects: impl IntoIterator<Item = &'a Arc<Object>>) -> Value<'a> {
+    Value::list(objects.into_iter().map(Value::object))
+}
+
+fn selector<'a>(value: &Value<'a>) -> Outcome<Selector<'a>> {
+    match value.node() {
+        Some(node) if value.is_map() => Ok(Selector::read(node)),
+        None if value.is_map() && value.entries()?.is_empty() => Ok(Selector::default()),
+        _ => Err(value.is_not("a selector field of an object")),
+    }
+}
+
+/// Finding nothing proves nothing if a placeholder could have matched.
+fn unless_uncertain<'a>(
+    found: Objects<'a>,
+    shelf: &Shelf<'a>,
+    view: Viewpoint<'_>,
+    could_match: impl Fn(&Object) -> bool,
+) -> Outcome<Objects<'a>> {
+    let mut uncertain = shelf.find(view, UNCERTAIN).enumerate();
+    let is_unknown =
+        found.is_empty() && uncertain.any(|(count, object)| count == MOST_GUESSES || could_match(object));
+    if is_unknown { Err(Fault::Unknown) } else { Ok(found) }
+}
+
+fn by_value<'a>(
+    shelf: &Shelf<'a>,
+    view: Viewpoint<'_>,
+    filing: &Filing,
+    wanted: &Value<'a>,
+) -> Outcome<Objects<'a>> {
+    let text = wanted.str()?;
+    let found: Objects<'a> = shelf.find(view, ("", text)).collect();
+    if found.is_empty() && wanted.is_placeholder() && matches!(filing, Filing::Name) {
+        return Err(Fault::Unknown);
+    }
+    unless_uncertain(found, shelf, view, |object| match filing {
+        Filing::Field(path) => path.find(object.node()).into_iter().any(|value| could_become(value, text)),
+        _ => object.node().at(&["metadata", "name"]).is_some_and(|name| could_become(name, text)),
+    })
+}
+
+fn selected_by<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Outcome<Objects<'a>> {
+    let rarest = selector.required_labels().min_by_key(|label| shelf.count(view, *label)).unwrap_or(ALL);
+    let found: Objects<'a> = shelf.find(view, rarest).filter(|workload| selector.selects(workload)).collect();
+    if found.is_empty() && selector.has_placeholder() {
+        return Err(Fault::Unknown);
+    }
+    unless_uncertain(found, shelf, view, |workload| selector.could_select(workload))
+}
+
+/// With one requirement every workload is a near miss, so only a lone one is worth showing.
+fn nearly_selected_by<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Objects<'a> {
+    let mut keys: Vec<_> = selector.required_labels().collect();
+    keys.sort_by_key(|label| shelf.count(view, *label));
+    keys.extend((selector.len() > 1 || shelf.count(view, ALL) == 1).then_some(ALL));
+    let candidates = keys.into_iter().flat_map(|key| shelf.find(view, key)).take(MOST_GUESSES);
+    candidates.filter(|workload| selector.unmet(workload) == 1).take(1).collect()
+}

@@ -1,0 +1,209 @@
+//! Operators, functions and lookups.
+
+use std::sync::Arc;
+
+use cel::common::ast::{CallExpr, Expr as Syntax, IdedExpr, LiteralValue, operators};
+
+use super::{Lowered, Lowering};
+use crate::document::PathPattern;
+use crate::model::{Filing, KindPattern};
+use crate::rule::cel::compile::Resolved;
+use crate::rule::cel::expr::Lookup;
+use crate::rule::cel::pattern::{Pattern, PatternUse};
+use crate::rule::cel::{CompileError, Expr, Level, LookupKind, Operator, functions};
+
+/// Each lookup, with the fewest and most arguments that it takes.
+const LOOKUPS: [(&str, LookupKind, usize, usize); 9] = [
+    ("named", LookupKind::ByValue, 2, 3),
+    ("withField", LookupKind::ByValue, 3, 4),
+    ("inNamespace", LookupKind::InNamespace, 1, 2),
+    ("selectedBy", LookupKind::SelectedBy, 1, 1),
+    ("nearlySelectedBy", LookupKind::NearlySelectedBy, 1, 1),
+    ("selecting", LookupKind::Selecting, 1, 1),
+    ("everywhere", LookupKind::Everywhere, 1, 1),
+    ("complete", LookupKind::Complete, 1, 2),
+    ("listable", LookupKind::Listable, 1, 1),
+];
+
+impl<'l> Lowering<'l, '_> {
+    pub(super) fn call(&mut self, call: &'l CallExpr) -> Lowered {
+        if let Some(lowered) = self.two_variable_loop(call) {
+            return lowered;
+        }
+        let name = call.func_name.as_str();
+        match call.target.as_deref() {
+            Some(IdedExpr { expr: Syntax::Ident(space), .. }) if space == "optional" || space == "lists" => {
+                self.function(&format!("{space}.{name}"), None, &call.args)
+            }
+            Some(receiver) => self.method(name, receiver, &call.args),
+            None if name.starts_with(|c: char| c.is_ascii_alphabetic()) => self.global(name, &call.args),
+            None => self.operator(name, &call.args),
+        }
+    }
+
+    fn operator(&mut self, name: &str, operands: &'l [IdedExpr]) -> Lowered {
+        Ok(match (name, operands) {
+            (operators::LOGICAL_NOT, [operand]) => Expr::Not(Box::new(self.value(operand)?)),
+            (operators::LOGICAL_AND, _) => Expr::And(self.chain(name, operands)?),
+            (operators::LOGICAL_OR, _) => Expr::Or(self.chain(name, operands)?),
+            (operators::CONDITIONAL, [test, yes, no]) => {
+                Expr::If(Box::new([self.value(test)?, self.lower(yes)?, self.lower(no)?]))
+            }
+            (operators::NEGATE, [operand]) => {
+                Expr::Binary(Operator::Subtract, Box::new([Expr::Constant(0.into()), self.value(operand)?]))
+            }
+            (operators::OPT_SELECT, [operand, field]) => {
+                self.select(operand, self.literal_text(field, "a field")?, true)?
+            }
+            (operators::INDEX | operators::OPT_INDEX, [operand, index]) => {
+                let (operand, index) = (Box::new(self.lower(operand)?), Box::new(self.value(index)?));
+                Expr::Index {
+                    optional: name == operators::OPT_INDEX || operand.is_optional(),
+                    operand,
+                    index,
+                }
+            }
+            _ => match (
+                Operator::ALL.iter().find(|(symbol, _)| *symbol == name.trim_matches(['_', '@'])),
+                operands,
+            ) {
+                (Some(&(_, operator)), [left, right]) => {
+                    Expr::Binary(operator, Box::new([self.value(left)?, self.value(right)?]))
+                }
+                _ => return self.global(name, operands),
+            },
+        })
+    }
+
+    /// `a && b && c` as one list.
+    fn chain(&mut self, operator: &str, operands: &'l [IdedExpr]) -> Result<Vec<Expr>, CompileError> {
+        let mut chain = Vec::new();
+        for operand in operands {
+            match (self.value(operand)?, operator) {
+                (Expr::And(inner), operators::LOGICAL_AND) | (Expr::Or(inner), operators::LOGICAL_OR) => {
+                    chain.extend(inner)
+                }
+                (other, _) => chain.push(other),
+            }
+        }
+        Ok(chain)
+    }
+
+    fn method(&mut self, name: &str, receiver: &'l IdedExpr, arguments: &'l [IdedExpr]) -> Lowered {
+        match (name, arguments, PatternUse::ALL.into_iter().find(|usage| usage.name() == name)) {
+            ("orValue", [fallback], _) => Ok(Expr::Otherwise {
+                operands: Box::new([self.lower(receiver)?, self.value(fallback)?]),
+                optional: false,
+            }),
+            ("or", [fallback], _) => Ok(Expr::Otherwise {
+                operands: Box::new([self.lower(receiver)?, self.lower(fallback)?]),
+                optional: true,
+            }),
+            (_, [pattern], Some(usage)) => {
+                let pattern = Pattern::new(self.value(pattern)?);
+                match self.compiler.is_thorough.then(|| pattern.literal()).flatten() {
+                    Some(Err(message)) => Err(self.error(message)),
+                    _ => Ok(Expr::Match(usage, Box::new(self.value(receiver)?), Box::new(pattern))),
+                }
+            }
+            _ => self.function(name, Some(receiver), arguments),
+        }
+    }
+
+    fn global(&mut self, name: &str, arguments: &'l [IdedExpr]) -> Lowered {
+        if let Some(&(_, how, fewest, most)) = LOOKUPS.iter().find(|(own, ..)| *own == name) {
+            if !(fewest..=most).contains(&arguments.len()) {
+                return Err(self.error(format!("`{name}` does not take {} arguments", arguments.len())));
+            }
+            return self.lookup(name, how, arguments);
+        }
+        match (name, arguments) {
+            ("table", _) => self.table(arguments),
+            ("ownerInInput", [object]) => Ok(Expr::OwnerInInput(Box::new(self.value(object)?))),
+            ("matches", [text, rest @ ..]) => self.method(name, text, rest),
+            _ if functions::all().any(|function| function.name == name && !function.is_method) => {
+                self.function(name, None, arguments)
+            }
+            _ => match self.compiler.resolve(name)? {
+                Some(Resolved::Definition(definition)) => self.apply(definition, arguments),
+                _ => self.function(name, None, arguments),
+            },
+        }
+    }
+
+    fn function(&mut self, name: &str, receiver: Option<&'l IdedExpr>, arguments: &'l [IdedExpr]) -> Lowered {
+        let same_style = || functions::all().filter(|function| function.is_method == receiver.is_some());
+        let Some(function) = same_style().find(|function| function.name == name) else {
+            let globals = self
+                .compiler
+                .known_names()
+                .chain(LOOKUPS.map(|(own, ..)| own))
+                .filter(|_| receiver.is_none());
+            let what = if receiver.is_some() { "method" } else { "function" };
+            return Err(self.unknown(what, name, same_style().map(|function| function.name).chain(globals)));
+        };
+        if !function.arguments.contains(&arguments.len()) {
+            return Err(self.error(format!("`{name}` does not take {} arguments", arguments.len())));
+        }
+        let operands = receiver.into_iter().chain(arguments);
+        let operands = operands
+            .map(|operand| if function.takes_optional { self.lower(operand) } else { self.value(operand) });
+        Ok(Expr::Call(function, operands.collect::<Result<_, _>>()?))
+    }
+
+    fn lookup(&mut self, name: &str, how: LookupKind, arguments: &'l [IdedExpr]) -> Lowered {
+        let (kind, rest) = match how {
+            LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (KindPattern::Workload, arguments),
+            _ => (
+                KindPattern::parse(self.literal_text(&arguments[0], "a kind")?)
+                    .map_err(|error| self.error(error))?,
+                &arguments[1..],
+            ),
+        };
+        let (filing, rest) = match how {
+            LookupKind::ByValue if name == "named" => (Filing::Name, rest),
+            LookupKind::ByValue => {
+                let path = PathPattern::parse(self.literal_text(&rest[0], "a path")?)
+                    .map_err(|error| self.error(error))?;
+                (Filing::Field(path), &rest[1..])
+            }
+            LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (Filing::PodLabels, rest),
+            LookupKind::Selecting => (Filing::Selector, rest),
+            _ => (Filing::Namespace, rest),
+        };
+        self.looks_everywhere |= how == LookupKind::Everywhere;
+        self.depends_on(match how {
+            LookupKind::Everywhere | LookupKind::Listable => Level::SCAN,
+            LookupKind::InNamespace | LookupKind::Complete if rest.is_empty() => Level::NAMESPACE,
+            _ => Level::OBJECT,
+        });
+        let lookup = Arc::new(Lookup { slot: self.compiler.library.new_slot(), how, kind, filing });
+        self.uses.lookups.push(lookup.clone());
+        Ok(Expr::Lookup(lookup, rest.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?))
+    }
+
+    fn table(&mut self, arguments: &'l [IdedExpr]) -> Lowered {
+        let (name, filter) = match arguments {
+            [name] => (name, None),
+            [name, column, value] => (name, Some((self.literal_text(column, "a column")?, value))),
+            _ => return Err(self.error("`table` takes a name, or a name, a column and a value")),
+        };
+        let (name, tables) = (self.literal_text(name, "a table")?, &self.compiler.library.tables);
+        let table = tables
+            .get(name)
+            .ok_or_else(|| self.unknown("table", name, tables.keys().map(String::as_str)))?
+            .clone();
+        let Some((column, value)) = filter else { return Ok(Expr::Table(table, None)) };
+        if !table.columns().any(|own| own == column) {
+            return Err(self.unknown("column", column, table.columns()));
+        }
+        Ok(Expr::Table(table, Some((column.to_owned(), Box::new(self.value(value)?)))))
+    }
+
+    fn literal_text(&self, syntax: &'l IdedExpr, what: &str) -> Result<&'l str, CompileError> {
+        match &syntax.expr {
+            Syntax::Literal(LiteralValue::String(text)) => Ok(text.inner()),
+            _ => Err(self.error(format!("{what} must be named by a string literal"))),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Text with `{{ expression }}` in it.
+
+use std::fmt::Write;
+
+use super::{CompileError, Compiler, Evaluator, Expr, Fault, Outcome};
+
+#[derive(Debug)]
+pub enum Piece {
+    Text(String),
+    Value(Expr),
+}
+
+#[derive(Debug, Default)]
+pub struct Template(pub Vec<Piece>);
+
+impl Template {
+    pub fn compile(source: &str, compiler: &mut Compiler<'_>) -> Result<Self, CompileError> {
+        let mut pieces = Vec::new();
+        let mut rest = source.trim_end();
+        while let Some((text, after)) = rest.split_once("{{") {
+            let (inner, after) =
+                after.split_once("}}").ok_or_else(|| CompileError::new(source, "`{{` is never closed"))?;
+            let value = compiler.expression(inner).map_err(|error| error.within(inner, source))?;
+            pieces.extend([Piece::Text(text.to_owned()), Piece::Value(value.expr)]);
+            rest = after;
+        }
+        pieces.push(Piece::Text(rest.to_owned()));
+        Ok(Self(pieces))
+    }
+
+    pub fn render<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> Outcome<String> {
+        let mut rendered = String::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => rendered.push_str(text),
+                Piece::Value(expr) => match evaluator.eval(expr) {
+                    Ok(value) => drop(write!(rendered, "{value}")),
+                    Err(Fault::Unknown) => rendered.push('?'),
+                    Err(error) => return Err(error),
+                },
+            }
+        }
+        Ok(rendered)
+    }
+}

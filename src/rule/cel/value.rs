@@ -1,0 +1,338 @@
+//! The values of an expression. A field of an object stays a handle, and so keeps its place.
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use crate::document::{Kind, Node, NodeId};
+use crate::model::{Object, Quantity, Site, Version};
+
+/// Why an expression has no value.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// It depends on a placeholder.
+    Unknown,
+    Error(Rc<String>),
+}
+
+impl Fault {
+    #[cold]
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::Error(Rc::new(message.into()))
+    }
+}
+
+pub type Outcome<T> = Result<T, Fault>;
+
+#[derive(Clone, Debug)]
+pub enum Value<'a> {
+    /// An optional without a value.
+    Absent,
+    /// An entry of a map that a placeholder decides.
+    Unknown,
+    Null,
+    Bool(bool),
+    Int(i64),
+    Double(f64),
+    Str(&'a str),
+    Text(Rc<str>),
+    List(Rc<Vec<Value<'a>>>),
+    Map(Rc<Vec<(Value<'a>, Value<'a>)>>),
+    /// A constant list or map.
+    Json(&'a Json),
+    Field(&'a Arc<Object>, NodeId),
+    Place(&'a Site),
+    Version(Option<Version>),
+    Quantity(Rc<Quantity>),
+    /// In seconds.
+    Duration(f64),
+    Type(&'static str),
+}
+
+/// The items of a list, or the keys of a map.
+pub enum Items<'a> {
+    Computed(Rc<Vec<Value<'a>>>, usize),
+    Json(std::slice::Iter<'a, Json>),
+    Fields(&'a Arc<Object>, Option<Node<'a>>),
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Value<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Value<'a>> {
+        match self {
+            Self::Computed(items, next) => items.get(std::mem::replace(next, *next + 1)).cloned(),
+            Self::Json(items) => items.next().map(Value::constant),
+            Self::Fields(object, next) => {
+                let node = (*next)?;
+                *next = node.next_sibling();
+                Some(Value::Field(object, node.id()))
+            }
+        }
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn object(object: &'a Arc<Object>) -> Self {
+        Self::Field(object, object.root)
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        let items: Vec<Self> = items.into_iter().collect();
+        static EMPTY: Json = Json::Array(Vec::new());
+        if items.is_empty() { Self::Json(&EMPTY) } else { Self::List(Rc::new(items)) }
+    }
+
+    pub fn record(entries: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
+        Self::Map(Rc::new(entries.into_iter().map(|(key, value)| (Self::Str(key), value)).collect()))
+    }
+
+    pub fn text(text: impl AsRef<str>) -> Self {
+        Self::Text(text.as_ref().into())
+    }
+
+    #[inline]
+    pub fn constant(json: &'a Json) -> Self {
+        match json {
+            Json::Null => Self::Null,
+            Json::Bool(value) => Self::Bool(*value),
+            Json::Number(number) => {
+                number.as_i64().map_or_else(|| Self::Double(number.as_f64().unwrap_or(0.0)), Self::Int)
+            }
+            Json::String(text) => Self::Str(text),
+            Json::Array(_) | Json::Object(_) => Self::Json(json),
+        }
+    }
+
+    #[inline]
+    pub fn node(&self) -> Option<Node<'a>> {
+        match self {
+            Self::Field(object, id) => Some(object.tree.node(*id)),
+            _ => None,
+        }
+    }
+
+    pub fn site(&self) -> Option<Site> {
+        match self {
+            Self::Field(object, id) => Some(Site::of(object, *id)),
+            Self::Place(site) => Some((*site).clone()),
+            _ => None,
+        }
+    }
+
+    /// A scalar field as its value, without its place.
+    #[inline]
+    pub fn plain(&self) -> Self {
+        let Some(node) = self.node() else { return self.clone() };
+        match node.kind() {
+            Kind::String => Self::Str(node.scalar()),
+            Kind::Bool => Self::Bool(node.scalar() == "true"),
+            Kind::Int | Kind::Float => node
+                .as_int()
+                .map_or_else(|| Self::Double(node.scalar().parse().unwrap_or(f64::NAN)), Self::Int),
+            Kind::Null => Self::Null,
+            Kind::List | Kind::Map => self.clone(),
+        }
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        self.node().is_some_and(Node::is_placeholder)
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        match self.plain() {
+            Self::Absent => "absent optional",
+            Self::Unknown | Self::Null => "null_type",
+            Self::Bool(_) => "bool",
+            Self::Int(_) => "int",
+            Self::Double(_) => "double",
+            Self::Str(_) | Self::Text(_) => "string",
+            Self::Place(_) => "place",
+            Self::Version(_) => "version",
+            Self::Quantity(_) => "quantity",
+            Self::Duration(_) => "duration",
+            Self::Type(_) => "type",
+            _ if self.is_map() => "map",
+            _ => "list",
+        }
+    }
+
+    /// A placeholder is never of the wrong type: its type is unknown.
+    #[cold]
+    pub fn is_not(&self, wanted: &str) -> Fault {
+        match self.node() {
+            Some(node) if node.is_placeholder() => Fault::Unknown,
+            Some(node) => Fault::error(format!(
+                "expected {wanted}, but `{}` is of type {}",
+                node.path_from(0),
+                self.type_name()
+            )),
+            None => Fault::error(format!("expected {wanted}, found a value of type {}", self.type_name())),
+        }
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Str(text) => Some(text),
+            Self::Text(text) => Some(text),
+            _ => self.node()?.as_str(),
+        }
+    }
+
+    #[inline]
+    pub fn str(&self) -> Outcome<&str> {
+        self.as_str().ok_or_else(|| self.is_not("a string"))
+    }
+
+    #[inline]
+    pub fn bool(&self) -> Outcome<bool> {
+        match self {
+            Self::Bool(value) => Ok(*value),
+            _ => self.node().and_then(Node::as_bool).ok_or_else(|| self.is_not("true or false")),
+        }
+    }
+
+    pub fn int(&self) -> Outcome<i64> {
+        match self.plain() {
+            Self::Int(value) => Ok(value),
+            _ => Err(self.is_not("a whole number")),
+        }
+    }
+
+    /// `part` is a slice of this string; it is copied only if this one was computed.
+    pub fn slice(&self, part: &str) -> Self {
+        let whole: Option<&'a str> = match self {
+            Self::Str(text) => Some(text),
+            _ => self.node().and_then(Node::as_str),
+        };
+        let start = whole.map(|whole| (part.as_ptr() as usize).wrapping_sub(whole.as_ptr() as usize));
+        let borrowed =
+            whole.zip(start).and_then(|(whole, start)| whole.get(start..start.checked_add(part.len())?));
+        borrowed.map_or_else(|| Self::text(part), Self::Str)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self, Self::Map(_) | Self::Json(Json::Object(_)))
+            || self.node().is_some_and(|node| node.kind() == Kind::Map)
+    }
+
+    #[inline]
+    pub fn as_list(&self) -> Option<Items<'a>> {
+        match self {
+            Self::List(items) => Some(Items::Computed(items.clone(), 0)),
+            Self::Json(Json::Array(items)) => Some(Items::Json(items.iter())),
+            Self::Field(object, id) => {
+                let node = object.tree.node(*id);
+                (node.kind() == Kind::List).then(|| Items::Fields(object, node.children().next()))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn items(&self) -> Outcome<Items<'a>> {
+        self.as_list().ok_or_else(|| self.is_not("a list"))
+    }
+
+    /// What a loop with one variable runs over.
+    #[inline]
+    pub fn items_or_keys(&self) -> Outcome<Items<'a>> {
+        match self.as_list() {
+            Some(items) => Ok(items),
+            None => {
+                Ok(Items::Computed(Rc::new(self.entries()?.into_iter().map(|(key, _)| key).collect()), 0))
+            }
+        }
+    }
+
+    pub fn entries(&self) -> Outcome<Vec<(Self, Self)>> {
+        match self {
+            Self::Map(entries) => Ok(entries.to_vec()),
+            Self::Json(Json::Object(map)) => {
+                Ok(map.iter().map(|(key, value)| (Self::Str(key), Self::constant(value))).collect())
+            }
+            Self::Field(object, id) if self.is_map() => {
+                let children = object.tree.node(*id).children();
+                Ok(children.map(|child| (Self::Str(child.key()), Self::Field(object, child.id()))).collect())
+            }
+            _ => Err(self.is_not("a list or a map")),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, key: &str) -> Outcome<Option<Self>> {
+        match self {
+            Self::Field(object, id) => {
+                let node = object.tree.node(*id);
+                match node.get(key) {
+                    Some(child) => Ok(Some(Self::Field(object, child.id()))),
+                    None if node.kind() != Kind::Map => Err(self.is_not("a map")),
+                    // The items of a typed list take these two from the list.
+                    None if *id == object.root && key == "kind" => Ok(Some(Self::Str(&object.kind))),
+                    None if *id == object.root && key == "apiVersion" => {
+                        Ok(Some(Self::Str(&object.api_version)))
+                    }
+                    None => Ok(None),
+                }
+            }
+            Self::Json(Json::Object(map)) => {
+                Ok(map.get(key).filter(|value| !value.is_null()).map(Self::constant))
+            }
+            Self::Map(entries) => match entries.iter().find(|(own, _)| own.as_str() == Some(key)) {
+                Some((_, Self::Unknown)) => Err(Fault::Unknown),
+                entry => Ok(entry.map(|(_, value)| value.clone())),
+            },
+            Self::Absent => Ok(None),
+            _ => Err(self.is_not("a map")),
+        }
+    }
+
+    pub fn to_json(&self) -> Outcome<Json> {
+        Ok(match self.plain() {
+            Self::Null => Json::Null,
+            Self::Bool(value) => value.into(),
+            Self::Int(value) => value.into(),
+            Self::Double(value) => value.into(),
+            Self::Str(_) | Self::Text(_) => self.str()?.into(),
+            _ if self.is_map() => {
+                let entries = self
+                    .entries()?
+                    .into_iter()
+                    .map(|(key, value)| Ok((key.str()?.to_owned(), value.to_json()?)));
+                Json::Object(entries.collect::<Outcome<_>>()?)
+            }
+            _ => Json::Array(self.items()?.map(|item| item.to_json()).collect::<Outcome<_>>()?),
+        })
+    }
+}
+
+/// As a message shows it.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.plain() {
+            Self::Absent | Self::Null | Self::Place(_) => Ok(()),
+            Self::Unknown | Self::Version(None) => f.write_str("unknown"),
+            Self::Bool(value) => value.fmt(f),
+            Self::Int(value) => value.fmt(f),
+            Self::Double(value) => value.fmt(f),
+            Self::Str(text) | Self::Type(text) => f.write_str(text),
+            Self::Text(text) => f.write_str(&text),
+            Self::Version(Some(version)) => version.fmt(f),
+            Self::Quantity(quantity) => quantity.approximate().fmt(f),
+            Self::Duration(seconds) => write!(f, "{seconds}s"),
+            _ => {
+                let mut parts: Vec<String> =
+                    self.as_list().into_iter().flatten().map(|item| item.to_string()).collect();
+                for (key, value) in self.entries().unwrap_or_default() {
+                    let mut part = key.to_string();
+                    write!(part, "={value}")?;
+                    parts.push(part);
+                }
+                f.write_str(&parts.join(", "))
+            }
+        }
+    }
+}
