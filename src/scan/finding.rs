@@ -8,6 +8,8 @@ use crate::rule::{Rule, Severity};
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: Arc<Rule>,
+    /// Which of the rule's arms fired.
+    pub arm: usize,
     pub severity: Severity,
     pub message: String,
     pub help: String,

@@ -1,7 +1,19 @@
 //! Runs rules over objects. Knows nothing of output formats.
 
+mod context;
+mod describe;
 mod finding;
+mod identity;
+mod judge;
+mod needs;
+mod notices;
 mod report;
+mod run;
 
+pub use context::{Context, Settings};
 pub use finding::{Action, Edit, Finding, Fix, Related};
+pub use identity::identity;
+pub use needs::{Needs, Retention, needs};
+pub use notices::horizon;
 pub use report::{ClusterSummary, Report, Summary};
+pub use run::run;

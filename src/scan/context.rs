@@ -1,0 +1,53 @@
+//! What the threads of one scan share.
+
+use std::sync::Arc;
+
+use crate::model::{Coverage, Index, Object, Owners, Version};
+use crate::rule::cel::{Evaluator, World};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub kube_version: Option<Version>,
+    pub upgrade_to: Option<Version>,
+    /// The files hold everything in their namespaces.
+    pub complete: bool,
+}
+
+pub struct Context<'a> {
+    index: Index<'a>,
+    pub(super) owners: Owners<'a>,
+    coverage: Coverage,
+    pub settings: Settings,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(objects: &'a [Arc<Object>], coverage: Coverage, settings: Settings) -> Self {
+        Self {
+            index: Index::new(objects, settings.complete),
+            owners: Owners::new(objects),
+            coverage,
+            settings,
+        }
+    }
+
+    /// For expressions that need no input.
+    pub fn empty(settings: Settings) -> Self {
+        Self::new(&[], Coverage::default(), settings)
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        self.evaluator_for(self.settings.upgrade_to)
+    }
+
+    pub(super) fn evaluator_for(&self, upgrade_to: Option<Version>) -> Evaluator<'_> {
+        let Settings { kube_version, complete, .. } = self.settings;
+        Evaluator::new(World {
+            index: &self.index,
+            owners: &self.owners,
+            coverage: &self.coverage,
+            kube_version,
+            upgrade_to,
+            complete,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Turns an arm that fired into a finding: its place, words and edit.
+
+use std::sync::Arc;
+
+use super::judge::unless_unknown;
+use super::{Action, Edit, Finding, Fix, Related};
+use crate::model::Site;
+use crate::rule::cel::{Evaluator, Expr, Fault, Outcome, Value};
+use crate::rule::program::{self, Arm, Change, Remedy};
+use crate::rule::{Rule, Severity, Target};
+
+/// None if a placeholder decides where it would point.
+pub fn describe<'a>(
+    evaluator: &mut Evaluator<'a>,
+    rule: &'a Arc<Rule>,
+    position: usize,
+) -> Outcome<Option<Finding>> {
+    let arm = &rule.program.arms[position];
+    let site = match existing(evaluator, &arm.at) {
+        None if rule.program.target != Target::Cluster => {
+            match unless_unknown(deepest(evaluator, &arm.at).map(Some), None)? {
+                None => return Ok(None),
+                site => site,
+            }
+        }
+        site => site,
+    };
+    let mut related = Vec::new();
+    for label in &arm.labels {
+        if holds(evaluator, label.when.as_ref())?
+            && let Some(site) = existing(evaluator, &label.at)
+        {
+            related.push(Related { message: label.text.render(evaluator)?, site });
+        }
+    }
+    Ok(Some(Finding {
+        rule: Arc::clone(rule),
+        arm: position,
+        severity: severity(evaluator, arm)?,
+        message: arm.message.render(evaluator)?,
+        help: arm.help.render(evaluator)?,
+        label: arm.label.as_ref().map(|label| label.render(evaluator)).transpose()?,
+        fix: unless_unknown(
+            fix(evaluator, arm),
+            Some(Fix::Refused("the edit depends on a placeholder".to_owned())),
+        )?,
+        site,
+        related,
+        upgrade: false,
+        context: None,
+        fingerprint: String::new(),
+    }))
+}
+
+fn holds<'a>(evaluator: &mut Evaluator<'a>, condition: Option<&'a Expr>) -> Outcome<bool> {
+    condition.map_or(Ok(true), |condition| unless_unknown(evaluator.test(condition), false))
+}
+
+fn severity<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> Outcome<Severity> {
+    for (severity, condition) in &arm.severities {
+        if holds(evaluator, Some(condition))? {
+            return Ok(*severity);
+        }
+    }
+    Ok(arm.severity)
+}
+
+fn existing<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Option<Site> {
+    places.iter().find_map(|place| evaluator.place_of(place)?.site())
+}
+
+fn deepest<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Outcome<Site> {
+    let mut cause = None;
+    for place in places.iter().rev() {
+        match evaluator.locate(place)?.and_then(|located| located.value.site()) {
+            Some(site) => return Ok(site),
+            None => cause = cause.or(evaluator.eval(place).err()),
+        }
+    }
+    Err(cause.unwrap_or_else(|| Fault::error("`at` is a computed value, which has no place; name a field")))
+}
+
+fn fix<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> Outcome<Option<Fix>> {
+    for entry in &arm.fixes {
+        if entry.when.as_ref().map_or(Ok(true), |when| evaluator.test(when))? {
+            return remedy(evaluator, entry);
+        }
+    }
+    Ok(None)
+}
+
+fn remedy<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> Outcome<Option<Fix>> {
+    let (path, change) = match &entry.remedy {
+        Remedy::Refuse(reason) => return Ok(Some(Fix::Refused(reason.render(evaluator)?))),
+        Remedy::Edit(path, change) => (path, change),
+    };
+    let may_create = matches!(change, Change::Set(_) | Change::Append(_));
+    let Some(located) = evaluator.locate(path)?.filter(|located| may_create || located.missing.is_empty())
+    else {
+        return Ok(None);
+    };
+    let action = match change {
+        Change::Set(value) | Change::Replace(value) => Action::Set(evaluator.eval(value)?.to_json()?),
+        Change::Append(value) => Action::Append(evaluator.eval(value)?.to_json()?),
+        Change::Spell(text) => Action::Spell(text.render(evaluator)?),
+        Change::Prepend(text) => Action::Prepend(text.render(evaluator)?),
+        Change::Remove => Action::Remove,
+        Change::Quote => Action::Quote,
+    };
+    // An edit needs the very node, also in a config that a finding reports through its ConfigMap.
+    let site = match located.value {
+        Value::Field(object, node) => Some(Site {
+            source: object.source.clone(),
+            object: Some(object.clone()),
+            node: Some(node),
+            span: None,
+        }),
+        other => other.site(),
+    };
+    let risk = entry.risk.as_ref().map(|risk| risk.render(evaluator)).transpose()?;
+    Ok(site.map(|site| Fix::Edit(Box::new(Edit { site, missing: located.missing, action, risk }))))
+}

@@ -1,0 +1,134 @@
+//! Decides which rules fire on one object, one remark or the cluster.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::Finding;
+use super::describe::describe;
+use crate::document::Node;
+use crate::model::{Object, Remark, Site};
+use crate::rule::cel::{Evaluator, Fault, Level, Outcome, Subject, Value};
+use crate::rule::program::Condition;
+use crate::rule::{Rule, Target};
+
+#[derive(Clone, Copy)]
+pub enum Case<'a> {
+    Cluster,
+    Object(&'a Arc<Object>),
+    Remark(&'a Remark),
+}
+
+/// A rule that could not be evaluated.
+pub struct Failure {
+    pub rule: Arc<Rule>,
+    pub message: String,
+    pub site: Option<Site>,
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    pub failures: Vec<Failure>,
+}
+
+/// `rules` are those that apply to the case.
+pub fn judge<'a>(
+    evaluator: &mut Evaluator<'a>,
+    rules: &[&'a Arc<Rule>],
+    case: Case<'a>,
+    verdict: &mut Verdict,
+) {
+    let mut run = |target: Target, subject: Subject<'a>, changed: Level| {
+        evaluator.look_at(subject, changed);
+        for rule in rules.iter().filter(|rule| rule.program.target == target) {
+            if let Err(Fault::Error(message)) = apply(evaluator, rule, &mut verdict.findings) {
+                let site = subject.object.map(|object| {
+                    Site::of(object, subject.container.or(subject.pod_spec).unwrap_or(object.root))
+                });
+                verdict.failures.push(Failure { rule: Arc::clone(rule), message: message.to_string(), site });
+            }
+        }
+    };
+    let object = match case {
+        Case::Cluster => return run(Target::Cluster, Subject::default(), Level::NAMESPACE),
+        Case::Remark(remark) => {
+            let subject =
+                Subject { object: remark.site.object.as_ref(), remark: Some(remark), ..Subject::default() };
+            return run(Target::Source, subject, Level::NAMESPACE);
+        }
+        Case::Object(object) => object,
+    };
+    let subject = Subject { object: Some(object), ..Subject::default() };
+    run(Target::Object, subject, Level::NAMESPACE);
+    for pod in &object.pods {
+        let subject = Subject { pod_spec: Some(pod.spec), ..subject };
+        run(Target::PodSpec, subject, Level::POD_SPEC);
+        let lists = ["initContainers", "containers"]
+            .into_iter()
+            .filter_map(|key| object.tree.node(pod.spec).get(key));
+        for container in lists.flat_map(Node::children) {
+            run(Target::Container, Subject { container: Some(container.id()), ..subject }, Level::CONTAINER);
+        }
+    }
+}
+
+fn apply<'a>(evaluator: &mut Evaluator<'a>, rule: &'a Arc<Rule>, findings: &mut Vec<Finding>) -> Outcome<()> {
+    evaluator.start_rule();
+    let (program, earlier) = (&rule.program, findings.len());
+    let mut on_match = |evaluator: &mut Evaluator<'a>| {
+        for (position, arm) in program.arms.iter().enumerate() {
+            let flow = for_each_match(evaluator, &arm.condition, 0, &mut |evaluator| {
+                findings.extend(describe(evaluator, rule, position)?);
+                Ok(if program.once && findings.len() > earlier {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                })
+            })?;
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    };
+    for_each_match(evaluator, &program.condition, 0, &mut on_match).map(drop)
+}
+
+/// Binds the variables of `each` from `bound` on, and calls back wherever `when` holds.
+fn for_each_match<'a>(
+    evaluator: &mut Evaluator<'a>,
+    condition: &'a Condition,
+    bound: usize,
+    on_match: &mut dyn FnMut(&mut Evaluator<'a>) -> Outcome<ControlFlow<()>>,
+) -> Outcome<ControlFlow<()>> {
+    // `when` is tested as soon as the variables that it uses are bound.
+    let is_ready = |level: Level, bound: usize| {
+        condition.each.get(bound).is_none_or(|(depth, _)| level < Level::each(*depth))
+    };
+    if let Some(when) = &condition.when
+        && is_ready(when.level, bound)
+        && (bound == 0 || !is_ready(when.level, bound - 1))
+        && !unless_unknown(evaluator.test(&when.expr), false)?
+    {
+        return Ok(ControlFlow::Continue(()));
+    }
+    let Some((depth, range)) = condition.each.get(bound) else { return on_match(evaluator) };
+    let items = evaluator.eval(range).and_then(|range| match range {
+        Value::Absent => Ok(None),
+        range => range.items_or_keys().map(Some),
+    });
+    for item in unless_unknown(items, None)?.into_iter().flatten() {
+        evaluator.bind_each(*depth, item)?;
+        if for_each_match(evaluator, condition, bound + 1, on_match)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+pub fn unless_unknown<T>(outcome: Outcome<T>, fallback: T) -> Outcome<T> {
+    match outcome {
+        Err(Fault::Unknown) => Ok(fallback),
+        other => other,
+    }
+}

@@ -1,0 +1,87 @@
+//! What a live scan must list and keep, worked out from the rules.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Context, Settings};
+use crate::model::{Coverage, KindPattern, Object};
+use crate::rule::cel::{Evaluator, Fault, Level, LookupKind, Subject};
+use crate::rule::{Rule, RuleSet, Target};
+
+#[derive(Debug, Default)]
+pub struct Needs {
+    /// Kinds that rules report on.
+    pub subjects: BTreeSet<KindPattern>,
+    /// Kinds that they look up beside an object.
+    pub related: BTreeSet<KindPattern>,
+    /// Evidence about the whole cluster.
+    pub everywhere: BTreeSet<KindPattern>,
+    /// Kinds that a user's rule reads, so that no field of theirs may be dropped.
+    pub whole: BTreeSet<KindPattern>,
+}
+
+pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
+    let context = Context::empty(*settings);
+    let (mut evaluator, mut needs) = (context.evaluator(), Needs::default());
+    let is_listable =
+        |kind: &KindPattern| !matches!(kind, KindPattern::Group(_) | KindPattern::Custom | KindPattern::Any);
+    for rule in rules.rules().iter().filter(|rule| rule.program.target != Target::Source) {
+        let program = &rule.program;
+        let subjects = match program.target {
+            _ if !program.kinds.is_empty() => program.kinds.clone(),
+            Target::PodSpec | Target::Container => vec![KindPattern::Workload],
+            Target::Object => vec![KindPattern::Any],
+            Target::Cluster | Target::Source => Vec::new(),
+        };
+        needs.subjects.extend(subjects.iter().filter(|kind| is_listable(kind)).cloned());
+        let further = program.live_kinds.as_ref().and_then(|kinds| evaluator.eval(kinds).ok()?.as_list());
+        needs
+            .subjects
+            .extend(further.into_iter().flatten().filter_map(|kind| KindPattern::parse(kind.as_str()?).ok()));
+        for lookup in program.uses.lookups.iter().filter(|lookup| is_listable(&lookup.kind)) {
+            let set =
+                if lookup.how == LookupKind::Everywhere { &mut needs.everywhere } else { &mut needs.related };
+            set.insert(lookup.kind.clone());
+        }
+        if !rule.is_built_in {
+            needs.whole.extend(
+                subjects.into_iter().chain(program.uses.lookups.iter().map(|lookup| lookup.kind.clone())),
+            );
+        }
+    }
+    needs
+}
+
+/// Tells which objects a rule wants to see although their controller was read.
+pub struct Retention<'a> {
+    rules: Vec<&'a Arc<Rule>>,
+    context: Context<'a>,
+}
+
+impl<'a> Retention<'a> {
+    /// `objects` are those read so far, which the rules' conditions may look up.
+    pub fn new(rules: &'a RuleSet, objects: &'a [Arc<Object>], settings: &Settings) -> Self {
+        let rules = rules.rules().iter().filter(|rule| rule.program.owned.is_some()).collect();
+        Self { rules, context: Context::new(objects, Coverage::default(), *settings) }
+    }
+
+    pub fn wants(&self, object: &Arc<Object>) -> bool {
+        let mut evaluator = self.context.evaluator();
+        self.rules
+            .iter()
+            .any(|rule| rule.program.applies_to(object) && asks_for_owned(&mut evaluator, rule, object))
+    }
+}
+
+pub(super) fn asks_for_owned<'a>(
+    evaluator: &mut Evaluator<'a>,
+    rule: &'a Rule,
+    object: &'a Arc<Object>,
+) -> bool {
+    rule.program.owned.as_ref().is_some_and(|condition| {
+        evaluator.look_at(Subject { object: Some(object), ..Subject::default() }, Level::NAMESPACE);
+        evaluator.start_rule();
+        // After an error the object is judged, rather than passed over in silence.
+        evaluator.test(condition).unwrap_or_else(|fault| matches!(fault, Fault::Error(_)))
+    })
+}

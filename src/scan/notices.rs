@@ -1,0 +1,50 @@
+//! What a report must say about the limits of its own scan.
+
+use super::{Context, Settings};
+use crate::model::{Coverage, Version};
+use crate::rule::cel::{LookupKind, Value};
+use crate::rule::{Rule, RuleSet};
+
+/// The newest Kubernetes release that the rules' data covers.
+pub fn horizon(rules: &RuleSet) -> Option<Version> {
+    let context = Context::empty(Settings::default());
+    let value = context.evaluator().eval(&rules.horizon.as_ref()?.body.expr).ok()?;
+    if let Value::Version(version) = value { version } else { None }
+}
+
+pub(super) fn of_scan(rules: &RuleSet, coverage: &Coverage, settings: &Settings) -> Vec<String> {
+    let mut notices = Vec::new();
+    if let Some(newest) = settings.kube_version.max(settings.upgrade_to).map(Version::release)
+        && let Some(horizon) = horizon(rules).filter(|horizon| newest > *horizon)
+    {
+        notices.push(format!("Kubernetes {newest} is newer than {horizon}, up to which the rules' data is good: later pitfalls may be missed"));
+    }
+    let ids = |is_held: &dyn Fn(&Rule) -> bool| {
+        Some(
+            rules
+                .rules()
+                .iter()
+                .filter(|rule| is_held(rule))
+                .map(|rule| rule.id.as_str())
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
+        .filter(|ids| !ids.is_empty())
+    };
+    if coverage.has_gaps && (settings.complete || !coverage.listings.is_empty()) {
+        let held = ids(&|rule| rule.program.firing.lookups_of(LookupKind::Complete).next().is_some());
+        notices.extend(held.map(|ids| {
+            format!("some input was not read, so rules that conclude from absence were held back: {ids}")
+        }));
+    }
+    let held = ids(&|rule| {
+        let asked = [LookupKind::Complete, LookupKind::Listable]
+            .into_iter()
+            .flat_map(|how| rule.program.firing.lookups_of(how));
+        asked.into_iter().any(|lookup| coverage.refusals(&lookup.kind).next().is_some())
+    });
+    notices.extend(
+        held.map(|ids| format!("rules that need a kind which could not be listed were held back: {ids}")),
+    );
+    notices
+}

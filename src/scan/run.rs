@@ -1,0 +1,217 @@
+//! Spreads a scan over the threads, and puts its findings in one fixed order.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::identity::{fingerprint, fold_siblings, number_twins};
+use super::judge::{Case, Failure, Verdict, judge};
+use super::needs::asks_for_owned;
+use super::{Context, Finding, Report, Settings, Summary, notices};
+use crate::document::{NodeId, Span};
+use crate::model::{Input, Object, Origin, Problem, Site, Source};
+use crate::rule::cel::{Evaluator, Variable};
+use crate::rule::{Rule, RuleSet, Target};
+
+const CASES_IN_A_BATCH: usize = 32;
+
+pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
+    let reported = || {
+        input.objects.iter().filter(|object| {
+            object.holder.as_ref().map_or(object.is_reported, |(holder, _)| holder.is_reported)
+        })
+    };
+    let cases: Vec<Case<'_>> = reported()
+        .map(Case::Object)
+        .chain(input.remarks.iter().map(Case::Remark))
+        .chain([Case::Cluster])
+        .collect();
+    let context = Context::new(&input.objects, input.coverage.clone(), *settings);
+    let Verdict { mut findings, failures } = judge_all(rules, &context, &cases);
+    if !input.remarks.is_empty() {
+        sort_by_place(&mut findings, input);
+    }
+    fold_siblings(&mut findings);
+    number_twins(&mut findings);
+    let files = input.sources.iter().filter(|source| !matches!(source.origin, Origin::Cluster));
+    Report {
+        findings,
+        problems: input.problems.iter().cloned().chain(as_problems(&failures)).collect(),
+        skipped: input.skipped.clone(),
+        notices: notices::of_scan(rules, &input.coverage, settings),
+        summary: Summary {
+            files: files.map(|source| &source.name).collect::<FxHashSet<_>>().len(),
+            objects: reported().filter(|object| object.holder.is_none()).count(),
+            other_documents: input.other_documents,
+            kube_version: settings.kube_version,
+            upgrade_to: settings.upgrade_to,
+            ..Summary::default()
+        },
+    }
+}
+
+/// Each thread keeps one evaluator, and with it every term that it has worked out, for all the batches that it takes.
+fn judge_all<'a>(rules: &'a RuleSet, context: &'a Context<'a>, cases: &[Case<'a>]) -> Verdict {
+    let (batches, next) = (cases.chunks(CASES_IN_A_BATCH).collect::<Vec<_>>(), AtomicUsize::new(0));
+    let work = |_| {
+        let mut worker = Worker::new(rules, context);
+        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&batch| batch < batches.len());
+        std::iter::from_fn(take).map(|batch| (batch, worker.judge_batch(batches[batch]))).collect::<Vec<_>>()
+    };
+    let mut verdicts: Vec<_> =
+        (0..rayon::current_num_threads().min(batches.len())).into_par_iter().flat_map_iter(work).collect();
+    verdicts.sort_unstable_by_key(|(batch, _)| *batch);
+    let mut all = Verdict::default();
+    all.findings.reserve(verdicts.iter().map(|(_, verdict)| verdict.findings.len()).sum());
+    for (_, verdict) in verdicts {
+        all.findings.extend(verdict.findings);
+        all.failures.extend(verdict.failures);
+    }
+    all
+}
+
+struct Worker<'a> {
+    rules: &'a RuleSet,
+    context: &'a Context<'a>,
+    evaluator: Evaluator<'a>,
+    /// Without `--upgrade-to`, if that was given.
+    today: Option<Evaluator<'a>>,
+    by_kind: FxHashMap<(&'a str, &'a str, bool), Vec<&'a Arc<Rule>>>,
+    working_folder: std::path::PathBuf,
+}
+
+impl<'a> Worker<'a> {
+    fn new(rules: &'a RuleSet, context: &'a Context<'a>) -> Self {
+        Self {
+            rules,
+            context,
+            evaluator: context.evaluator(),
+            today: context.settings.upgrade_to.map(|_| context.evaluator_for(None)),
+            by_kind: FxHashMap::default(),
+            working_folder: std::env::current_dir().unwrap_or_default(),
+        }
+    }
+
+    fn judge_batch(&mut self, cases: &[Case<'a>]) -> Verdict {
+        let mut batch = Verdict::default();
+        for &case in cases {
+            let (rules, mut verdict) = (self.rules_for(case), Verdict::default());
+            judge(&mut self.evaluator, &rules, case, &mut verdict);
+            verdict.findings.sort_by(|a, b| order(a).cmp(&order(b)));
+            verdict.findings.dedup_by(|later, earlier| place(later) == place(earlier));
+            self.mark_upgrades(&rules, case, &mut verdict.findings);
+            verdict
+                .findings
+                .iter_mut()
+                .for_each(|finding| finding.fingerprint = fingerprint(finding, &self.working_folder));
+            batch.findings.append(&mut verdict.findings);
+            batch.failures.append(&mut verdict.failures);
+        }
+        batch
+    }
+
+    fn rules_for(&mut self, case: Case<'a>) -> Vec<&'a Arc<Rule>> {
+        let all = self.rules.rules().iter();
+        let object = match case {
+            Case::Cluster => return all.collect(),
+            Case::Remark(remark) => {
+                let applies = |rule: &&Arc<Rule>| {
+                    remark
+                        .site
+                        .object
+                        .as_ref()
+                        .map_or(rule.program.kinds.is_empty(), |object| rule.program.applies_to(object))
+                };
+                return all.filter(|rule| rule.program.target == Target::Source).filter(applies).collect();
+            }
+            Case::Object(object) => object,
+        };
+        let of_kind = self.by_kind.entry((object.group(), &object.kind, object.is_workload()));
+        let mut rules = of_kind
+            .or_insert_with(|| {
+                all.filter(|rule| has_target(rule, object) && rule.program.applies_to(object)).collect()
+            })
+            .clone();
+        if object.is_fragment {
+            rules.retain(|rule| rule.program.judges_fragments);
+        }
+        if self.context.owners.is_owned(object) {
+            rules.retain(|rule| asks_for_owned(&mut self.evaluator, rule, object));
+        }
+        rules
+    }
+
+    /// A finding is the upgrade's if the same rule, asked without it, does not point at the same place.
+    fn mark_upgrades(&mut self, rules: &[&'a Arc<Rule>], case: Case<'a>, findings: &mut [Finding]) {
+        let Some(today) = &mut self.today else { return };
+        let may_differ = |rule: &Rule| rule.program.firing.variable(Variable::UpgradeTo);
+        let has_fired = |rule: &Arc<Rule>| findings.iter().any(|finding| Arc::ptr_eq(&finding.rule, rule));
+        let rules: Vec<_> =
+            rules.iter().copied().filter(|rule| may_differ(rule) && has_fired(rule)).collect();
+        let mut now = Verdict::default();
+        if !rules.is_empty() {
+            judge(today, &rules, case, &mut now);
+        }
+        for finding in findings.iter_mut().filter(|finding| may_differ(&finding.rule)) {
+            finding.upgrade = !now.findings.iter().any(|current| place(current) == place(finding));
+        }
+    }
+}
+
+fn has_target(rule: &Rule, object: &Object) -> bool {
+    match rule.program.target {
+        Target::Object => true,
+        Target::PodSpec | Target::Container => object.is_workload(),
+        Target::Cluster | Target::Source => false,
+    }
+}
+
+/// Within one object, where nodes are numbered in the order written.
+fn place(finding: &Finding) -> (Option<NodeId>, Option<Span>, &str) {
+    let site = finding.site.as_ref();
+    (site.and_then(|site| site.node), site.and_then(|site| site.span), &finding.rule.id)
+}
+
+fn order(finding: &Finding) -> (impl Ord + '_, usize) {
+    (place(finding), finding.arm)
+}
+
+/// Findings on objects come in order; this moves those on remarks in among them.
+fn sort_by_place(findings: &mut [Finding], input: &Input) {
+    let mut ranks: FxHashMap<usize, usize> = FxHashMap::default();
+    let address = |source: &Arc<Source>| Arc::as_ptr(source) as usize;
+    for (rank, source) in
+        input.sources.iter().chain(input.objects.iter().map(|object| &object.source)).enumerate()
+    {
+        ranks.entry(address(source)).or_insert(rank);
+    }
+    findings.par_sort_by_cached_key(|finding| {
+        let Some(site) = &finding.site else { return (usize::MAX, 0, 0) };
+        let start = site.span().map_or(0, |span| span.start);
+        let object_start = site.object.as_ref().map_or(start, |object| object.node().span().start);
+        (ranks.get(&address(&site.source)).copied().unwrap_or(usize::MAX), object_start, start)
+    });
+}
+
+/// One for each rule: a broken rule would otherwise give one for each object.
+fn as_problems(failures: &[Failure]) -> Vec<Problem> {
+    let mut by_rule: indexmap::IndexMap<&str, (&Failure, usize)> = indexmap::IndexMap::new();
+    failures.iter().for_each(|failure| by_rule.entry(&failure.rule.id).or_insert((failure, 0)).1 += 1);
+    let problem = |(first, count): (&Failure, usize)| {
+        let object =
+            first.site.as_ref().and_then(|site| site.object.as_ref()).map(|object| format!(" on {object}"));
+        let more = if count > 1 { format!(" (and {} more times)", count - 1) } else { String::new() };
+        let (id, path) = (&first.rule.id, &first.rule.path);
+        Problem {
+            message: format!(
+                "the rule {id} ({path}) failed{}{more}: {}",
+                object.unwrap_or_default(),
+                first.message
+            ),
+            location: first.site.as_ref().and_then(Site::location),
+        }
+    };
+    by_rule.into_values().map(problem).collect()
+}
