@@ -8,13 +8,13 @@ use super::{Flags, Kind, NodeId, Span, Text, Tree};
 /// The key of the next node; the default is none, for a list item or the root.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Key {
-    chars: Chars,
-    span: Span,
+    pub(super) chars: Chars,
+    pub(super) span: Span,
 }
 
 #[derive(Debug, Default)]
 pub struct Builder {
-    tree: Tree,
+    pub(super) tree: Tree,
     open: Vec<NodeId>,
 }
 
@@ -58,7 +58,8 @@ impl Builder {
         self.tree
     }
 
-    fn push(&mut self, key: Key, kind: Kind, value: Chars, span: Span, flags: Flags) -> NodeId {
+    #[inline]
+    pub(super) fn push(&mut self, key: Key, kind: Kind, value: Chars, span: Span, flags: Flags) -> NodeId {
         let id = self.tree.slots.len() as NodeId;
         let parent = self.open.last().copied().unwrap_or(0);
         let slot = Slot { kind, flags, parent, end: id + 1, key: key.chars, value, key_span: key.span, span };
@@ -67,6 +68,7 @@ impl Builder {
     }
 
     /// A slice of the source text is referred to; any other string is copied.
+    #[inline]
     fn store(&mut self, string: &str) -> Chars {
         if let Some(text) = &self.tree.text {
             let offset = (string.as_ptr() as usize).wrapping_sub(text.content.as_ptr() as usize);

@@ -1,11 +1,27 @@
 //! Text to trees with byte spans, read as kubectl reads it. Knows nothing of Kubernetes kinds or of rules.
 
+mod amend;
 mod builder;
+mod compose;
+mod decode;
+mod error;
+mod json;
+pub mod limits;
+mod overwrite;
 mod path;
+mod scalar;
+mod split;
+mod stream;
 mod text;
 mod tree;
+mod yaml;
 
 pub use builder::{Builder, Key};
+pub use error::{Cause, SyntaxError};
+pub use json::parse_json;
+pub use overwrite::Overwrite;
 pub use path::PathPattern;
+pub use scalar::resolve as resolve_plain;
+pub use stream::{Document, NotJson, Stream, parse_in_place, parse_stream};
 pub use text::{Encoding, Position, Span, Text};
 pub use tree::{Flags, Kind, Node, NodeId, Tree, has_placeholder};

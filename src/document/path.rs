@@ -35,6 +35,22 @@ impl PathPattern {
         descend(root, &self.0, &mut found);
         found
     }
+
+    /// The node from which this pattern leads to `node`, if there is one.
+    pub fn start_of<'a>(&self, node: Node<'a>) -> Option<Node<'a>> {
+        self.0.iter().rev().try_fold(node, |node, step| {
+            node.parent().filter(|parent| match step {
+                Step::Key(key) => node.has_key(key),
+                Step::EveryItem => parent.kind() == Kind::List,
+                Step::EveryValue => parent.kind() == Kind::Map,
+            })
+        })
+    }
+
+    /// Whether the last step runs over a map whose keys the user chooses.
+    pub fn ends_in_any_key(&self) -> bool {
+        self.0.last() == Some(&Step::EveryValue)
+    }
 }
 
 fn descend<'a>(node: Node<'a>, steps: &[Step], found: &mut Vec<Node<'a>>) {

@@ -36,6 +36,16 @@ impl Flags {
     pub const FLOW: Self = Self(1 << 3);
     /// A string that stands for a value which another tool fills in.
     pub const PLACEHOLDER: Self = Self(1 << 4);
+    /// An entry that a `<<` brought into its map.
+    pub const MERGED: Self = Self(1 << 5);
+    /// Its key is a boolean or number that is printed otherwise than it is written.
+    pub const RETYPED_KEY: Self = Self(1 << 6);
+    /// A value of a Secret, overwritten with `*`. The source text still holds it.
+    pub const CONCEALED: Self = Self(1 << 7);
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
 
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -90,6 +100,8 @@ pub struct Tree {
     pub(super) text: Option<Arc<Text>>,
     pub(super) owned: String,
     pub(super) slots: Vec<Slot>,
+    /// For each alias of a scalar, in order: where the anchor's value is written.
+    pub(super) spellings: Vec<(NodeId, Span)>,
     /// Read as JSON, not as YAML.
     pub is_json: bool,
     /// The comments that hold `pitfalls:`, from their `#` on.
@@ -190,6 +202,7 @@ impl<'a> Node<'a> {
     }
 
     /// Where the value is written, from its first to its last character. Anchors and tags lie outside.
+    /// An alias has the span of its `*name`; an omitted value has an empty one, just after its `:` or `-`.
     pub fn span(self) -> Span {
         self.slot().span
     }
@@ -200,9 +213,28 @@ impl<'a> Node<'a> {
         self.tree.chars(self.slot().value)
     }
 
-    /// The value as the source has it.
+    /// The value as the source has it; for an alias of a scalar, as its anchor has it.
     pub fn spelling(self) -> &'a str {
-        self.tree.text.as_ref().map_or("", |text| text.slice(self.span()))
+        match &self.tree.text {
+            Some(_) if self.flags().has(Flags::CONCEALED) => self.scalar(),
+            Some(text) => text.slice(self.spelled_at()),
+            None => "",
+        }
+    }
+
+    pub(super) fn spelled_at(self) -> Span {
+        let spellings = &self.tree.spellings;
+        spellings.binary_search_by_key(&self.id, |(id, _)| *id).map_or(self.span(), |at| spellings[at].1)
+    }
+
+    /// This node and all that is written below it, in document order.
+    pub fn written_descendants(self) -> impl Iterator<Item = Self> {
+        (self.id..self.slot().end).map(move |id| self.tree.node(id))
+    }
+
+    /// Whether this node, or one above it, was overwritten.
+    pub fn is_lost(self) -> bool {
+        self.ancestors().any(|node| node.flags().has(Flags::SHADOWED))
     }
 
     pub fn as_str(self) -> Option<&'a str> {
@@ -249,11 +281,13 @@ impl<'a> Node<'a> {
         if self.kind() != Kind::Map {
             return None;
         }
-        self.written_children().find(|child| {
-            (child.slot().key.length & !Chars::OWNED) as usize == key.len()
-                && child.key() == key
-                && child.is_set()
-        })
+        self.written_children().find(|child| child.has_key(key) && child.is_set())
+    }
+
+    /// Quicker than a comparison with [`Self::key`]: the length mostly decides.
+    #[inline]
+    pub fn has_key(self, key: &str) -> bool {
+        (self.slot().key.length & !Chars::OWNED) as usize == key.len() && self.key() == key
     }
 
     pub fn at(self, keys: &[&str]) -> Option<Self> {

@@ -68,7 +68,7 @@ impl WorkloadKinds {
     }
 
     /// The object's pod specs, and whether it is a workload that does not say all about its pods.
-    pub(super) fn pods(&self, api_version: &str, kind: &str, root: Node<'_>) -> (Vec<Pod>, bool) {
+    pub fn pods(&self, api_version: &str, kind: &str, root: Node<'_>) -> (Vec<Pod>, bool) {
         let group = super::kinds::group_of(api_version);
         let known = self.get(group, kind);
         let mut specs: Vec<Node<'_>> = match known {

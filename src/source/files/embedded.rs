@@ -1,0 +1,54 @@
+//! Component configs, such as the kubelet's, that a ConfigMap carries as text.
+
+use std::sync::Arc;
+
+use crate::document::{self, Encoding, Node, Text, Tree};
+use crate::model::{Object, WorkloadKinds};
+
+const GROUP_SUFFIX: &str = ".config.k8s.io/";
+
+/// One object, with `holder` set, for each config of a `*.config.k8s.io` group under a ConfigMap's `data`.
+pub fn embedded_configs(holder: &Arc<Object>, workloads: &WorkloadKinds) -> Vec<Arc<Object>> {
+    if holder.kind != "ConfigMap" || !holder.group().is_empty() {
+        return Vec::new();
+    }
+    let values = holder.node().get("data").into_iter().flat_map(Node::children);
+    let configs = values.filter(|value| value.scalar().contains(GROUP_SUFFIX)).flat_map(|value| {
+        trees(value).into_iter().map(Arc::new).filter_map(move |tree| {
+            let (api_version, kind) = (tree.root().str_at(&["apiVersion"])?, tree.root().str_at(&["kind"])?);
+            if !api_version.contains(GROUP_SUFFIX) || api_version.starts_with("kustomize.") {
+                return None;
+            }
+            let mut config =
+                Object::new(tree.clone(), 0, (api_version, kind), holder.source.clone(), workloads);
+            config.namespace = holder.namespace.clone();
+            config.is_fragment |= holder.is_fragment;
+            config.is_reported = holder.is_reported;
+            config.holder = Some((holder.clone(), value.id()));
+            Some(Arc::new(config))
+        })
+    });
+    configs.collect()
+}
+
+/// What does not parse is only text to kubectl, and so no problem.
+fn trees(value: Node<'_>) -> Vec<Tree> {
+    in_place(value).map(|tree| vec![tree]).unwrap_or_else(|| {
+        let text = Arc::new(Text::new(value.scalar().to_owned(), Encoding::Utf8));
+        document::parse_stream(&text, |document| document.tree).documents.into_iter().flatten().collect()
+    })
+}
+
+/// A literal block that holds one document is parsed where it lies, so that its spans are the file's.
+fn in_place(value: Node<'_>) -> Option<Tree> {
+    let text = value.tree().text()?;
+    let (_, mut body) = text.slice(value.span()).strip_prefix('|')?.split_once('\n')?;
+    if value.scalar().starts_with("---") {
+        body = body.split_once('\n')?.1;
+    }
+    if value.scalar().contains("\n---") {
+        return None;
+    }
+    let end = value.span().end as usize;
+    document::parse_in_place(text, end - body.len()..end)
+}

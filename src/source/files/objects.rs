@@ -1,0 +1,84 @@
+//! One parsed document to objects: unpacked, checked, and with Secrets concealed.
+
+use std::sync::Arc;
+
+use super::manifest::{Reading, mentions_api_version, problem};
+use super::shape::{self, Candidate, Refusal};
+use super::{embedded_configs, remarks, secrets, text_fields};
+use crate::document::{Document, Kind, NodeId, Span, Tree};
+use crate::model::{Input, Object, Pod, Source, is_built_in_group, mark};
+
+/// An object whose tree may still change.
+pub(super) struct Draft {
+    pub root: NodeId,
+    pub api_version: String,
+    pub kind: String,
+    pub is_built_in: bool,
+    pub pods: Vec<Pod>,
+}
+
+pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_>) -> Input {
+    let Document { mut tree, overwrites, dropped } = document;
+    let mut input = Input::default();
+    let Some(candidates) = shape::candidates(tree.root(), reading) else {
+        input.other_documents = usize::from(tree.root().kind() != Kind::Null);
+        let lost = dropped.filter(|line| drops_an_object(&tree, *line));
+        input.remarks.extend(lost.map(|line| remarks::dropped(line, None, source)));
+        return input;
+    };
+    let mut notes: Vec<_> =
+        overwrites.into_iter().filter_map(|entry| remarks::overwritten(&tree, entry)).collect();
+    let mut drafts = Vec::with_capacity(candidates.len());
+    for candidate in candidates {
+        match candidate.and_then(|candidate| prepare(&mut tree, candidate, reading, &mut notes)) {
+            Ok(draft) => drafts.push(draft),
+            Err(Refusal { at, message }) => {
+                input.problems.push(problem(source, mark(tree.node(at)), message));
+                input.coverage.has_gaps = true;
+            }
+        }
+    }
+    let tree = Arc::new(tree);
+    input.objects = drafts.into_iter().map(|draft| Arc::new(finish(&tree, draft, source, reading))).collect();
+    input.remarks = notes.into_iter().map(|note| note.place(&tree, &input.objects, source)).collect();
+    input.remarks.extend(dropped.map(|line| remarks::dropped(line, input.objects.last(), source)));
+    let mut configs: Vec<_> =
+        input.objects.iter().flat_map(|object| embedded_configs(object, reading.workloads)).collect();
+    input.objects.append(&mut configs);
+    input
+}
+
+fn drops_an_object(tree: &Tree, line: Span) -> bool {
+    let rest = tree.text().map_or("", |text| &text.content[line.start as usize..]);
+    rest.split("\n---").next().is_some_and(mentions_api_version)
+}
+
+fn prepare(
+    tree: &mut Tree,
+    Candidate { root, api_version, kind }: Candidate,
+    reading: Reading<'_>,
+    notes: &mut Vec<remarks::Note>,
+) -> Result<Draft, Refusal> {
+    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    let (is_built_in, is_secret) = (is_built_in_group(group), group.is_empty() && kind == "Secret");
+    let (pods, _) = reading.workloads.pods(&api_version, &kind, tree.node(root));
+    let draft = Draft { root, api_version, kind, is_built_in, pods };
+    let retyped = text_fields::find(tree.node(root), &draft);
+    notes.extend(remarks::retyped(tree, &retyped));
+    retyped.values.iter().for_each(|&id| tree.retype_as_text(id));
+    if is_secret {
+        secrets::secret_values(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
+    }
+    Ok(draft)
+}
+
+fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading<'_>) -> Object {
+    let identity = (draft.api_version.as_str(), draft.kind.as_str());
+    let mut object = Object::new(tree.clone(), draft.root, identity, source.clone(), reading.workloads);
+    if object.namespace.is_none() && !object.is_cluster_scoped() {
+        object.namespace = reading.namespace.map(str::to_owned);
+    }
+    object.is_fragment |=
+        reading.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"));
+    object
+}

@@ -1,0 +1,102 @@
+//! Notes what kubectl does to a document in silence; docs/expressions.md lists the kinds.
+
+use std::sync::Arc;
+
+use super::manifest::site;
+use super::text_fields::Retyped;
+use crate::document::{Flags, NodeId, Overwrite, Span, Tree};
+use crate::model::{Object, Remark, RemarkKind, Site, Source, mark};
+
+/// A remark that is taken before the tree is amended, and placed once the objects exist.
+pub(super) struct Note {
+    kind: RemarkKind,
+    node: NodeId,
+    span: Option<Span>,
+    other: Option<NodeId>,
+    text: String,
+    becomes: String,
+    mendable: bool,
+}
+
+impl Note {
+    fn new(kind: RemarkKind, node: NodeId, text: &str) -> Self {
+        Self {
+            kind,
+            node,
+            span: None,
+            other: None,
+            text: text.to_owned(),
+            becomes: String::new(),
+            mendable: false,
+        }
+    }
+
+    /// `objects` are in document order.
+    pub fn place(mut self, tree: &Tree, objects: &[Arc<Object>], source: &Arc<Source>) -> Remark {
+        let at = |id: NodeId| {
+            let before = &objects[..objects.partition_point(|object| object.root <= id)];
+            match before.last().filter(|object| object.node().holds(id)) {
+                Some(object) => Site::of(object, id),
+                None => site(source, mark(tree.node(id))),
+            }
+        };
+        let node = tree.node(self.node);
+        if self.kind == RemarkKind::RetypedValue && node.flags().has(Flags::CONCEALED) {
+            let is_boolean = matches!(self.becomes.as_str(), "true" | "false");
+            self.text = node.scalar().to_owned();
+            self.becomes = if is_boolean { "a boolean" } else { "a number" }.to_owned();
+        }
+        let place = at(self.node);
+        Remark {
+            kind: self.kind,
+            site: Site { span: self.span.or(place.span), ..place },
+            other: self.other.map(at),
+            text: self.text,
+            becomes: self.becomes,
+            mendable: self.mendable,
+        }
+    }
+}
+
+pub(super) fn overwritten(tree: &Tree, overwrite: Overwrite) -> Option<Note> {
+    let (lost, winner) = (tree.node(overwrite.lost), tree.node(overwrite.winner));
+    if lost.parent()?.is_lost() {
+        return None;
+    }
+    let is_same = lost.to_json() == winner.to_json();
+    Some(match overwrite.merge {
+        Some(_) if is_same => return None,
+        Some(merge) => {
+            Note { other: Some(merge), ..Note::new(RemarkKind::MergeOverride, lost.id(), lost.key()) }
+        }
+        None => Note {
+            other: Some(lost.id()),
+            mendable: is_same,
+            ..Note::new(RemarkKind::DuplicateKey, winner.id(), winner.key())
+        },
+    })
+}
+
+pub(super) fn retyped<'a>(tree: &'a Tree, retyped: &'a Retyped) -> impl Iterator<Item = Note> + 'a {
+    let values = retyped.values.iter().map(|&id| {
+        let node = tree.node(id);
+        Note { becomes: node.scalar().to_owned(), ..Note::new(RemarkKind::RetypedValue, id, node.spelling()) }
+    });
+    let keys = retyped.keys.iter().filter_map(|&id| {
+        let node = tree.node(id);
+        let note = Note::new(RemarkKind::RetypedKey, id, tree.text()?.slice(node.key_span()?));
+        Some(Note { span: node.key_span(), becomes: node.key().to_owned(), ..note })
+    });
+    values.chain(keys)
+}
+
+pub(super) fn dropped(line: Span, before: Option<&Arc<Object>>, source: &Arc<Source>) -> Remark {
+    Remark {
+        kind: RemarkKind::DroppedContent,
+        site: Site { object: before.cloned(), ..site(source, line) },
+        other: None,
+        text: String::new(),
+        becomes: String::new(),
+        mendable: false,
+    }
+}

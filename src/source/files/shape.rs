@@ -1,0 +1,103 @@
+//! Tells Kubernetes objects from other YAML, and unpacks lists.
+
+use super::manifest::Reading;
+use crate::document::{Kind, Node, NodeId};
+
+/// An object that is yet to be checked.
+pub(super) struct Candidate {
+    pub root: NodeId,
+    pub api_version: String,
+    pub kind: String,
+}
+
+pub(super) struct Refusal {
+    pub at: NodeId,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(at: Node<'_>, message: impl Into<String>) -> Self {
+        Self { at: at.id(), message: message.into() }
+    }
+}
+
+/// None for a document that is not meant for a cluster.
+pub(super) fn candidates(root: Node<'_>, reading: Reading<'_>) -> Option<Vec<Result<Candidate, Refusal>>> {
+    let refuse = |at, message| Some(vec![Err(Refusal::new(at, message))]);
+    if root.kind() == Kind::List {
+        root.children()
+            .find(|item| ["apiVersion", "kind", "metadata"].iter().all(|key| item.get(key).is_some()))?;
+        return refuse(
+            root,
+            "kubectl does not read an array of objects: put them under `items` of a `kind: List`",
+        );
+    }
+    let (api_version, kind) = (name(root, "apiVersion"), name(root, "kind"));
+    if is_for_another_tool(api_version, kind) {
+        return None;
+    }
+    let items = root.get("items").filter(|_| kind.is_some_and(|kind| kind.ends_with("List")));
+    match (api_version, kind, items) {
+        (_, Some(kind), Some(items)) if items.kind() == Kind::List => {
+            if let Some(inner) = items.children().find(|item| is_list(*item)) {
+                return refuse(
+                    inner,
+                    "kubectl does not read a List inside a List, and loses the outer one too",
+                );
+            }
+            let item_kind = kind.strip_suffix("List").filter(|kind| !kind.is_empty());
+            let is_ours =
+                api_version.is_some() || items.children().any(|item| item.get("apiVersion").is_some());
+            let inherited = (item_kind.and(api_version), item_kind);
+            is_ours.then(|| items.children().map(|item| candidate(item, inherited)).collect())
+        }
+        (Some(_), Some(_), Some(items)) => refuse(items, "`items` must be a list"),
+        (Some(_), Some("List"), None) => Some(Vec::new()),
+        (Some(_), Some(_), None) => Some(vec![candidate(root, (None, None))]),
+        _ => (!reading.is_patch && is_meant_as_object(root, reading))
+            .then(|| vec![candidate(root, (None, None))]),
+    }
+}
+
+fn candidate(node: Node<'_>, inherited: (Option<&str>, Option<&str>)) -> Result<Candidate, Refusal> {
+    let field = |key: &str, inherited: Option<&str>| {
+        name(node, key).or(inherited).map(str::to_owned).ok_or_else(|| match node.get(key) {
+            Some(value) => Refusal::new(value, format!("`{key}` must be a name")),
+            None => Refusal::new(node, format!("the object has no `{key}`")),
+        })
+    };
+    if node.kind() != Kind::Map {
+        return Err(Refusal::new(node, "an item of a List must be an object"));
+    }
+    Ok(Candidate {
+        root: node.id(),
+        api_version: field("apiVersion", inherited.0)?,
+        kind: field("kind", inherited.1)?,
+    })
+}
+
+fn name<'a>(node: Node<'a>, key: &str) -> Option<&'a str> {
+    node.get(key)?.as_str().filter(|name| !name.is_empty())
+}
+
+fn is_list(node: Node<'_>) -> bool {
+    name(node, "kind").is_some_and(|kind| kind.ends_with("List")) && node.get("items").is_some()
+}
+
+/// Kustomizations and kubeconfigs look like objects.
+fn is_for_another_tool(api_version: Option<&str>, kind: Option<&str>) -> bool {
+    match (api_version, kind) {
+        (None, Some("Kustomization" | "Component")) | (Some("v1"), Some("Config")) => true,
+        (Some(version), _) => version.starts_with("kustomize.config.k8s.io/"),
+        _ => false,
+    }
+}
+
+/// For a map that lacks `apiVersion` or `kind`. Helm values often have a `kind`, and Chart.yaml has an `apiVersion`.
+fn is_meant_as_object(root: Node<'_>, reading: Reading<'_>) -> bool {
+    let has = |key: &str| root.get(key).is_some();
+    let is_named = root.at(&["metadata", "name"]).is_some();
+    has("metadata") && has("apiVersion")
+        || has("metadata") && has("kind") && (is_named || !reading.is_discovered)
+        || is_named && has("spec") && !reading.is_discovered
+}
