@@ -4,6 +4,8 @@
 //! target, and may change in any release.
 
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
 pub mod model;
