@@ -6,10 +6,20 @@ use rustc_hash::FxHashSet;
 
 use super::Object;
 
-static BUILT_IN_GROUPS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let rows = include_str!("../../rules/data/api-lifecycle.tsv").lines().skip(1);
-    rows.filter_map(|row| row.split('\t').next()).map(group_of).collect()
-});
+static BUILT_IN_GROUPS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| built_in_kinds().map(|(group, _)| group).collect());
+
+fn built_in_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("../../rules/data/api-lifecycle.tsv").lines().skip(1).filter_map(|row| {
+        let mut cells = row.split('\t');
+        Some((group_of(cells.next()?), cells.next()?))
+    })
+}
+
+/// The API group that serves a built-in kind today.
+pub fn group_of_kind(kind: &str) -> Option<&'static str> {
+    built_in_kinds().find(|&(group, own)| own == kind && group != "extensions").map(|(group, _)| group)
+}
 
 pub(super) fn group_of(api_version: &str) -> &str {
     api_version.split_once('/').map_or("", |(group, _)| group)

@@ -19,7 +19,7 @@ pub use coverage::{Coverage, Listing};
 pub use image::Image;
 pub use index::{ALL, Filing, Index, Shelf, UNCERTAIN, Viewpoint, selector_of};
 pub use input::{Input, Problem, Remark, RemarkKind, Skipped};
-pub use kinds::{KindPattern, is_built_in_group, is_cluster_scoped};
+pub use kinds::{KindPattern, group_of_kind, is_built_in_group, is_cluster_scoped};
 pub use object::{Controller, Object};
 pub use owners::Owners;
 pub use placeholder::could_become;

@@ -39,6 +39,16 @@ impl Quantity {
     }
 }
 
+impl std::fmt::Display for Quantity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (unit, suffix) = [(1_000_000_000, ""), (1_000_000, "m")]
+            .into_iter()
+            .find(|(unit, _)| self.0 % unit == 0)
+            .unwrap_or((1, "n"));
+        write!(f, "{}{suffix}", self.0 / unit)
+    }
+}
+
 /// A suffix as a power of 1024 and a power of ten.
 fn scale(suffix: &str) -> Option<(u32, i32)> {
     let rank = |suffixes: &[&str]| suffixes.iter().position(|known| *known == suffix);

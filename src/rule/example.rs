@@ -19,7 +19,11 @@ impl Example {
     /// The text to scan.
     pub fn to_manifest(&self) -> String {
         let deployment = (self.container.is_some() || self.pod_spec.is_some()).then(|| self.deployment());
-        deployment.into_iter().chain(self.manifest.clone()).collect::<Vec<_>>().join("---\n")
+        let copies = self.repeat.iter().flat_map(|repeat| {
+            (1..=repeat.count)
+                .map(|number| whole_lines(Some(&repeat.manifest.replace("{n}", &number.to_string()))))
+        });
+        deployment.into_iter().chain(copies).chain(self.manifest.clone()).collect::<Vec<_>>().join("---\n")
     }
 
     pub fn fires(&self) -> bool {

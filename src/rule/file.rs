@@ -206,12 +206,22 @@ pub struct Example {
     pub pod_spec: Option<String>,
     /// Whole objects, as YAML or JSON text.
     pub manifest: Option<String>,
+    /// Many like objects.
+    pub repeat: Option<Repeat>,
     pub kube_version: Option<String>,
     pub upgrade_to: Option<String>,
     pub complete: bool,
     /// Findings that cannot be marked on a line, as `SEVERITY: part of the message`.
     pub expect: Vec<String>,
     pub server: ServerVerdict,
+}
+
+/// A manifest that stands `count` times, with `{n}` replaced by 1, 2 and so on.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Repeat {
+    pub count: u16,
+    pub manifest: String,
 }
 
 /// What an API server does with an example.

@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
             Expr::Not(operand) => self.test(operand).map(|value| !value),
             Expr::And(operands) => all(operands.iter().map(|operand| self.test(operand))),
             Expr::Or(operands) => any(operands.iter().map(|operand| self.test(operand))),
-            Expr::Has(operand, field) => Ok(self.eval(operand)?.get(field)?.is_some()),
+            Expr::Has(operand, field) => Ok(self.eval(operand)?.entry(field, true)?.is_some()),
             _ => self.eval(expr)?.bool(),
         }
     }
@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
             Expr::Term(definition) => self.term(definition),
             Expr::Select { operand, field, optional } => {
                 let operand = self.eval(operand)?;
-                found(operand.get(field)?, *optional, &operand, field)
+                found(operand.entry(field, *optional)?, *optional, &operand, field)
             }
             Expr::Otherwise { operands, .. } => match self.eval(&operands[0])? {
                 Value::Absent => self.eval(&operands[1]),
@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
             Expr::Index { operand, index, optional } => {
                 let (operand, index) = (self.eval(operand)?, self.eval(index)?);
                 let item = match index.as_str() {
-                    Some(key) => operand.get(key)?,
+                    Some(key) => operand.entry(key, *optional)?,
                     None if matches!(operand, Value::Absent) => None,
                     None => nth(&operand, index.int()?)?,
                 };
@@ -192,6 +192,18 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         Ok(value)
+    }
+
+    /// Evaluates a part of a loop's or a function's body, given the locals around it.
+    pub fn eval_with(
+        &mut self,
+        expr: &'a Expr,
+        locals: impl Iterator<Item = Value<'a>>,
+    ) -> Outcome<Value<'a>> {
+        self.inside(&[], |this| {
+            this.locals.extend(locals);
+            this.eval(expr)
+        })
     }
 
     fn push_arguments(&mut self, operands: &'a [Expr]) -> Outcome<usize> {

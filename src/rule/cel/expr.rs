@@ -227,6 +227,37 @@ pub struct Definition {
 }
 
 impl Expr {
+    /// Its direct parts; not the bodies of the terms that it uses.
+    pub fn operands(&self) -> Vec<&Self> {
+        match self {
+            Self::Constant(_)
+            | Self::Type(_)
+            | Self::Variable(_)
+            | Self::Each(_)
+            | Self::Local(_)
+            | Self::Term(_) => Vec::new(),
+            Self::Apply(_, operands)
+            | Self::And(operands)
+            | Self::Or(operands)
+            | Self::Call(_, operands)
+            | Self::Lookup(_, operands) => operands.iter().collect(),
+            Self::Select { operand, .. }
+            | Self::Has(operand, _)
+            | Self::Not(operand)
+            | Self::OwnerInInput(operand) => vec![operand],
+            Self::Otherwise { operands, .. } | Self::Binary(_, operands) => operands.iter().collect(),
+            Self::Index { operand, index, .. } => vec![operand, index],
+            Self::List(items) => items.iter().map(|(item, _)| item).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            Self::If(parts) => parts.iter().collect(),
+            Self::Loop(looped) => {
+                [&looped.range].into_iter().chain(&looped.filter).chain([&looped.body]).collect()
+            }
+            Self::Match(_, text, pattern) => vec![text, &pattern.source],
+            Self::Table(_, filter) => filter.iter().map(|(_, value)| &**value).collect(),
+        }
+    }
+
     /// Whether the value may be absent. At run time a present optional is just its value.
     pub fn is_optional(&self) -> bool {
         match self {

@@ -96,6 +96,7 @@ fn order(left: &Value<'_>, right: &Value<'_>) -> Option<Ordering> {
         (Value::Bool(a), Value::Bool(b)) => Some(a.cmp(b)),
         (Value::Version(Some(a)), Value::Version(Some(b))) => Some(a.cmp(b)),
         (Value::Quantity(a), Value::Quantity(b)) => Some(a.cmp(b)),
+        (Value::Bytes(a), Value::Bytes(b)) => order(a, b),
         _ => Some(left.as_str()?.cmp(right.as_str()?)),
     }
 }

@@ -38,6 +38,8 @@ pub enum Value<'a> {
     Double(f64),
     Str(&'a str),
     Text(Rc<str>),
+    /// A string, counted in bytes.
+    Bytes(Rc<Value<'a>>),
     List(Rc<Vec<Value<'a>>>),
     Map(Rc<Vec<(Value<'a>, Value<'a>)>>),
     /// A constant list or map.
@@ -150,6 +152,7 @@ impl<'a> Value<'a> {
             Self::Int(_) => "int",
             Self::Double(_) => "double",
             Self::Str(_) | Self::Text(_) => "string",
+            Self::Bytes(_) => "bytes",
             Self::Place(_) => "place",
             Self::Version(_) => "version",
             Self::Quantity(_) => "quantity",
@@ -290,6 +293,15 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// As in Kubernetes, asking whether a scalar has a field gives no, where reading the field is an error.
+    #[inline]
+    pub fn entry(&self, key: &str, only_asks: bool) -> Outcome<Option<Self>> {
+        match self.get(key) {
+            Err(Fault::Error(_)) if only_asks => Ok(None),
+            other => other,
+        }
+    }
+
     pub fn to_json(&self) -> Outcome<Json> {
         Ok(match self.plain() {
             Self::Null => Json::Null,
@@ -320,8 +332,9 @@ impl fmt::Display for Value<'_> {
             Self::Double(value) => value.fmt(f),
             Self::Str(text) | Self::Type(text) => f.write_str(text),
             Self::Text(text) => f.write_str(&text),
+            Self::Bytes(text) => text.fmt(f),
             Self::Version(Some(version)) => version.fmt(f),
-            Self::Quantity(quantity) => quantity.approximate().fmt(f),
+            Self::Quantity(quantity) => quantity.fmt(f),
             Self::Duration(seconds) => write!(f, "{seconds}s"),
             _ => {
                 let mut parts: Vec<String> =

@@ -9,6 +9,7 @@ pub static FUNCTIONS: &[Function] = &[
     global("int", 1, int),
     global("double", 1, double),
     global("string", 1, string),
+    global("bytes", 1, |of| of[0].str().map(|_| Value::Bytes(of[0].plain().into()))),
     global("dyn", 1, |of| Ok(of[0].clone())),
     global("type", 1, |of| {
         if of[0].is_placeholder() { Err(Fault::Unknown) } else { Ok(Value::Type(of[0].type_name())) }
@@ -22,6 +23,7 @@ pub static FUNCTIONS: &[Function] = &[
 fn size<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
     let size = match (&of[0], of[0].as_str()) {
         (Value::List(items), _) => items.len(),
+        (Value::Bytes(text), _) => text.str()?.len(),
         (_, Some(text)) => text.chars().count(),
         (other, None) => other.items_or_keys()?.count(),
     };
