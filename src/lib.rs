@@ -10,6 +10,8 @@ pub mod document;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
+pub mod policy;
+#[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
 pub mod rule;

@@ -1,0 +1,168 @@
+//! The policy and the binding for one rule.
+
+use serde_json::{Value as Json, json};
+
+use super::code::Code;
+use super::question::{Asker, Question};
+use super::resources::Resources;
+use super::translate::{Translated, Translator};
+use super::{Action, OLDEST_SERVER, Options};
+use crate::model::{Version, WorkloadKinds};
+use crate::rule::cel::Operator;
+use crate::rule::{Rule, Severity};
+use crate::scan::{Context, Settings};
+
+/// Their controller was judged already, and refusing them would stop it from keeping its pods up.
+const NOT_MADE_BY_A_CONTROLLER: &str = "!object.metadata.?ownerReferences.orValue([]).exists(owner, \
+    owner.?controller.orValue(false) && (request.kind.kind in ['Pod', 'ReplicaSet'] || owner.kind == 'CronJob'))";
+
+/// Whether any object could make the rule fire at this version.
+pub fn fires(rule: &Rule, kube_version: Option<Version>, workloads: &WorkloadKinds) -> Translated<bool> {
+    Resources::of(&rule.program, workloads)?;
+    let context = Context::empty(Settings { kube_version, ..Settings::default() });
+    let translator = &mut translator(&context, "");
+    let answer =
+        Asker { translator, rule, question: Question::Whether, least: Severity::Info, exempt: None }.ask()?;
+    Ok(answer.as_bool() != Some(false))
+}
+
+/// None if the rule fires on nothing.
+pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Translated<Option<[Json; 2]>> {
+    let resources = Resources::of(&rule.program, workloads)?;
+    let context = Context::empty(Settings { kube_version: options.kube_version, ..Settings::default() });
+    let mut new = View::of("object", translator(&context, ""), rule, &resources, options);
+    let fires = new.ask(Question::Whether)?;
+    if fires.as_bool() == Some(false) {
+        return Ok(None);
+    }
+    let mut passes = vec![new.is_ignored.clone(), fires.negated()];
+    let mut variables = Vec::new();
+    if options.action == Action::Deny {
+        // An update that adds no finding passes, so an object that has the pitfall can still be scaled and deleted.
+        let mut old = View::of("oldObject", translator(&context, "Before"), rule, &resources, options);
+        let is_no_worse =
+            new.ask(Question::HowOften)?.binary(Operator::LessOrEqual, &old.ask(Question::HowOften)?);
+        passes.push(Code::all([
+            Code::primary("request.operation").binary(Operator::Equal, &Code::string("UPDATE")),
+            is_no_worse,
+        ]));
+        variables = old.translator.variables;
+    }
+    // The server may cut a warning at 256 characters, so the id and the link come first.
+    let lead = format!(
+        "{}{}: ",
+        rule.id,
+        rule.note().url.as_ref().map(|url| format!(" ({url})")).unwrap_or_default()
+    );
+    let words =
+        Code::string(&lead).binary(Operator::Add, &new.ask(Question::Words)?.then(".split('\\n')[0]"));
+    let validation = json!({
+        "expression": Code::any(passes).to_string(),
+        "messageExpression": words.to_string(),
+        "message": lead + &rule.summary.split_whitespace().collect::<Vec<_>>().join(" "),
+    });
+    variables.splice(0..0, new.translator.variables);
+
+    let metadata = json!({"name": format!("pitfalls-{}", rule.id), "labels": {"app.kubernetes.io/managed-by": env!("CARGO_PKG_NAME")}});
+    let mut policy =
+        json!({"failurePolicy": "Ignore", "matchConstraints": {"resourceRules": resources.rules()}});
+    if resources.has_pods() {
+        policy["matchConditions"] =
+            json!([{"name": "not-made-by-a-controller", "expression": NOT_MADE_BY_A_CONTROLLER}]);
+    }
+    policy["variables"] = used_variables(variables, validation.to_string());
+    policy["validations"] = json!([validation]);
+    let mut binding = json!({"policyName": metadata["name"], "validationActions": [options.action]});
+    if !options.excluded_namespaces.is_empty() {
+        let outside = json!({"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": options.excluded_namespaces});
+        binding["matchResources"] = json!({"namespaceSelector": {"matchExpressions": [outside]}});
+    }
+    let object = |kind, spec| json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": metadata, "spec": spec});
+    Ok(Some([
+        object("ValidatingAdmissionPolicy", policy),
+        object("ValidatingAdmissionPolicyBinding", binding),
+    ]))
+}
+
+fn translator<'a>(context: &'a Context<'a>, suffix: &'static str) -> Translator<'a> {
+    Translator::new(context.evaluator(), context.settings.kube_version.unwrap_or(OLDEST_SERVER).minor, suffix)
+}
+
+/// The rule, applied to the object of a request or to the one that it replaces.
+struct View<'a> {
+    translator: Translator<'a>,
+    rule: &'a Rule,
+    least: Severity,
+    is_ignored: Code,
+    exempt: Option<Code>,
+}
+
+impl<'a> View<'a> {
+    fn of(
+        object: &str,
+        mut translator: Translator<'a>,
+        rule: &'a Rule,
+        resources: &Resources,
+        options: &Options,
+    ) -> Self {
+        // As `dyn`, one expression type-checks against every kind that the policy matches.
+        let subject = translator.define("subject", Code::primary(format!("dyn({object})")));
+        let template =
+            resources.has_pods().then(|| translator.define("template", resources.pod_template(&subject)));
+        let entries = |holder: &Code| {
+            holder.then(format_args!(
+                ".?metadata.?annotations[?'{}'].orValue('').split(',')",
+                options.annotation
+            ))
+        };
+        let entries = template
+            .iter()
+            .map(entries)
+            .fold(entries(&subject), |all, more| all.binary(Operator::Add, &more));
+        let ignored = translator.define("ignored", entries.then(".map(entry, entry.trim())"));
+        let exempt = template.map(|template| {
+            let pod_spec = translator.define("podSpec", template.then(".?spec.orValue({})"));
+            let containers =
+                format!("({pod_spec}.?containers.orValue([]) + {pod_spec}.?initContainers.orValue([]))");
+            translator.define(
+                "exempt",
+                Code::primary(format!("{containers}.filter(c, '{}:' + c.name in {ignored})", rule.id)),
+            )
+        });
+        Self {
+            translator,
+            rule,
+            least: options.least,
+            is_ignored: Code::string(&rule.id).binary(Operator::In, &ignored),
+            exempt,
+        }
+    }
+
+    fn ask(&mut self, question: Question) -> Translated<Code> {
+        Asker {
+            translator: &mut self.translator,
+            rule: self.rule,
+            question,
+            least: self.least,
+            exempt: self.exempt.clone(),
+        }
+        .ask()
+    }
+}
+
+/// Leaves out the variables of branches that were folded away.
+fn used_variables(variables: Vec<(String, Code)>, mut users: String) -> Json {
+    let mut used = Vec::new();
+    for (name, code) in variables.into_iter().rev() {
+        let reference = format!("variables.{name}");
+        if users
+            .split(&reference)
+            .skip(1)
+            .any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+        {
+            users += &format!(" {code}");
+            used.insert(0, json!({"name": name, "expression": code.to_string()}));
+        }
+    }
+    used.into()
+}

@@ -1,0 +1,132 @@
+//! Which requests a rule's policy matches.
+
+use serde_json::{Value as Json, json};
+
+use super::code::Code;
+use super::translate::Translated;
+use crate::model::{KindPattern, WorkloadKind, WorkloadKinds, group_of_kind};
+use crate::rule::cel::{LookupKind, Operator};
+use crate::rule::{Program, Target};
+
+pub struct Resources {
+    /// Each API group with a kind; no kind stands for all of the group.
+    kinds: Vec<(String, Option<String>)>,
+    /// Those among them that hold a pod spec.
+    workloads: Vec<WorkloadKind>,
+}
+
+impl Resources {
+    pub fn of(program: &Program, known: &WorkloadKinds) -> Translated<Self> {
+        let built_in = known.iter().filter(|workload| workload.group.is_none());
+        let is_wanted = |workload: &&WorkloadKind| {
+            let group = group_of_kind(&workload.kind).unwrap_or_default();
+            program.kinds.is_empty()
+                || program.kinds.iter().any(|kind| kind.matches_kind(group, &workload.kind, true))
+        };
+        let workloads: Vec<WorkloadKind> = built_in.filter(is_wanted).cloned().collect();
+        let as_patterns = || workloads.iter().map(|workload| KindPattern::BuiltIn(workload.kind.clone()));
+        let patterns: Vec<KindPattern> = match program.target {
+            Target::Cluster => return Err("it is about the cluster, not about one object".to_owned()),
+            Target::Source => return Err("it needs the source text".to_owned()),
+            Target::PodSpec | Target::Container if workloads.is_empty() => {
+                return Err("it is about no built-in workload".to_owned());
+            }
+            Target::PodSpec | Target::Container => as_patterns().collect(),
+            Target::Object if program.kinds.is_empty() => vec![KindPattern::Any],
+            Target::Object if program.kinds.contains(&KindPattern::Workload) => program
+                .kinds
+                .iter()
+                .filter(|kind| **kind != KindPattern::Workload)
+                .cloned()
+                .chain(as_patterns())
+                .collect(),
+            Target::Object => program.kinds.clone(),
+        };
+        let kinds = patterns.iter().map(group_and_kind).collect::<Translated<Vec<_>>>()?;
+        let resources = Self { kinds, workloads };
+        if program.owned.is_some()
+            || program.firing.lookups_of(LookupKind::Everywhere).any(|lookup| resources.include(&lookup.kind))
+        {
+            return Err("it needs other objects".to_owned());
+        }
+        Ok(resources)
+    }
+
+    fn include(&self, pattern: &KindPattern) -> bool {
+        self.kinds.iter().any(|(group, kind)| {
+            let kind = kind.as_deref().unwrap_or_default();
+            pattern.matches_kind(group, kind, self.workloads.iter().any(|workload| workload.kind == kind))
+        })
+    }
+
+    pub fn rules(&self) -> Vec<Json> {
+        let mut by_group: indexmap::IndexMap<&str, indexmap::IndexSet<String>> = indexmap::IndexMap::new();
+        for (group, kind) in &self.kinds {
+            by_group.entry(group).or_default().insert(kind.as_deref().map_or("*".to_owned(), plural));
+        }
+        let rule = |(group, resources)| json!({"apiGroups": [group], "apiVersions": ["*"], "operations": ["CREATE", "UPDATE"], "resources": resources});
+        by_group.into_iter().map(rule).collect()
+    }
+
+    pub fn has_pods(&self) -> bool {
+        !self.workloads.is_empty()
+    }
+
+    /// The pod template of `object`, which for a Pod is the Pod.
+    pub fn pod_template(&self, object: &Code) -> Code {
+        let mut by_path: indexmap::IndexMap<String, Vec<&str>> = indexmap::IndexMap::new();
+        for workload in &self.workloads {
+            let path = workload.pod_specs.first().map_or("spec", |path| &path.text);
+            let template =
+                path.rsplit_once('.').map(|(template, _)| format!(".?{}", template.replace('.', ".?")));
+            by_path.entry(template.unwrap_or_default()).or_default().push(&workload.kind);
+        }
+        by_path.into_iter().rev().fold(Code::primary("dyn({})"), |otherwise, (path, kinds)| {
+            let template = if path.is_empty() {
+                object.clone()
+            } else {
+                object.then(format_args!("{path}.orValue({{}})"))
+            };
+            Code::primary("request.kind.kind")
+                .binary(Operator::In, &Code::literal(&json!(kinds)))
+                .choose(template, otherwise)
+        })
+    }
+}
+
+fn group_and_kind(pattern: &KindPattern) -> Translated<(String, Option<String>)> {
+    match pattern {
+        KindPattern::BuiltIn(kind) if kind.contains("AdmissionPolicy") => {
+            Err("the server exempts policies from policies".to_owned())
+        }
+        KindPattern::BuiltIn(kind) => match group_of_kind(kind) {
+            Some(group) => Ok((group.to_owned(), Some(kind.clone()))),
+            None => Err(format!("no API serves a {kind}")),
+        },
+        KindPattern::Exact { group, kind } => Ok((group.clone(), Some(kind.clone()))),
+        KindPattern::Group(group) => Ok((group.clone(), None)),
+        KindPattern::Workload | KindPattern::Custom | KindPattern::Any => {
+            Err("it would have to match every request".to_owned())
+        }
+    }
+}
+
+/// As Kubernetes and its code generators name a resource.
+fn plural(kind: &str) -> String {
+    let name = kind.to_ascii_lowercase();
+    match name.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if name == "endpoints" => name,
+        _ if name.ends_with(['s', 'x']) || name.ends_with("ch") || name.ends_with("sh") => name + "es",
+        _ => name + "s",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn resources_are_named_as_kubernetes_does() {
+        let names = ["NetworkPolicy", "Gateway", "Ingress", "Endpoints", "Pod"].map(super::plural);
+        assert_eq!(names, ["networkpolicies", "gateways", "ingresses", "endpoints", "pods"]);
+    }
+}
