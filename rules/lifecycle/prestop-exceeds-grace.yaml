@@ -1,0 +1,94 @@
+id: prestop-exceeds-grace
+summary: A preStop sleep uses up the whole termination grace period
+target: container
+data:
+  shells: [sh, bash, ash]
+  # `sleep N` as a script's first command.
+  leadingSleep: '^\s*([\w./-]*/)?sleep[ \t]+[0-9]{1,18}s?[ \t]*($|;|&&|\r|\n)'
+let:
+  hook: container.lifecycle.preStop
+  command: hook.?exec.?command.orValue([])
+  program: last(command[0].split('/'))
+  execSeconds: >-
+    size(command) == 2 && program == 'sleep' && command[1].matches('^[0-9]{1,18}s?$')
+    ? int(command[1].find('[0-9]+'))
+    : size(command) == 3 && program in shells && command[1] == '-c' && command[2].matches(leadingSleep)
+    ? int(command[2].find('sleep[ \\t]+[0-9]+').find('[0-9]+'))
+    : 0
+  seconds: "has(hook.sleep) ? hook.sleep.?seconds.orValue(0) : execSeconds"
+  grace: podSpec.?terminationGracePeriodSeconds.orValue(30)
+  usesItAll: container.?lifecycle.?preStop.hasValue() && longRunning && seconds > 0 && seconds >= grace
+  rejected: has(hook.sleep) && seconds > grace
+at: "has(hook.sleep) ? hook.sleep.seconds : last(command)"
+label: sleeps {{ seconds }}s
+labels:
+  - {at: podSpec.terminationGracePeriodSeconds, text: includes the hook's time}
+help: set terminationGracePeriodSeconds to {{ seconds }} plus the time that the program needs to stop
+arms:
+  - when: usesItAll && rejected
+    severity: error
+    message: the API server rejects a pod whose preStop sleep of {{ seconds }}s exceeds its grace period of {{ grace }}s
+  - when: usesItAll && !rejected
+    severity: warning
+    message: >-
+      the preStop sleep of {{ seconds }}s uses up the grace period of {{ grace }}s, so the program is killed 2s after
+      it is told to stop
+
+note:
+  title: Pod termination gate
+  credit: Tsubasa Nagasawa, 2025-03-27
+  url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/3960-pod-lifecycle-sleep-action
+  what: >-
+    You added a sleep so that load balancers can stop sending traffic first, and now the requests in flight are cut off
+    at each shutdown. A `sleep` action that is longer than the grace period does not even pass validation.
+  why: >-
+    The grace period, 30 seconds by default, starts before the preStop hook and not after it. SIGTERM is sent only when
+    the hook is over or the period has run out. In the second case, SIGKILL follows within two seconds.
+  versions: All.
+  fix: Make terminationGracePeriodSeconds long enough for the sleep and for the program's own shutdown after it.
+  sources:
+    - https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/3960-pod-lifecycle-sleep-action
+
+examples:
+  - name: as long as the default grace period
+    container: |
+      lifecycle:
+        preStop:
+          exec:
+            command: [sleep, "30"]  # <- warning: sleep of 30s uses up the grace period of 30s
+  - name: time is left to stop
+    podSpec: |
+      terminationGracePeriodSeconds: 60
+    container: |
+      lifecycle:
+        preStop:
+          exec:
+            command: [sleep, "30"]
+  - name: a sleep action that is too long
+    server: rejects
+    container: |
+      lifecycle:
+        preStop:
+          sleep: {seconds: 45}  # <- error: sleep of 45s exceeds its grace period of 30s
+  - name: a sleep action that just passes
+    podSpec: |
+      terminationGracePeriodSeconds: 10
+    container: |
+      lifecycle:
+        preStop:
+          sleep: {seconds: 10}  # <- warning: grace period of 10s
+  - name: at the start of a script
+    container: |
+      lifecycle:
+        preStop:
+          exec:
+            command:
+              - /bin/sh
+              - -c
+              - /bin/sleep 60s && nginx -s quit  # <- warning: sleep of 60s
+  - name: a sleep that may not be reached
+    container: |
+      lifecycle:
+        preStop:
+          exec:
+            command: [sh, -c, drain || sleep 60]

@@ -1,0 +1,84 @@
+id: probe-liveness-equals-readiness
+summary: The liveness probe repeats the readiness check and gives up no later
+severity: info
+target: container
+let:
+  liveness: container.livenessProbe
+  readiness: container.readinessProbe
+  sameCheck: >-
+    has(liveness.httpGet) && has(readiness.httpGet) && sameHttpGet(liveness.httpGet, readiness.httpGet)
+    || has(liveness.exec) && has(readiness.exec) && sameExec(liveness.exec, readiness.exec)
+    || has(liveness.grpc) && has(readiness.grpc) && sameGrpc(liveness.grpc, readiness.grpc)
+  killedAfter: periodOf(liveness) * failuresOf(liveness)
+  unreadyAfter: periodOf(readiness) * failuresOf(readiness)
+when: >-
+  has(container.livenessProbe) && has(container.readinessProbe) && longRunning
+  && killedAfter <= unreadyAfter && sameCheck
+at: container.livenessProbe
+message: >-
+  one failing check kills the container after {{ killedAfter }}s and takes it out of traffic after {{ unreadyAfter }}s,
+  so it gets no time to recover
+label: the same check as readiness
+help: give liveness a check that depends on less, or a higher failureThreshold
+
+note:
+  title: How probes work and what to consider
+  credit: Tsubasa Nagasawa, article
+  url: https://zenn.dev/toversus/articles/5d1292160f5035
+  what: >-
+    Overload or a sick dependency makes the check fail, and the container is restarted where a pause in traffic might
+    have been enough. Its share of the load lands on the other replicas.
+  why: >-
+    A readiness probe is there to give a struggling container rest, and a liveness probe to end one that is beyond
+    help. If both ask the same thing and liveness is no more patient, the rest never comes. Patience here is
+    periodSeconds times failureThreshold. The article raises the topic; this exact condition is ours.
+  versions: All.
+  fix: Let liveness test only that the process responds, or let it fail for clearly longer than readiness.
+  sources:
+    - https://zenn.dev/toversus/articles/5d1292160f5035
+
+examples:
+  - name: one check for both
+    container: |
+      readinessProbe:
+        httpGet: {path: /health, port: 8080}
+      livenessProbe:  # <- info: kills the container after 30s
+        httpGet: {path: /health, port: 8080}
+  - name: liveness waits longer
+    container: |
+      readinessProbe:
+        httpGet: {path: /health, port: 8080}
+      livenessProbe:
+        httpGet: {path: /health, port: 8080}
+        failureThreshold: 12
+  - name: equal once the defaults are filled in
+    container: |
+      readinessProbe:
+        httpGet: {port: 8080}
+      livenessProbe:  # <- info
+        httpGet: {path: /, port: 8080, scheme: HTTP}
+  - name: the same command, and liveness gives up first
+    container: |
+      readinessProbe:
+        exec: {command: [pg_isready]}
+      livenessProbe:  # <- info: after 15s and takes it out of traffic after 30s
+        exec: {command: [pg_isready]}
+        periodSeconds: 5
+  - name: the same gRPC service
+    container: |
+      readinessProbe:
+        grpc: {port: 9000}
+      livenessProbe:  # <- info
+        grpc: {port: 9000, service: ""}
+  - name: different paths
+    container: |
+      readinessProbe:
+        httpGet: {path: /ready, port: 8080}
+      livenessProbe:
+        httpGet: {path: /live, port: 8080}
+  - name: an open port says little about load
+    container: |
+      readinessProbe:
+        tcpSocket: {port: 8080}
+      livenessProbe:
+        tcpSocket: {port: 8080}

@@ -1,0 +1,8 @@
+forbidsEscalation: "!container.?securityContext.?allowPrivilegeEscalation.orValue(true)"
+runsPrivileged: container.?securityContext.?privileged.orValue(false)
+inUserNamespace: "!podSpec.?hostUsers.orValue(true)"
+
+addedCapabilities: container.?securityContext.?capabilities.?add.orValue([])
+droppedCapabilities: container.?securityContext.?capabilities.?drop.orValue([])
+dropsCapability(name): droppedCapabilities.exists(dropped, dropped.upperAscii() == name.upperAscii())
+nearRootCapabilities: "['ALL', 'SYS_ADMIN', 'SYS_MODULE', 'SYS_RAWIO']"

@@ -1,0 +1,2 @@
+podVolumes: podSpec.?volumes.orValue([])
+allContainerdBelow(bound): size(nodes) > 0 && nodes.all(node, containerdOf(node).below(bound))
