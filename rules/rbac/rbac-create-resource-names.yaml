@@ -1,0 +1,89 @@
+id: rbac-create-resource-names
+summary: create cannot be limited by resourceNames
+severity: warning
+target: object
+kinds: [Role, ClusterRole]
+each:
+  rule: object.?rules
+let:
+  # Neither `*` nor a subresource such as pods/exec, whose URL does hold the name.
+  plainResources: rule.?resources.orValue([]).filter(resource, resource.matches('^[A-Za-z0-9.-]+$'))
+  forbidden: >-
+    plainResources.filter(resource, rule.?apiGroups.orValue([]).exists(group,
+    !object.rules.exists(other, !namesObjects(other) && grants(other, 'create', group, resource))))
+when: namesObjects(rule) && 'create' in rule.?verbs.orValue([]) && !builtInRbac && size(forbidden) > 0
+at: rule.verbs.filter(verb, verb == 'create')[0]
+message: creating {{ forbidden }} stays forbidden, because a create request has no name for resourceNames to match
+labels:
+  - {at: rule.resourceNames, text: matched against the URL}
+help: move create to a rule without resourceNames, or grant patch too and create by server-side apply
+
+note:
+  title: Authorization differs between client-side and server-side apply
+  credit: Tsubasa Nagasawa, 2025-01-28
+  url: https://github.com/kubernetes/kubernetes/issues/80295
+  what: >-
+    The role seems to allow creating one named object. Yet kubectl create, the first client-side kubectl apply and a
+    client library's create call all get Forbidden.
+  why: >-
+    The authorizer sees only the URL, and a create posts to the collection with the name in the body. Server-side apply
+    sends a patch to the object's own URL, so it succeeds if the role also has patch. Subresources such as pods/exec
+    have the name in their URL and work as expected.
+  versions: All.
+  fix: >-
+    Grant create in a rule of its own without resourceNames, which allows any name. To keep the limit, create the
+    object by server-side apply.
+  sources:
+    - https://github.com/kubernetes/kubernetes/issues/80295
+
+examples:
+  - name: leader election cannot create its lease
+    manifest: |
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: leader}
+      rules:
+        - apiGroups: [coordination.k8s.io]
+          resources: [leases]
+          resourceNames: [lock]
+          verbs: [get, create, update]  # <- warning: creating leases stays forbidden
+  - name: create in a rule of its own
+    manifest: |
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: leader}
+      rules:
+        - apiGroups: [coordination.k8s.io]
+          resources: [leases]
+          resourceNames: [lock]
+          verbs: [get, update]
+        - apiGroups: [coordination.k8s.io]
+          resources: [leases]
+          verbs: [create]
+  - name: another rule covers only one of the resources
+    manifest: |
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: settings}
+      rules:
+        - apiGroups: [""]
+          resources: [configmaps, services]
+          resourceNames: [settings]
+          verbs: [create]  # <- warning: creating services stays forbidden
+        - apiGroups: ["*"]
+          resources: [configmaps]
+          verbs: ["*"]
+  - name: a subresource, and a wildcard verb
+    manifest: |
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: token}
+      rules:
+        - apiGroups: [""]
+          resources: [serviceaccounts/token]
+          resourceNames: [web]
+          verbs: [create]
+        - apiGroups: [""]
+          resources: [configmaps]
+          resourceNames: [settings]
+          verbs: ["*"]

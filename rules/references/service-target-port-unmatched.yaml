@@ -1,0 +1,97 @@
+id: service-target-port-unmatched
+summary: A Service's targetPort names a port that its pods do not declare
+severity: warning
+target: object
+kinds: [Service]
+each:
+  port: object.?spec.?ports
+let:
+  name: string(port.?targetPort.orValue(0))
+  protocol: port.?protocol.orValue('TCP')
+  isName: name.matches('[A-Za-z]') && !isPlaceholder(name)
+  selector: object.spec.?selector.orValue({})
+  selectsPods: size(selector) > 0 && object.spec.?type.orValue('') != 'ExternalName'
+  backends: selectedBy(selector)
+  servers: backends.map(w, podSpecs(w).map(spec, longRunningOf(spec)).flatten()).flatten()
+  declared: >-
+    servers.exists(c, c.?ports.orValue([]).exists(p,
+    p.?name.orValue('') == name && p.?protocol.orValue('TCP') == protocol))
+  injected: >-
+    name.startsWith('linkerd-') || name == 'http-envoy-prom' || servers.exists(c, c.?image.orValue('') == 'auto')
+when: >-
+  isName && selectsPods && size(backends) > 0 && !backends.exists(w, isFragment(w))
+  && !declared && !injected && listable('workload')
+at: port.targetPort
+message: >-
+  {{ backends[0].kind }} {{ nameOf(backends[0]) }} declares no {{ protocol }} port named {{ name }},
+  so this port of the Service gets no endpoints
+help: give the container's port the name {{ name }}, or write its number here
+
+note:
+  title: A named targetPort that no pod declares
+  url: https://kubernetes.io/docs/concepts/services-networking/service/
+  what: The pods are ready and the Service selects them, yet one of its ports leads nowhere.
+  why: >-
+    A name is looked up, with its protocol, among the ports of each pod's containers and native sidecars. Ordinary init
+    containers do not count. Without a match the port is left out of the EndpointSlice. A numeric targetPort needs no
+    declaration, and ports of the proxies that Linkerd and Istio inject are not reported.
+  versions: All.
+  fix: Name the container port, or use its number as the targetPort.
+  sources:
+    - https://kubernetes.io/docs/concepts/services-networking/service/
+
+examples:
+  - name: the names differ
+    container: &http |
+      ports: [{name: http, containerPort: 8080}]
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        selector: {app: example}
+        ports:
+          - port: 80
+            targetPort: web  # <- warning: Deployment example declares no TCP port named web
+  - name: the names agree
+    container: *http
+    manifest: &toHttp |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        selector: {app: example}
+        ports:
+          - port: 80
+            targetPort: http
+  - name: the protocols differ
+    container: *http
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        selector: {app: example}
+        ports:
+          - {port: 443, protocol: UDP, targetPort: http}  # <- warning: no UDP port named http
+  - name: a native sidecar's port counts
+    podSpec: |
+      initContainers:
+        - name: proxy
+          image: registry.example.com/proxy:1.0
+          restartPolicy: Always
+          ports: [{name: http, containerPort: 8080}]
+    manifest: *toHttp
+  - name: a number, and the port of an injected proxy
+    container: *http
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        selector: {app: example}
+        ports:
+          - {name: metrics, port: 9090, targetPort: 9090}
+          - {name: admin, port: 4191, targetPort: linkerd-admin}
+  - name: the pods are elsewhere
+    manifest: *toHttp
