@@ -1,6 +1,9 @@
 //! Decides which source text may be drawn, so that no value of a Secret ever is.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use regex::{Captures, Regex};
 
 use crate::document::{Node, Span, Text};
 use crate::model::{Object, Site};
@@ -34,4 +37,46 @@ pub fn drawable(site: &Site, text: &Arc<Text>, mark: Span) -> Option<Span> {
 fn names_a_secret(text: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), "Secret")
         .any(|at| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+}
+
+/// `scheme://user:PASSWORD@host`, `user:PASSWORD@tcp(host)` and `password=PASSWORD`
+static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r#"://[^ "'/:]*:([^ "']+)@"#,
+        r#"://([^ "'/:]+)@"#,
+        r#":([^ "':]+)@tcp\("#,
+        r#"(?i-u:password|passwd|pwd)=([^ "'&;]+)"#,
+    ];
+    Regex::new(&patterns.join("|")).expect("the patterns are valid")
+});
+
+/// Rules point at connection strings, and reports end up in CI logs. Each byte becomes one `*`, so offsets hold.
+pub fn without_passwords(line: &str) -> Cow<'_, str> {
+    if !line.contains(['@', '=']) {
+        return line.into();
+    }
+    PASSWORD.replace_all(line, |found: &Captures<'_>| {
+        let whole = found.get_match();
+        let password = found.iter().skip(1).flatten().next().unwrap_or(whole);
+        let (before, after) = (&line[whole.start()..password.start()], &line[password.end()..whole.end()]);
+        format!("{before}{}{after}", "*".repeat(password.len()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn passwords_in_connection_strings_are_masked() {
+        for (line, masked) in [
+            ("value: postgres://app:p@s/é@db.example.com/x", "value: postgres://app:******@db.example.com/x"),
+            ("value: https://token@git.example.com", "value: https://*****@git.example.com"),
+            ("value: app:abc@tcp(db.example.com:3306)/x", "value: app:***@tcp(db.example.com:3306)/x"),
+            ("value: Host=db;Password=abc;Port=1", "value: Host=db;Password=***;Port=1"),
+            ("image: example.com:5000/app:1.0@sha256:ab", "image: example.com:5000/app:1.0@sha256:ab"),
+        ] {
+            assert_eq!(without_passwords(line), masked);
+        }
+    }
 }

@@ -88,33 +88,35 @@ fn shown(text: &Text, line: Span, drawable: Span) -> Span {
 }
 
 fn row(text: &Text, number: usize, (line, shown): (Span, Span), spots: &[&Spot<'_>], columns: usize) -> Row {
-    let mut kept = fitting(text, shown, columns);
-    if spots.iter().any(|spot| spot.span.end > kept.end) {
-        let first_mark = spots.iter().map(|spot| spot.span.start).min().unwrap_or(shown.start);
-        let before = text.slice(Span { end: first_mark, ..shown });
-        let cut = before.char_indices().rev().nth(LEAD_IN - 1).map_or(0, |(at, _)| at);
-        kept = fitting(text, Span { start: shown.start + cut as u32, ..shown }, columns);
+    let source = secrecy::without_passwords(text.slice(shown));
+    let offset = |at: u32| (at.clamp(shown.start, shown.end) - shown.start) as usize;
+    let mut start = 0;
+    if spots.iter().any(|spot| offset(spot.span.end) > fitting(&source, columns)) {
+        let first_mark = spots.iter().map(|spot| offset(spot.span.start)).min().unwrap_or(0);
+        let before = source.get(..first_mark).unwrap_or_default();
+        start = before.char_indices().rev().nth(LEAD_IN - 1).map_or(0, |(at, _)| at);
     }
-    let opening = if kept.start > line.start { "…" } else { "" };
-    let up_to = |end: u32| {
-        let end = end.clamp(kept.start, kept.end);
-        format!("{opening}{}", visible(text.slice(Span { end, ..kept })))
+    let end = start + fitting(&source[start..], columns);
+
+    let opening = if start > 0 || shown.start > line.start { "…" } else { "" };
+    let closing = if end < source.len() || shown.end < line.end { "…" } else { "" };
+    let up_to = |at: usize| {
+        format!("{opening}{}", visible(source.get(start..at.clamp(start, end)).unwrap_or_default()))
     };
-    let marks = spots
-        .iter()
-        .map(|spot| (up_to(spot.span.start).len()..up_to(spot.span.end).len(), spot.label.clone()));
-    let closing = if kept.end < line.end { "…" } else { "" };
-    Row { number: Some(number), text: up_to(kept.end) + closing, marks: marks.collect() }
+    let drawn_at = |at: u32| up_to(offset(at)).len();
+    let marks =
+        spots.iter().map(|spot| (drawn_at(spot.span.start)..drawn_at(spot.span.end), spot.label.clone()));
+    Row { number: Some(number), text: up_to(end) + closing, marks: marks.collect() }
 }
 
-/// The longest start of `span` that fits, with room for an ellipsis on each side.
-fn fitting(text: &Text, span: Span, columns: usize) -> Span {
+/// How many bytes fit, with room for an ellipsis on each side.
+fn fitting(source: &str, columns: usize) -> usize {
     let mut used = 2;
-    let overflow = text.slice(span).char_indices().find(|(_, c)| {
+    let overflow = source.char_indices().find(|(_, c)| {
         used += display_width(&visible(c.encode_utf8(&mut [0; 4]))).max(1);
         used > columns
     });
-    overflow.map_or(span, |(at, _)| Span { end: span.start + at as u32, ..span })
+    overflow.map_or(source.len(), |(at, _)| at)
 }
 
 fn visible(source: &str) -> String {

@@ -42,7 +42,7 @@ impl Row {
         labels: impl IntoIterator<Item = Label>,
         columns: usize,
     ) -> Self {
-        let content = escape::plain(content);
+        let content = escape::plain(&secrecy::without_passwords(content)).into_owned();
         let text =
             format!("{indent}{}", escape::clip(&content, columns.saturating_sub(indent.len()).max(20)));
         let marks = labels.into_iter().map(|label| (indent.len()..text.len(), label)).collect();
