@@ -51,6 +51,9 @@ pub enum RemarkKind {
     RetypedKey,
     DroppedContent,
     NotJson,
+    UnknownException,
+    UnusedException,
+    MalformedException,
 }
 
 impl RemarkKind {
@@ -62,6 +65,9 @@ impl RemarkKind {
             Self::RetypedKey => "retyped-key",
             Self::DroppedContent => "dropped-content",
             Self::NotJson => "not-json",
+            Self::UnknownException => "unknown-exception",
+            Self::UnusedException => "unused-exception",
+            Self::MalformedException => "malformed-exception",
         }
     }
 }

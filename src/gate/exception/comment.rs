@@ -1,0 +1,108 @@
+//! `# pitfalls: ignore RULE[,RULE] -- reason`, on or above a line.
+
+use std::sync::Arc;
+
+use super::{Exception, Scope, names};
+use crate::document::{Node, Span, Text};
+use crate::model::{Object, Site};
+
+/// A line of a text. Texts are told apart by address, as the scan keeps them all alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Line {
+    text: usize,
+    number: usize,
+}
+
+impl Line {
+    fn new(text: &Arc<Text>, number: usize) -> Self {
+        Self { text: Arc::as_ptr(text).addr(), number }
+    }
+
+    fn at(text: &Arc<Text>, span: Span) -> Self {
+        Self::new(text, text.position(span.start).line)
+    }
+}
+
+/// The exceptions in the comments of the object's document, and the comments that cannot be read.
+pub(super) fn read(
+    object: &Arc<Object>,
+    found: &mut Vec<Exception<'_>>,
+    malformed: &mut Vec<(Site, String)>,
+) {
+    let Some(text) = object.tree.text() else { return };
+    for &comment in &object.tree.directives {
+        let Some(directive) = directive(text.slice(comment)) else { continue };
+        let site = |span| Site { span: Some(span), ..Site::of(object, object.root) };
+        let list = rule_list(directive).unwrap_or_default();
+        let (line, is_above) = target(text, comment);
+        let before = found.len();
+        found.extend(names(list).map(|(rule, container)| {
+            let start = rule.as_ptr().addr() - text.content.as_ptr().addr();
+            let site = site(Span::new(start, start + rule.len()));
+            Exception::new(rule, container, site, Scope::Line { line, is_above })
+        }));
+        if found.len() == before {
+            malformed.push((site(comment), directive.trim().to_owned()));
+        }
+    }
+}
+
+/// The lines on which a comment covers this site, each with whether only one from above does.
+pub(super) fn covering(site: &Site) -> Vec<(Line, bool)> {
+    let Some(text) = &site.source.text else { return Vec::new() };
+    // A document starts where its first key does, and a comment beside that key is about the key alone.
+    let start = |node: Node<'_>| {
+        let is_block_document = node.parent().is_none() && !node.spelling().starts_with('{');
+        (Line::at(text, node.key_span().unwrap_or(node.span())), is_block_document)
+    };
+    let own = site.span.map(|span| (Line::at(text, span), false));
+    site.node().into_iter().flat_map(Node::ancestors).map(start).chain(own).collect()
+}
+
+/// What follows `# pitfalls:`. Another tool's comment may come first on the line.
+fn directive(comment: &str) -> Option<&str> {
+    comment
+        .split('#')
+        .map(str::trim_start)
+        .find_map(|part| part.strip_prefix("kubectl-").unwrap_or(part).strip_prefix("pitfalls:"))
+}
+
+fn rule_list(directive: &str) -> Option<&str> {
+    let list = directive.trim_start().strip_prefix("ignore")?;
+    list.starts_with(char::is_whitespace).then_some(list)
+}
+
+/// The line that a comment is about, and whether it stands above it.
+fn target(text: &Arc<Text>, comment: Span) -> (Line, bool) {
+    let own = text.position(comment.start).line;
+    let content = |number| text.line(number).map(|line| text.slice(line).trim_start());
+    // A dash or a document marker alone on its line opens what the next line holds.
+    let holds_nothing = |line: &str| {
+        let rest = line.trim_start_matches(['-', ' ', '\t']);
+        rest.is_empty() || rest.starts_with('#')
+    };
+    let number = (own..).find(|&number| !content(number).is_some_and(holds_nothing)).unwrap_or(own);
+    let leaves_document =
+        (own + 1..number).any(|number| content(number).is_some_and(|line| line.starts_with("---")));
+    (Line::new(text, if leaves_document { own } else { number }), number != own)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_rules_and_stops_at_the_reason() {
+        for (comment, rules) in [
+            ("# pitfalls: ignore a-b", Some(vec!["a-b"])),
+            ("#pitfalls:ignore a, b,c -- because, d", Some(vec!["a", "b", "c"])),
+            ("# yamllint disable-line # kubectl-pitfalls: ignore a # see b", Some(vec!["a"])),
+            ("# pitfalls: ignore -- all of it", Some(vec![])),
+            ("# pitfalls: ignored a", Some(vec![])),
+            ("# common pitfalls: ignore them", None),
+        ] {
+            let list = directive(comment).map(|directive| rule_list(directive).unwrap_or_default());
+            assert_eq!(list.map(|list| names(list).map(|(rule, _)| rule).collect()), rules, "{comment}");
+        }
+    }
+}

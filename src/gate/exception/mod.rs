@@ -1,0 +1,159 @@
+//! Exceptions by comment, annotation and config, indexed so that a finding meets only those that may cover it.
+
+mod annotation;
+mod comment;
+mod stale;
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+pub use annotation::ANNOTATION;
+use comment::Line;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::config::{Config, IgnoreEntry};
+use crate::document::NodeId;
+use crate::model::{Input, Site};
+use crate::scan::Finding;
+
+/// One rule, named in one place.
+struct Exception<'a> {
+    rule: String,
+    container: Option<String>,
+    site: Site,
+    scope: Scope<'a>,
+    is_used: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+enum Scope<'a> {
+    Line {
+        line: Line,
+        is_above: bool,
+    },
+    /// `pod` is the pod spec whose template carries the annotation.
+    Object {
+        address: usize,
+        pod: Option<NodeId>,
+    },
+    Config(&'a IgnoreEntry),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Line(Line),
+    Object(usize),
+    Config { rule: &'a str, pattern: Option<usize>, name: Option<&'a str> },
+}
+
+pub(super) struct Exceptions<'a> {
+    all: Vec<Exception<'a>>,
+    index: FxHashMap<Key<'a>, Vec<usize>>,
+    malformed: Vec<(Site, String)>,
+}
+
+impl<'a> Exceptions<'a> {
+    pub fn gather(input: &Input, config: &'a Config) -> Self {
+        let (mut all, mut malformed) = (Vec::new(), Vec::new());
+        // The items of a List share a document.
+        let mut documents = FxHashSet::default();
+        for object in &input.objects {
+            if !object.tree.directives.is_empty() && documents.insert(Arc::as_ptr(&object.tree)) {
+                comment::read(object, &mut all, &mut malformed);
+            }
+            annotation::read(object, &mut all);
+        }
+        all.extend(config.ignore.iter().map(|entry| {
+            Exception::new(&entry.rule, entry.container.as_deref(), entry.site.clone(), Scope::Config(entry))
+        }));
+        let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (position, exception) in all.iter().enumerate() {
+            index.entry(exception.scope.key()).or_default().push(position);
+        }
+        Self { all, index, malformed }
+    }
+
+    /// Marks every exception that covers the finding as used. `patterns` are those that its file matches.
+    pub fn silence(&self, finding: &Finding, patterns: &[usize]) -> bool {
+        if self.all.is_empty() {
+            return false;
+        }
+        let mut is_silenced = false;
+        let container = finding.site.as_ref().and_then(Site::container);
+        for (key, needs_above) in keys(finding, patterns) {
+            for exception in self.index.get(&key).into_iter().flatten().map(|&at| &self.all[at]) {
+                if exception.rule == finding.rule.id
+                    && exception.container.as_deref().is_none_or(|name| container == Some(name))
+                    && exception.scope.covers(finding, needs_above)
+                    && !exception.is_subject_of(finding)
+                {
+                    exception.is_used.set(true);
+                    is_silenced = true;
+                }
+            }
+        }
+        is_silenced
+    }
+}
+
+fn keys<'a>(finding: &'a Finding, patterns: &[usize]) -> Vec<(Key<'a>, bool)> {
+    let lines = finding.site.iter().flat_map(comment::covering);
+    let mut keys: Vec<_> = lines.map(|(line, needs_above)| (Key::Line(line), needs_above)).collect();
+    let object = finding.object();
+    keys.extend(object.map(|object| (Key::Object(Arc::as_ptr(object).addr()), false)));
+    for pattern in patterns.iter().copied().map(Some).chain([None]) {
+        let names = object.map(|object| Some(object.name.as_str())).into_iter().chain([None]);
+        keys.extend(names.map(|name| (Key::Config { rule: &finding.rule.id, pattern, name }, false)));
+    }
+    keys
+}
+
+impl<'a> Exception<'a> {
+    fn new(rule: &str, container: Option<&str>, site: Site, scope: Scope<'a>) -> Self {
+        let container = container.map(str::to_owned);
+        Self { rule: rule.to_owned(), container, site, scope, is_used: Cell::new(false) }
+    }
+
+    /// An exception cannot excuse its own staleness.
+    fn is_subject_of(&self, finding: &Finding) -> bool {
+        let is_here =
+            |site: &Site| Arc::ptr_eq(&site.source, &self.site.source) && site.span == self.site.span;
+        self.site.span.is_some() && finding.site.as_ref().is_some_and(is_here)
+    }
+}
+
+impl<'a> Scope<'a> {
+    fn key(self) -> Key<'a> {
+        match self {
+            Self::Line { line, .. } => Key::Line(line),
+            Self::Object { address, .. } => Key::Object(address),
+            Self::Config(entry) => {
+                Key::Config { rule: &entry.rule, pattern: entry.pattern, name: entry.name.as_deref() }
+            }
+        }
+    }
+
+    /// What is left to check once the key has matched.
+    fn covers(self, finding: &Finding, needs_above: bool) -> bool {
+        match self {
+            Self::Line { is_above, .. } => is_above || !needs_above,
+            Self::Object { pod, .. } => !pod
+                .zip(finding.site.as_ref())
+                .is_some_and(|(pod, site)| annotation::lies_in_other_pod(site, pod)),
+            Self::Config(IgnoreEntry { kind, namespace, .. }) => {
+                let object = finding.object();
+                kind.as_ref().is_none_or(|kind| object.is_some_and(|it| it.kind.eq_ignore_ascii_case(kind)))
+                    && (namespace.is_none() || object.is_some_and(|it| it.namespace == *namespace))
+            }
+        }
+    }
+}
+
+/// `a, b:app -- reason` names the rule `a`, and the rule `b` for the container `app`.
+fn names(list: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let words = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    words.take_while(|word| !word.starts_with("--")).map(|word| match word.split_once(':') {
+        Some((rule, container)) => (rule, Some(container)),
+        None => (word, None),
+    })
+}

@@ -1,0 +1,115 @@
+//! Exceptions that do nothing, as remarks for the rules to judge.
+
+use std::path::{Path, PathBuf};
+
+use super::{Exception, Exceptions, Scope};
+use crate::gate::{Gate, nearest_rule, paths};
+use crate::model::{Input, Origin, Remark, RemarkKind, Site};
+use crate::rule::cel::{LookupKind, Variable};
+use crate::rule::{Rule, Target};
+use crate::scan::{Report, Settings};
+
+impl Exceptions<'_> {
+    pub fn stale(&self, gate: &Gate, input: &Input, settings: &Settings, report: &Report) -> Vec<Remark> {
+        let mut remarks: Vec<_> = (self.malformed.iter().filter(|(site, _)| is_reported(site)))
+            .map(|(site, text)| remark(RemarkKind::MalformedException, site, text, ""))
+            .collect();
+        let mut unused = self.all.iter().filter(|it| !it.is_used.get() && is_reported(&it.site)).peekable();
+        if unused.peek().is_none() {
+            return remarks;
+        }
+        let reach = Reach::new(gate, input, settings, report);
+        for exception @ Exception { rule, site, container, .. } in unused.filter(|it| reach.saw_all_of(it)) {
+            if gate.known.get(rule).is_none() {
+                remarks.push(remark(
+                    RemarkKind::UnknownException,
+                    site,
+                    rule,
+                    nearest_rule(&gate.known, rule).unwrap_or(""),
+                ));
+            } else if gate.rules.get(rule).is_some_and(|rule| reach.could_have_found(rule, exception)) {
+                let text = container.as_ref().map_or(rule.clone(), |container| format!("{rule}:{container}"));
+                remarks.push(remark(RemarkKind::UnusedException, site, &text, ""));
+            }
+        }
+        remarks
+    }
+}
+
+fn remark(kind: RemarkKind, site: &Site, text: &str, nearest: &str) -> Remark {
+    Remark {
+        kind,
+        site: site.clone(),
+        other: None,
+        text: text.into(),
+        becomes: nearest.into(),
+        mendable: false,
+    }
+}
+
+/// A ReplicaSet or Pod only inherits the annotation of its owner.
+fn is_reported(site: &Site) -> bool {
+    site.object.as_ref().is_none_or(|object| object.is_reported && object.controller().is_none())
+}
+
+/// What a scan was in a position to find. An exception is only called unused within it.
+struct Reach<'a> {
+    gate: &'a Gate,
+    settings: &'a Settings,
+    has_gaps: bool,
+    read: Vec<PathBuf>,
+    unread: Vec<PathBuf>,
+}
+
+impl<'a> Reach<'a> {
+    fn new(gate: &'a Gate, input: &Input, settings: &'a Settings, report: &Report) -> Self {
+        let resolve = |name: &String| paths::resolve(Path::new(name));
+        let broken = report.problems.iter().filter_map(|problem| Some(&problem.location.as_ref()?.file));
+        let unread = broken.chain(input.skipped.iter().map(|skipped| &skipped.source)).map(resolve).collect();
+        // A walk is known by its folder, which spares a look-up for each of its files.
+        let named = input.sources.iter().filter_map(|source| match &source.origin {
+            Origin::File(path) if !gate.walks(path) => Some(paths::resolve(path)),
+            _ => None,
+        });
+        let mut read: Vec<_> = named.collect();
+        read.sort();
+        Self { gate, settings, has_gaps: input.coverage.has_gaps, read, unread }
+    }
+
+    /// Whether the scan read every file that the exception is about.
+    fn saw_all_of(&self, exception: &Exception<'_>) -> bool {
+        let Scope::Config(entry) = exception.scope else { return true };
+        self.gate.walks(&entry.root) || self.read.binary_search(&entry.root).is_ok()
+    }
+
+    fn could_have_found(&self, rule: &Rule, exception: &Exception<'_>) -> bool {
+        let Site { source, object, .. } = &exception.site;
+        let (is_live, uses) = (matches!(source.origin, Origin::Cluster), &rule.program.firing);
+        let looks_up = |how| uses.lookups_of(how).next().is_some();
+        let path = match (exception.scope, &source.origin) {
+            (Scope::Config(entry), _) => Some(entry.root.clone()),
+            // With other values, or in another overlay, the exception may well be needed.
+            (_, Origin::Rendered(_)) => return false,
+            _ if object.as_ref().is_some_and(|object| object.is_fragment) => return false,
+            (_, Origin::File(path)) => Some(paths::resolve(path)),
+            _ => None,
+        };
+        let overlaps =
+            |path: &PathBuf| self.unread.iter().any(|it| it.starts_with(path) || path.starts_with(it));
+        let is_complete = (is_live || self.settings.complete) && !self.has_gaps;
+        let has_neighbours =
+            is_live || is_complete || path.as_ref().is_some_and(|path| self.gate.walks(path));
+        let needs_cluster = looks_up(LookupKind::Everywhere)
+            || uses.variable(Variable::Stored)
+            || uses.variable(Variable::Live)
+            || rule.program.target == Target::Cluster;
+        let lacks_something = path.as_ref().is_some_and(overlaps)
+            || uses.variable(Variable::KubeVersion) && self.settings.kube_version.is_none()
+            || uses.variable(Variable::UpgradeTo) && self.settings.upgrade_to.is_none()
+            || !uses.lookups.is_empty() && !has_neighbours
+            || looks_up(LookupKind::Complete) && !is_complete
+            || needs_cluster && !is_live
+            || is_live && rule.program.target == Target::Source;
+        !lacks_something
+    }
+}
