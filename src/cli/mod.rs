@@ -1,105 +1,113 @@
 //! Flags and exit codes.
 
+mod completion;
+mod error;
+mod output;
+mod rules;
+mod scan;
+mod scan_args;
+mod setup;
 mod test;
 
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use error::Error;
+use output::Output;
 
-use crate::model::Version;
-use crate::report::{self, Format, ListFormat};
-use crate::rule::{RuleSet, Severity};
-use crate::scan::{self, Settings};
-use crate::source::files;
+const EXAMPLES: &str = "\
+Examples:
+  kubectl pitfalls scan .          every manifest and chart below this folder
+  kubectl pitfalls scan -A         the cluster of the current context
+  kubectl pitfalls explain RULE    what happens, why, and what to do";
 
 #[derive(Debug, Parser)]
-#[command(name = "kubectl-pitfalls", bin_name = "kubectl pitfalls", version, about)]
-enum Command {
-    /// Check manifests
-    Scan(ScanArgs),
-    /// Print a rule's note
-    Explain { rule: String },
-    /// List the rules
-    Rules {
-        #[arg(short, long, value_enum, default_value = "text")]
-        output: ListFormat,
-    },
-    /// Run the examples in rule files
-    Test(test::TestArgs),
+#[command(name = "kubectl-pitfalls", bin_name = "kubectl pitfalls", version, about, after_help = EXAMPLES)]
+// As in kubectl, of a flag given twice the last wins.
+#[command(args_override_self = true, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: Output,
+    /// Threads to use [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", display_order = 901)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=512))]
+    jobs: Option<u16>,
 }
 
-#[derive(Debug, clap::Args)]
-struct ScanArgs {
-    #[arg(required = true)]
-    paths: Vec<String>,
-    #[arg(short, long, value_enum, default_value = "text")]
-    output: Format,
-    #[arg(long)]
-    kube_version: Option<Version>,
-    #[arg(long)]
-    upgrade_to: Option<Version>,
-    #[arg(long)]
-    complete: bool,
-    #[arg(long, value_delimiter = ',')]
-    rule: Vec<String>,
-    #[arg(long)]
-    rules_dir: Vec<PathBuf>,
-    #[arg(long)]
-    all: bool,
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Check files, charts, kustomizations or a cluster
+    Scan(Box<scan_args::ScanArgs>),
+    /// Print a rule's note
+    Explain(rules::ExplainArgs),
+    /// List every rule
+    Rules(rules::ListArgs),
+    /// Run the examples in rule files
+    #[command(after_help = "Examples:\n  kubectl pitfalls test\n  kubectl pitfalls test policy")]
+    Test(test::TestArgs),
+    /// Print a completion script for a shell
+    Completion(completion::ScriptArgs),
+    #[command(name = "__complete", hide = true)]
+    Complete(completion::Words),
+}
+
+/// The exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Passed = 0,
+    Failed = 1,
+    /// A usage error, or input that could not be checked.
+    Problem = 2,
+}
+
+impl Outcome {
+    fn of(has_failed: bool, has_problems: bool) -> Self {
+        match (has_failed, has_problems) {
+            (_, true) => Self::Problem,
+            (true, false) => Self::Failed,
+            (false, false) => Self::Passed,
+        }
+    }
 }
 
 pub fn main() -> ExitCode {
-    run(Command::parse()).map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        },
-        ExitCode::from,
-    )
+    let cli = Cli::parse();
+    let outcome = run(&cli).unwrap_or_else(|error| {
+        error.print(cli.output);
+        Outcome::Problem
+    });
+    ExitCode::from(outcome as u8)
 }
 
-fn run(command: Command) -> Result<u8, Box<dyn std::error::Error>> {
-    let loaded = match &command {
-        Command::Test(args) => RuleSet::load_thoroughly(&args.folders),
-        Command::Scan(args) => RuleSet::load(&args.rules_dir),
-        _ => RuleSet::load(&[]),
-    };
-    let mut rules = loaded
-        .map_err(|errors| errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: "))?;
-    let out = &mut io::stdout();
-    let options = report::Options { color: out.is_terminal(), ..Default::default() };
-    let unknown = |id: &str| format!("unknown rule `{id}`");
+fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
+    if let Some(jobs) = jobs {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(*jobs));
+        pool.build_global().map_err(|error| format!("cannot start {jobs} threads: {error}"))?;
+    }
     match command {
-        Command::Test(args) => return Ok(u8::from(!test::run(&rules, &args, out)?)),
-        Command::Explain { rule } => {
-            report::explain(rules.get(&rule).ok_or_else(|| unknown(&rule))?, &options, out)?
-        }
-        Command::Rules { output } => report::list_rules(rules.rules(), output, &options, |_| false, out)?,
-        Command::Scan(args) => {
-            args.rule.iter().try_for_each(|id| rules.get(id).map(drop).ok_or_else(|| unknown(id)))?;
-            rules.retain(|rule| args.rule.is_empty() || args.rule.contains(&rule.id));
-            let settings = Settings {
-                kube_version: args.kube_version,
-                upgrade_to: args.upgrade_to,
-                complete: args.complete,
-            };
-            let input = files::read(&files::Options {
-                paths: args.paths,
-                kube_version: args.kube_version,
-                ..Default::default()
-            });
-            let report = scan::run(&rules, &input, &settings);
-            report::write(
-                args.output,
-                &report,
-                &report::Options { unfold: args.all || !args.rule.is_empty(), ..options },
-                out,
-            )?;
-            let fails = report.findings.iter().any(|finding| finding.severity >= Severity::Warning);
-            return Ok(if report.problems.is_empty() { fails.into() } else { 2 });
+        Command::Scan(args) => scan::run(args, *output),
+        Command::Explain(args) => rules::explain(args, *output),
+        Command::Rules(args) => rules::list(args, *output),
+        Command::Test(args) => rules::test(args, *output),
+        Command::Completion(args) => completion::script(args, *output),
+        Command::Complete(words) => completion::answer(words, *output),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_examples() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("kubectl pitfalls {}", command.get_name())), "{command}");
         }
     }
-    Ok(0)
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::gate::{Config, Gate, Selection};
 use crate::model::{Version, WorkloadKinds};
 use crate::report::plain;
 use crate::rule::{Example, Expectation, Rule, RuleSet};
-use crate::scan::{self, Finding, Report, Settings};
+use crate::scan::{Finding, Report, Settings};
 use crate::source::files;
 
 #[derive(Debug, clap::Args)]
@@ -69,9 +70,9 @@ fn scan_example(rule: &Rule, all: &RuleSet, example: &Example) -> Result<Report,
         complete: example.complete,
     };
     let input = files::read_text("example", example.to_manifest().into_bytes(), &WorkloadKinds::default());
-    let mut only = all.clone();
-    only.retain(|other| other.id == rule.id);
-    Ok(scan::run(&only, &input, &settings))
+    let selection = Selection { only: std::slice::from_ref(&rule.id), skipped: &[] };
+    let gate = Gate::new(Config::default(), all.clone(), selection).map_err(|_| "the rule is not loaded")?;
+    Ok(gate.check(&input, &settings))
 }
 
 fn differences(mut expected: Vec<Expectation>, report: &Report, manifest: &str) -> Vec<String> {

@@ -1,0 +1,112 @@
+//! Tab completion: a script for shells, and the answers that kubectl asks for.
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Arg, Command, CommandFactory, ValueHint};
+use clap_complete::Shell;
+
+use super::setup::ConfigArgs;
+use super::{Cli, Error, Outcome, Output};
+use crate::rule::RuleSet;
+
+const EXAMPLES: &str = "\
+The script completes `kubectl-pitfalls`. For `kubectl pitfalls`, put kubectl_complete-pitfalls on PATH.
+
+Examples:
+  source <(kubectl pitfalls completion bash)
+  kubectl pitfalls completion fish > ~/.config/fish/completions/kubectl-pitfalls.fish";
+
+/// The last line of an answer to kubectl.
+const OFFER_FILES: &str = ":0";
+const OFFER_NO_FILES: &str = ":4";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct ScriptArgs {
+    shell: Shell,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Words {
+    /// What follows `kubectl pitfalls`; the last is the word being typed
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+    words: Vec<String>,
+}
+
+pub fn script(args: &ScriptArgs, output: Output) -> Result<Outcome, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut with_rule_ids()?, env!("CARGO_PKG_NAME"), &mut script);
+    output.print(|out| out.write_all(&script))?;
+    Ok(Outcome::Passed)
+}
+
+pub fn answer(Words { words }: &Words, output: Output) -> Result<Outcome, Error> {
+    let mut root = with_rule_ids()?;
+    root.build();
+    let (typed, before) = words.split_last().map_or(("", &[][..]), |(typed, before)| (typed, before));
+    let (candidates, offers_files) = candidates(&root, before, typed);
+    output.print(|out| {
+        for (word, help) in candidates.iter().filter(|(word, _)| word.starts_with(typed)) {
+            writeln!(out, "{}", format!("{word}\t{}", help.lines().next().unwrap_or_default()).trim_end())?;
+        }
+        writeln!(out, "{}", if offers_files { OFFER_FILES } else { OFFER_NO_FILES })
+    })?;
+    Ok(Outcome::Passed)
+}
+
+/// The command line, with the ids as the values of each argument that takes one.
+fn with_rule_ids() -> Result<Command, Error> {
+    // A broken config should not also break the Tab key.
+    let rules = ConfigArgs::default().load().map(|(_, rules)| rules).or_else(|_| RuleSet::load(&[]))?;
+    let ids: Vec<_> = rules.rules().iter().map(|rule| &*rule.id.clone().leak()).collect();
+    Ok(Cli::command().mut_subcommands(|command| {
+        command.mut_args(|arg| match arg.get_id().as_str() {
+            "rule" | "skip_rule" => arg.value_parser(PossibleValuesParser::new(ids.clone())),
+            _ => arg,
+        })
+    }))
+}
+
+type Candidate = (String, String);
+
+/// Whole words with their help, and whether a file name would do as well.
+fn candidates(root: &Command, before: &[String], typed: &str) -> (Vec<Candidate>, bool) {
+    let (mut command, mut open_flag) = (root, None);
+    for word in before {
+        if open_flag.take().is_none() {
+            open_flag = flag(command, word).filter(|arg| arg.get_action().takes_values());
+            command = command.find_subcommand(word).unwrap_or(command);
+        }
+    }
+    let help = |text: Option<&clap::builder::StyledStr>| text.map(ToString::to_string).unwrap_or_default();
+    let joined = typed.split_once('=').and_then(|(name, _)| flag(command, name));
+    if let Some(arg) = open_flag.or(joined) {
+        return values(arg, typed);
+    }
+    if typed.starts_with('-') {
+        let flags = command.get_arguments().filter(|arg| !arg.is_hide_set());
+        return (
+            flags.filter_map(|arg| Some((format!("--{}", arg.get_long()?), help(arg.get_help())))).collect(),
+            false,
+        );
+    }
+    let commands = command.get_subcommands().filter(|command| !command.is_hide_set());
+    let commands =
+        commands.map(|command| (command.get_name().to_owned(), help(command.get_about()))).collect();
+    command.get_positionals().next().map_or((commands, false), |arg| values(arg, typed))
+}
+
+fn flag<'a>(command: &'a Command, word: &str) -> Option<&'a Arg> {
+    command.get_arguments().find(|arg| {
+        arg.get_long().is_some_and(|long| word.strip_prefix("--") == Some(long))
+            || arg.get_short().is_some_and(|short| word == format!("-{short}"))
+    })
+}
+
+fn values(arg: &Arg, typed: &str) -> (Vec<Candidate>, bool) {
+    let done = &typed[..typed.rfind([',', '=']).map_or(0, |at| at + 1)];
+    let whole = |value: &PossibleValue| (format!("{done}{}", value.get_name()), String::new());
+    let is_path =
+        matches!(arg.get_value_hint(), ValueHint::AnyPath | ValueHint::FilePath | ValueHint::DirPath);
+    (arg.get_possible_values().iter().map(whole).collect(), is_path)
+}

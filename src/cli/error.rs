@@ -1,0 +1,60 @@
+//! Why a command could not run.
+
+use std::io::Write;
+
+use clap::builder::styling::AnsiColor;
+
+use super::output::Output;
+use crate::model::Problem;
+use crate::report::plain;
+use crate::rule::LoadError;
+
+/// One sentence for each fault.
+#[derive(Debug)]
+pub struct Error(Vec<String>);
+
+impl Error {
+    pub fn print(&self, output: Output) {
+        let (mut stderr, red) = (output.stderr(), AnsiColor::Red.on_default().bold());
+        for message in &self.0 {
+            let lines: Vec<_> = message.lines().map(plain).collect();
+            // With stderr gone, the exit code is all that is left to tell.
+            let _ = writeln!(stderr, "{red}error:{red:#} {}", lines.join("\n     | "));
+        }
+    }
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Self {
+        Self(vec![message])
+    }
+}
+
+impl From<&str> for Error {
+    fn from(message: &str) -> Self {
+        message.to_owned().into()
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        vec![problem].into()
+    }
+}
+
+impl From<Vec<Problem>> for Error {
+    fn from(problems: Vec<Problem>) -> Self {
+        let sentence = |Problem { message, location }| {
+            let Some(location) = location else { return message };
+            let place = location.region().map(|(start, _)| format!(":{}:{}", start.line, start.column));
+            format!("{}{}: {message}", location.file, place.unwrap_or_default())
+        };
+        Self(problems.into_iter().map(sentence).collect())
+    }
+}
+
+impl From<Vec<LoadError>> for Error {
+    fn from(errors: Vec<LoadError>) -> Self {
+        Self(errors.iter().map(LoadError::to_string).collect())
+    }
+}

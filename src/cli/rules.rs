@@ -1,0 +1,53 @@
+//! `explain`, `rules` and `test`.
+
+use super::setup::ConfigArgs;
+use super::test::TestArgs;
+use super::{Error, Outcome, Output};
+use crate::gate::no_such_rule;
+use crate::report::{self, ListFormat};
+use crate::rule::RuleSet;
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  kubectl pitfalls explain RULE\n  kubectl pitfalls explain RULE --rules-dir policy"
+)]
+pub struct ExplainArgs {
+    /// An id, as a finding or `kubectl pitfalls rules` shows it
+    rule: String,
+    #[command(flatten)]
+    sources: ConfigArgs,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  kubectl pitfalls rules\n  kubectl pitfalls rules -o json --rules-dir policy"
+)]
+pub struct ListArgs {
+    /// The format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: ListFormat,
+    #[command(flatten)]
+    sources: ConfigArgs,
+}
+
+pub fn explain(args: &ExplainArgs, output: Output) -> Result<Outcome, Error> {
+    let (_, rules) = args.sources.load()?;
+    let rule = rules.get(&args.rule).ok_or_else(|| no_such_rule(&rules, &args.rule))?;
+    output.print(|out| report::explain(rule, &output.options(), out))?;
+    Ok(Outcome::Passed)
+}
+
+pub fn list(args: &ListArgs, output: Output) -> Result<Outcome, Error> {
+    let (_, rules) = args.sources.load()?;
+    output.print(|out| report::list_rules(rules.rules(), args.output, &output.options(), |_| false, out))?;
+    Ok(Outcome::Passed)
+}
+
+pub fn test(args: &TestArgs, output: Output) -> Result<Outcome, Error> {
+    let rules = RuleSet::load_thoroughly(&args.folders)?;
+    // Gathered first, so that a closed pipe cannot lose the verdict.
+    let mut lines = Vec::new();
+    let has_passed = super::test::run(&rules, args, &mut lines).map_err(|error| error.to_string())?;
+    output.print(|out| out.write_all(&lines))?;
+    Ok(Outcome::of(!has_passed, false))
+}
