@@ -59,14 +59,12 @@ fn fold<'a>(entries: &mut Vec<Entry<'a>>, group: &[&'a Finding]) {
             entries.extend((rest > 0).then_some(Entry::Counted { rest }));
         }
     } else {
-        let mut last_drawn = "";
+        let repeats_message = group.iter().all(|finding| finding.message == group[0].message);
         for (number, case) in cases {
             if number < DRAWN {
-                last_drawn = &case.finding.message;
                 entries.extend((number > 0).then_some(Entry::Gap));
                 entries.push(Entry::Drawn { case, with_note: number == 0 });
             } else {
-                let repeats_message = case.finding.message == last_drawn;
                 entries.push(Entry::Listed { case, is_first: number == DRAWN, repeats_message });
             }
         }

@@ -1,6 +1,7 @@
 //! Draws windows in one frame. miette lays out the marks and their labels.
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, ThemeStyles};
+use textwrap::core::display_width;
 
 use super::window::{Row, Window};
 use crate::report::style::{Ink, Style};
@@ -21,11 +22,29 @@ pub fn draw(text: &mut String, windows: &[Window], severity: Severity, style: St
             0 => "╭─[",
             _ => "├─[",
         };
-        add(None, edge, &title(window, style));
-        let mut rows = window.rows.iter();
+        let is_named_above = index > 0 && windows[index - 1].subject == window.subject;
+        let (bracketed, subject) = match &window.place {
+            Some(place) => (place, if is_named_above { "" } else { window.subject.as_str() }),
+            None => (&window.subject, ""),
+        };
+        let bracketed = style.paint(Ink::Place, bracketed) + &style.paint(Ink::Faint, "]");
+        let subject = style.paint(Ink::Plain, subject);
+        let title = format!("{bracketed}  {subject}");
+        if subject.is_empty() || digits + 5 + display_width(&title) <= style.width {
+            add(None, edge, &title);
+        } else {
+            add(None, edge, &bracketed);
+            add(None, "│", &format!("  {subject}"));
+        }
+        let mut numbers = window.rows.iter().map(|row| row.number).peekable();
         for line in marked_lines(&window.rows, severity, style) {
             match line {
-                Line::Source(source) => add(rows.next().and_then(|row| row.number), "│", &source),
+                Line::Source(source) => {
+                    let number = numbers.next().flatten();
+                    let next = numbers.peek().copied().flatten();
+                    let skips_lines = number.zip(next).is_some_and(|(number, next)| next > number + 1);
+                    add(number, if skips_lines { "┆" } else { "│" }, &source);
+                }
                 Line::Marks(marks) => add(None, "·", &marks),
             }
         }
@@ -33,13 +52,6 @@ pub fn draw(text: &mut String, windows: &[Window], severity: Severity, style: St
     if has_rows {
         add(None, "╰────", "");
     }
-}
-
-fn title(window: &Window, style: Style) -> String {
-    let (bracketed, rest) =
-        window.place.as_ref().map_or((&window.subject, ""), |place| (place, &window.subject));
-    let closing = style.paint(Ink::Faint, "]");
-    format!("{}{closing}  {}", style.paint(Ink::Place, bracketed), style.paint(Ink::Plain, rest))
 }
 
 enum Line {

@@ -48,7 +48,7 @@ fn section(text: &mut String, upgrade: bool, report: &Report, style: Style) {
     text.extend([&style.paint(Ink::Strong, &format!("━━ {title} {rule}")), "\n\n"]);
 }
 
-/// One line, never wrapped: the place, the object, and the message unless the line above has it.
+/// One line, never wrapped: the place, the object, and the message unless it is the same throughout.
 fn listed(text: &mut String, case: &Case<'_>, is_first: bool, repeats_message: bool, style: Style) {
     let finding = case.finding;
     let place =
@@ -103,7 +103,7 @@ fn ending(text: &mut String, report: &Report, was_folded: bool, style: Style) {
     let verdict = summary::verdict(report, |severity, count| style.paint(Ink::Of(severity), &count));
     let is_clean = report.findings.is_empty() && report.problems.is_empty() && report.summary.objects > 0;
     text.extend([&if is_clean { style.paint(Ink::Good, &verdict) } else { verdict }, "\n"]);
-    let unfolding = was_folded.then(|| "--all shows everything, --rule ID all of one rule.".to_owned());
+    let unfolding = was_folded.then(|| "--all unfolds everything; --rule ID unfolds one rule.".to_owned());
     let hints: Vec<String> = summary::fixes(&report.summary).into_iter().chain(unfolding).collect();
     if !hints.is_empty() {
         style.paragraph(text, ("", 0), Ink::Faint, &hints.join(" "));

@@ -10,7 +10,7 @@ use crate::document::{Span, Text};
 use crate::model::Site;
 use crate::report::escape;
 
-/// Marks this many lines apart share a window, and a parent key this near is shown.
+/// Marks this many lines apart share a window.
 const NEAR: usize = 4;
 /// Characters kept before a mark where a line's start is cut.
 const LEAD_IN: usize = 20;
@@ -53,16 +53,15 @@ impl<'a> Spot<'a> {
             self.site.node()?.parent().filter(|parent| parent.id() > root && self.site.span.is_none())?;
         let start = parent.key_span().unwrap_or(parent.span()).start;
         let is_here = Arc::ptr_eq(parent.tree().text()?, &self.text) && start >= self.drawable.start;
-        is_here
-            .then(|| self.text.position(start).line)
-            .filter(|line| (*line..line + NEAR).contains(&self.line))
+        is_here.then(|| self.text.position(start).line)
     }
 }
 
 pub fn rows(spots: &[Spot<'_>], columns: usize) -> Vec<Row> {
     let Some(first) = spots.first() else { return Vec::new() };
-    let numbers = spots.iter().map(|spot| spot.line).chain(first.parent_line());
-    let numbers = numbers.clone().min().unwrap_or(first.line)..=numbers.max().unwrap_or(first.line);
+    let marked = spots.iter().map(|spot| spot.line);
+    let (top, bottom) = (marked.clone().min().unwrap_or(first.line), marked.max().unwrap_or(first.line));
+    let numbers = first.parent_line().filter(|parent| *parent < top).into_iter().chain(top..=bottom);
     let lines: Vec<(usize, Span)> =
         numbers.filter_map(|number| Some((number, first.text.line(number)?))).collect();
     let indents = lines.iter().filter_map(|(_, line)| first.text.slice(*line).find(|c| c != ' '));
