@@ -20,7 +20,8 @@ let:
     + volumeSources.map(s, [?s.?configMap.?name]).flatten()
   hasStarted: >-
     object.?status.?ephemeralContainerStatuses.orValue([]).exists(s,
-    s.?name.orValue('') == debugger.?name.orValue('') && (s.?state.?running.hasValue() || s.?state.?terminated.hasValue()))
+    s.?name.orValue('') == debugger.?name.orValue('')
+    && (s.?state.?running.hasValue() || s.?state.?terminated.hasValue()))
 when: size(oldServers) > 0 && has(use.ref.name) && !(use.ref.name in use.known) && !hasStarted
 at: use.ref
 message: >-
@@ -99,7 +100,7 @@ examples:
             image: busybox:1.36
             env:
               - {name: A, valueFrom: {secretKeyRef: {name: settings, key: a}}}  # <- warning: Secret settings
-              - {name: B, valueFrom: {configMapKeyRef: {name: tls, key: b, optional: true}}}  # <- warning: ConfigMap tls
+              - {name: B, valueFrom: {configMapKeyRef: {name: tls, key: b, optional: true}}}  # <- warning: ConfigMap
             envFrom:
               - secretRef: {name: pull}
               - secretRef: {name: setup}

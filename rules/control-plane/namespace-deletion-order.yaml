@@ -14,10 +14,10 @@ let:
     everywhere('networking.k8s.io/NetworkPolicy').exists(policy, size(policy.?metadata.?finalizers.orValue([])) == 0)
   gateIsOn: >-
     everywhere('Pod').exists(pod, pod.?spec.?containers.orValue([]).exists(c,
-    c.?name.orValue('') == 'kube-controller-manager' && enablesGate(c, 'OrderedNamespaceDeletion')))
+    c.?name.orValue('') == 'kube-controller-manager' && mayEnableGate(c, 'OrderedNamespaceDeletion')))
   gateAdvice: >-
     size(affected(server, hasGate)) > 0 ? ", turn on kube-controller-manager's OrderedNamespaceDeletion gate" : ''
-when: server.below('1.33') && hasUnguardedPolicy && !gateIsOn
+when: server.below('1.33') && hasUnguardedPolicy && !gateIsOn && listable('Pod')
 message: >-
   when a namespace is deleted, Kubernetes {{ server }}{{ ifTarget(server) }} may remove its NetworkPolicies first and
   leave its pods unrestricted until they stop (CVE-2024-7598, fixed in 1.33)

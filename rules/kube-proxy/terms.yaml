@@ -22,7 +22,8 @@ valuesAfter(words, names): >-
 # Every value of a flag with one of these names, written `--flag=x` or `--flag x`. The last one counts.
 flagValues(c, names): valuesAfter(commandWords(c), names)
 flagValue(c, names): last([''] + flagValues(c, names))
-enablesGate(c, gate): flagValues(c, ['--feature-gates']).exists(gates, gate + '=true' in gates.split(','))
+mayEnableGate(c, gate): >-
+  flagValues(c, ['--feature-gates']).exists(gates, gate + '=true' in gates.split(',') || isPlaceholder(gates))
 
 # kube-proxy ignores --proxy-mode once it is given a config file.
 setsModeByFlag(c): size(flagValues(c, ['--proxy-mode'])) > 0 && size(flagValues(c, ['--config'])) == 0

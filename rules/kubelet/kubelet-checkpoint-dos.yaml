@@ -14,7 +14,8 @@ let:
     kubeletConfigs.filter(config,
     intOrZero(config.?readOnlyPort) > 0 && config.?featureGates.?ContainerCheckpoint.orValue(true) != false)
   runtimeCanCheckpoint: >-
-    nodeContainerd.atLeast('2.0') || runtimeOf(object).startsWith('cri-o://') && version(runtimeOf(object)).atLeast('1.25')
+    nodeContainerd.atLeast('2.0')
+    || runtimeOf(object).startsWith('cri-o://') && version(runtimeOf(object)).atLeast('1.25')
 when: size(openConfigs) > 0 && runtimeCanCheckpoint
 at: object.status.nodeInfo.kubeletVersion
 message: >-
@@ -96,7 +97,7 @@ examples:
         - metadata: {name: a}
           status: {nodeInfo: {kubeletVersion: v1.29.15, containerRuntimeVersion: "cri-o://1.29.1"}}
         - metadata: {name: b}
-          status: {nodeInfo: {kubeletVersion: v1.30.9, containerRuntimeVersion: "cri-o://1.25.0"}}  # <- warning: 1.30.10
+          status: {nodeInfo: {kubeletVersion: v1.30.9, containerRuntimeVersion: "cri-o://1.25.0"}}  # <- warning
         - metadata: {name: c}
           status: {nodeInfo: {kubeletVersion: v1.30.10, containerRuntimeVersion: "cri-o://1.30.1"}}
         - metadata: {name: d}

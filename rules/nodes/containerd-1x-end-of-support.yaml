@@ -63,7 +63,7 @@ examples:
         - metadata: {name: a}
           status: {nodeInfo: {kubeletVersion: v1.35.9, containerRuntimeVersion: "containerd://1.7.27"}}
         - metadata: {name: b}
-          status: {nodeInfo: {kubeletVersion: v1.36.0, containerRuntimeVersion: "containerd://1.6.20~ds1"}}  # <- warning
+          status: {nodeInfo: {kubeletVersion: v1.36.0, containerRuntimeVersion: "containerd://1.6.20"}}  # <- warning
         - metadata: {name: c}
           status: {nodeInfo: {kubeletVersion: v1.36.0, containerRuntimeVersion: "containerd://2.0.0"}}
         - metadata: {name: d}

@@ -29,8 +29,8 @@ note:
     translated one, and discards the packet. A Node shows neither that setting nor Google's workaround, so this is an
     info. No symptom is confirmed in other clusters.
   versions: >-
-    Linux 6.6.57 to 6.6.93 and 6.12.1 to 6.12.33. The lines between 6.11 and 6.15 had the bug too, but the bounds of the
-    others are unconfirmed and they are not reported. Nor is a kernel with patch number 0, which hides its real patch.
+    Linux 6.6.57 to 6.6.93 and 6.12.1 to 6.12.33. The short-lived lines from 6.11 to 6.15 had the bug too, within
+    unconfirmed bounds, and are not reported. Nor is a kernel with patch number 0, which hides its real patch.
   fix: Upgrade the node pool. From 0.9.8, GKE's netd avoids the bug by keeping UDP traffic on the node.
   sources:
     - https://github.com/GoogleCloudPlatform/netd/pull/427

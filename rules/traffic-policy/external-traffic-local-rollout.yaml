@@ -5,7 +5,7 @@ target: object
 kinds: [Service]
 let:
   gateIsOn: >-
-    kubeProxies.exists(c, enablesGate(c, 'ProxyTerminatingEndpoints'))
+    kubeProxies.exists(c, mayEnableGate(c, 'ProxyTerminatingEndpoints'))
     || proxyConfigs.exists(config, config.?featureGates.?ProxyTerminatingEndpoints.orValue(false) == true)
   dropsTraffic: kubeProxyVersion.below('1.22') || kubeProxyVersion.below('1.26') && !gateIsOn
 when: pollsNodes(object) && dropsTraffic
@@ -104,7 +104,7 @@ examples:
         containers:
           - name: kube-proxy
             image: registry.k8s.io/kube-proxy:v1.22.0
-            command: [sh, -c, 'exec kube-proxy --feature-gates "TopologyAwareHints=true,ProxyTerminatingEndpoints=true"']
+            command: [sh, -c, 'kube-proxy --feature-gates "TopologyAwareHints=true,ProxyTerminatingEndpoints=true"']
   - name: the gate is on in the config
     kubeVersion: "1.25"
     manifest: |

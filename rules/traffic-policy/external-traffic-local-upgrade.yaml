@@ -8,7 +8,7 @@ each: {server: serverVersions}
 let:
   hasNodePorts: object.?spec.?type.orValue('') in ['LoadBalancer', 'NodePort']
   usesIpvs: >-
-    kubeProxies.exists(c, modeFlagValue(c) == 'ipvs')
+    kubeProxies.exists(c, modeFlagValue(c) == 'ipvs' || isPlaceholder(modeFlagValue(c)))
     || proxyConfigs.exists(config, config.?mode.orValue('') == 'ipvs')
 when: hasLocalPolicy(object) && hasNodePorts && server.atLeast('1.28') && kubeProxyVersion.below('1.24') && !usesIpvs
 at: object.spec.externalTrafficPolicy
@@ -102,6 +102,19 @@ examples:
       metadata: {name: kube-proxy}
       spec:
         containers: [{name: kube-proxy, image: "registry.k8s.io/kube-proxy:v1.23.17", args: [--proxy-mode, ipvs]}]
+  - name: a mode that is filled in later could be IPVS
+    kubeVersion: "1.28"
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: api}
+      spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 443}]}
+      ---
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: proxy}
+      spec:
+        containers: [{name: proxy, image: "kube-proxy:v1.22.17", args: ["--proxy-mode=${MODE}"]}]
   - name: IPVS mode in the config
     kubeVersion: "1.23"
     upgradeTo: "1.28"

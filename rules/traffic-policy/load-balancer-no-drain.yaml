@@ -12,6 +12,10 @@ let:
     longRunningContainers.exists(c, (commandLine(c) + c.?env.orValue([]).map(e, e.?name.orValue('')))
     .exists(text, string(text).lowerAscii().matches('grace|drain|shutdown')))
   hook: "kubeVersion.below('1.30') ? 'hook that runs `sleep`' : '`sleep: {seconds: N}`'"
+  directAnnotation: >-
+    annotation(service, 'service.beta.kubernetes.io/aws-load-balancer-type') == 'nlb-ip'
+    ? 'service.beta.kubernetes.io/aws-load-balancer-type'
+    : 'service.beta.kubernetes.io/aws-load-balancer-nlb-target-type'
   needsNewerProxy: "!directToPods(service) && kubeProxyVersion.below('1.26')"
 when: noticesLate && !hasHook && !delaysOwnExit
 at: podSpec.containers[0]
@@ -23,9 +27,7 @@ labels:
   - at: service.spec.externalTrafficPolicy
     text: the load balancer waits for health checks to fail
     when: "!directToPods(service)"
-  - at:
-      - service.metadata.annotations['service.beta.kubernetes.io/aws-load-balancer-nlb-target-type']
-      - service.metadata.annotations['service.beta.kubernetes.io/aws-load-balancer-type']
+  - at: service.metadata.annotations[directAnnotation]
     text: the load balancer sends straight to pods
     when: directToPods(service)
 help: >-

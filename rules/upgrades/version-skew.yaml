@@ -18,8 +18,8 @@ at: component.field
 arms:
   - when: comparable && behind < 0
     message: >-
-      {{ component.name }} {{ component.runs }} is newer than Kubernetes {{ targetVersion }}{{ ifTarget(targetVersion) }},
-      a pairing that upstream does not test or support
+      {{ component.name }} {{ component.runs }} is newer than Kubernetes
+      {{ targetVersion }}{{ ifTarget(targetVersion) }}, a pairing that upstream does not test or support
     help: upgrade the control plane first, or go back to {{ component.name }} {{ targetVersion.release() }}
   - when: comparable && behind > allowed
     message: >-
@@ -41,7 +41,7 @@ note:
     A kubelet or kube-proxy may be up to three minor versions older than the API server, or two if it is itself below
     1.25, and may never be of a newer minor. No other combination is tested. The gap opens easily on a managed
     cluster, where upgrading the control plane does not touch kube-proxy.
-  versions: All. The comparison is with --upgrade-to if it is given, and otherwise with the server. Patches do not count.
+  versions: All. The comparison is with --upgrade-to if it is given, and otherwise with the server. Patches are ignored.
   fix: Make updating the nodes and kube-proxy a part of each upgrade, before the control plane takes its next step.
   sources:
     - https://kubernetes.io/releases/version-skew-policy/
@@ -76,7 +76,7 @@ examples:
       apiVersion: v1
       kind: NodeList
       items:
-        - {metadata: {name: a}, status: {nodeInfo: {kubeletVersion: v1.33.0}}}  # <- warning: newer than Kubernetes 1.32.3,
+        - {metadata: {name: a}, status: {nodeInfo: {kubeletVersion: v1.33.0}}}  # <- warning: 1.33.0 is newer
         - {metadata: {name: b}, status: {nodeInfo: {kubeletVersion: v1.32.9-eks-113cf36, kubeProxyVersion: v1.23.0}}}
   - name: below 1.25 the window is two
     kubeVersion: "1.27"
