@@ -5,15 +5,13 @@ severity:
   info: otherwise
 target: podSpec
 data:
-  # Not `dev` or `app`: api.dev is more likely a Service in the namespace dev.
-  publicDomains: [com, net, org, io, gov, edu, co, jp, uk, de, fr, cn]
   # A setting with one of these words holds a name that is shown or compared, not dialled.
   notDialled: [EXTERNAL, PUBLIC, ADVERTISE, ADVERTISED, REDIRECT, CALLBACK, ORIGIN, ORIGINS, CORS, ALLOWED, AUDIENCE,
     AUDIENCES, ISSUER, DOMAIN, DOMAINS, ROOT, BASE, SITE, LINK, DOCS, IMAGE, VIRTUAL, "NO"]
 let:
   searched: >-
     longRunningDottedHostUses.filter(use,
-      last(use.host.split('.')) in publicDomains && dotsIn(use.host) >= 1 && dotsIn(use.host) < ndots
+      hasPublicDomain(use.host) && dotsIn(use.host) >= 1 && dotsIn(use.host) < ndots
       && !wordsOfSetting(use.setting).exists(word, word in notDialled)
       && !isShortClusterName(use.host))
   hosts: searched.map(use, use.host).distinct()

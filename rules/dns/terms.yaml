@@ -50,6 +50,9 @@ longRunningDottedHostUses: hostUsesIn(longRunningContainers, '.')
 dottedHostUses: >-
   longRunningDottedHostUses + hostUsesIn(podSpec.?initContainers.orValue([]).filter(c, !isSidecar(c)), '.')
 dotsIn(host): size(host.split('.')) - 1
+# Not `dev` or `app`: api.dev is more likely a Service in the namespace dev.
+hasPublicDomain(host): >-
+  last(host.split('.')) in ['com', 'net', 'org', 'io', 'gov', 'edu', 'co', 'jp', 'uk', 'de', 'fr', 'cn']
 
 # A name that only the search list completes: `*.svc`, `[pod.]service` or `[pod.]service.namespace`.
 isShortClusterName(host): host.endsWith('.svc') || namesAService(host.split('.'))
@@ -61,10 +64,13 @@ hasServiceIn(name, ns): >-
   named('Service', name, ns).exists(service, namespaceOf(service) == ns || namespaceOf(object) == ns)
 
 # The names that would stop resolving on musl with a lower ndots. Unlike a finding, this also looks into scripts, and
-# counts the API server's own Service, which is seldom in the input.
+# takes `a.b` for a Service and its namespace even if the input does not show them.
 namesBrokenByNdots(lower): >-
-  (dottedHostUses.map(use, use.host).filter(host, dotsIn(host) >= lower && isShortClusterName(host))
+  (dottedHostUses.map(use, use.host).filter(host, dotsIn(host) >= lower && mayBeShortClusterName(host))
    + shortNamesInTexts.filter(host, dotsIn(host) >= lower)).distinct()
+mayBeShortClusterName(host): >-
+  isShortClusterName(host) || !hasPublicDomain(host)
+  && (dotsIn(host) == 1 || dotsIn(host) == 2 && size(named('Service', host.split('.')[1])) > 0)
 shortNamesInTexts: >-
   containers.map(c, envValuesOf(c) + scriptsOf(c)).flatten()
   .filter(text, text.contains('.svc') || text.contains('kubernetes.default'))

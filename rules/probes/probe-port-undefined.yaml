@@ -11,7 +11,7 @@ let:
   undefined: >-
     has(action.port) && type(port) == string
     && !container.?ports.orValue([]).exists(declared, has(declared.name) && declared.name == port)
-    && !looksTemplated(port)
+    && !awaitsSubstitution(port)
   digits: port.matches('^[0-9]+$')
 at: action.port
 arms:

@@ -7,13 +7,15 @@ let:
   written: string(container.?resources.?limits.?cpu.orValue(''))
   limit: quantity(written)
   millicores: int(limit.asApproximateFloat() * 1000.0 + 0.5)
+  # The kubelet never sets a quota below 1 ms.
+  milliseconds: "millicores <= 10 ? 1.0 : double(millicores) / 10.0"
 when: >-
   written != '' && longRunning && isQuantity(written)
   && limit.isLessThan(quantity('100m')) && limit.isGreaterThan(quantity('0'))
 at: container.resources.limits.cpu
 message: >-
-  a CPU limit of {{ written }} stalls the container after {{ millicores <= 10 ? 1.0 : double(millicores) / 10.0 }} ms
-  of work in each 100 ms, even if it is idle most of the time
+  a CPU limit of {{ written }} stalls the container after {{ milliseconds }} ms of work in each 100 ms, even if it is
+  idle most of the time
 label: below 100m
 help: raise the limit, or remove it and keep the request
 

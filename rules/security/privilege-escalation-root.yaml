@@ -56,3 +56,9 @@ examples:
         allowPrivilegeEscalation: false
         runAsUser: 0
         capabilities: {drop: [all]}
+  - name: a placeholder might be ALL
+    container: |
+      securityContext:
+        allowPrivilegeEscalation: false
+        runAsUser: 0
+        capabilities: {drop: ["${DROP}"]}

@@ -4,5 +4,7 @@ inUserNamespace: "!podSpec.?hostUsers.orValue(true)"
 
 addedCapabilities: container.?securityContext.?capabilities.?add.orValue([])
 droppedCapabilities: container.?securityContext.?capabilities.?drop.orValue([])
-dropsCapability(name): droppedCapabilities.exists(dropped, dropped.upperAscii() == name.upperAscii())
+# A placeholder might be any name.
+dropsCapability(name): >-
+  droppedCapabilities.exists(dropped, dropped.upperAscii() == name.upperAscii() || awaitsSubstitution(dropped))
 nearRootCapabilities: "['ALL', 'SYS_ADMIN', 'SYS_MODULE', 'SYS_RAWIO']"

@@ -17,9 +17,9 @@ let:
   referredTo: >-
     variableReferences.map(reference, reference.variables).flatten()
     .filter(name, name.endsWith('_PORT') && !commandLineHolds(name + '='))
-  imageName: image(container.?image.orValue('')).name
+  # Not image(), whose unknown name for a placeholder would silence the other arms too.
+  imageName: last(container.?image.orValue('').split('/')).split('@')[0].split(':')[0]
   readByImage: >-
-    isPlaceholder(container.?image.orValue('')) && !container.image.matches('(^|/)[a-z0-9-]+([:@][^/]*)?$') ? [] :
     [?knownReaders[?imageName]]
     .filter(reader, has(reader.withAnyCommand) || size(container.?command.orValue([])) == 0)
     .map(reader, reader.variable)

@@ -8,14 +8,16 @@ let:
   selector: object.spec.?selector.orValue({})
   wantedLabels: "object.kind == 'ReplicationController' ? selector : selector.?matchLabels.orValue({})"
   templateLabels: object.spec.template.?metadata.?labels.orValue({})
-  keysAreKnown: "!templateLabels.exists(name, looksTemplated(name))"
+  keysAreKnown: "!templateLabels.exists(name, awaitsSubstitution(name))"
 label: not met by the template
 labels:
   - {at: object.spec.template.metadata.labels, text: the pods' labels}
 help: change the template's labels to match; on an existing apps/v1 object the selector cannot change
 arms:
   - each: {key: wantedLabels}
-    when: (!(key in templateLabels) || templateLabels[key] != wantedLabels[key]) && keysAreKnown && !looksTemplated(key)
+    when: >-
+      (!(key in templateLabels) || templateLabels[key] != wantedLabels[key])
+      && keysAreKnown && !awaitsSubstitution(key)
     at: wantedLabels[key]
     message: >-
       the selector asks for {{ key }}={{ wantedLabels[key] }} but the pod template has
@@ -30,7 +32,7 @@ arms:
       fails: >-
         term.operator == 'In' && !listed || term.operator == 'NotIn' && listed
         || term.operator == 'Exists' && !present || term.operator == 'DoesNotExist' && present
-    when: has(term.key) && has(term.operator) && fails && keysAreKnown && !looksTemplated(key)
+    when: has(term.key) && has(term.operator) && fails && keysAreKnown && !awaitsSubstitution(key)
     at: term
     message: >-
       the pod template's labels do not meet the selector's {{ term.operator }} requirement on {{ key }}, so the API

@@ -1,2 +1,0 @@
-# As isPlaceholder, in functions that an admission policy has too.
-looksTemplated(text): text.contains('${') || text.contains('{{') || text.contains('ENC[')
