@@ -25,22 +25,17 @@ pub struct ScriptArgs {
     shell: Shell,
 }
 
-#[derive(Debug, clap::Args)]
-#[command(disable_help_flag = true)]
-pub struct Words {
-    /// What follows `kubectl pitfalls`; the last is the word being typed
-    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
-    words: Vec<String>,
-}
-
 pub fn script(args: &ScriptArgs, output: Output) -> Result<Outcome, Error> {
+    // clap_complete's bash script loses the subcommands of a program with a dash in its name.
+    let (name, stand_in) = (env!("CARGO_PKG_NAME"), "kubectlpitfalls");
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_rule_ids()?, env!("CARGO_PKG_NAME"), &mut script);
-    output.print(|out| out.write_all(&script))?;
+    clap_complete::generate(args.shell, &mut with_rule_ids()?, stand_in, &mut script);
+    output.print(|out| out.write_all(String::from_utf8_lossy(&script).replace(stand_in, name).as_bytes()))?;
     Ok(Outcome::Passed)
 }
 
-pub fn answer(Words { words }: &Words, output: Output) -> Result<Outcome, Error> {
+/// `words` follow `kubectl pitfalls`; the last is the one being typed.
+pub fn answer(words: &[String], output: Output) -> Result<Outcome, Error> {
     let mut root = with_rule_ids()?;
     root.build();
     let (typed, before) = words.split_last().map_or(("", &[][..]), |(typed, before)| (typed, before));
@@ -90,7 +85,7 @@ fn candidates(root: &Command, before: &[String], typed: &str) -> (Vec<Candidate>
             false,
         );
     }
-    let commands = command.get_subcommands().filter(|command| !command.is_hide_set());
+    let commands = command.get_subcommands();
     let commands =
         commands.map(|command| (command.get_name().to_owned(), help(command.get_about()))).collect();
     command.get_positionals().next().map_or((commands, false), |arg| values(arg, typed))

@@ -49,8 +49,6 @@ enum Command {
     Test(test::TestArgs),
     /// Print a completion script for a shell
     Completion(completion::ScriptArgs),
-    #[command(name = "__complete", hide = true)]
-    Complete(completion::Words),
 }
 
 /// The exit code.
@@ -73,9 +71,16 @@ impl Outcome {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = run(&cli).unwrap_or_else(|error| {
-        error.print(cli.output);
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    // What kubectl_complete-pitfalls passes on is half typed, and so not for clap to parse.
+    let (result, output) = if words.next().as_deref() == Some("__complete") {
+        (completion::answer(&words.collect::<Vec<_>>(), Output::default()), Output::default())
+    } else {
+        let cli = Cli::parse();
+        (run(&cli), cli.output)
+    };
+    let outcome = result.unwrap_or_else(|error| {
+        error.print(output);
         Outcome::Problem
     });
     ExitCode::from(outcome as u8)
@@ -92,7 +97,6 @@ fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
         Command::Rules(args) => rules::list(args, *output),
         Command::Test(args) => rules::test(args, *output),
         Command::Completion(args) => completion::script(args, *output),
-        Command::Complete(words) => completion::answer(words, *output),
     }
 }
 
@@ -105,7 +109,7 @@ mod tests {
     #[test]
     fn every_command_is_well_formed_and_has_examples() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
+        for command in Cli::command().get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             assert!(help.contains(&format!("kubectl pitfalls {}", command.get_name())), "{command}");
         }

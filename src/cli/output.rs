@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use super::Error;
 use crate::report;
 
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Output {
     /// When to use colour; auto honours NO_COLOR and CLICOLOR_FORCE
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]

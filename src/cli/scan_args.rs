@@ -13,13 +13,18 @@ use crate::source::files;
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl pitfalls scan .                                  every manifest and chart below this folder
-  kubectl pitfalls scan charts/web --values prod.yaml      a chart, with your values
-  kubectl pitfalls scan -k overlays/prod                   a kustomization, built
-  kubectl pitfalls scan -A --upgrade-to 1.35               what an upgrade will break in the cluster
-  kubectl pitfalls scan k8s --live                         files, against the cluster that they will land in
-  kubectl pitfalls scan . --write-baseline known.json      accept today's findings
-  kubectl pitfalls scan . --report sarif=pitfalls.sarif    text for the log, and SARIF in a file
+  # Every manifest and chart below this folder
+  kubectl pitfalls scan .
+  # A chart with your values; a kustomization, built
+  kubectl pitfalls scan charts/web --values prod.yaml
+  kubectl pitfalls scan -k overlays/prod
+  # What an upgrade will break in the cluster
+  kubectl pitfalls scan -A --upgrade-to 1.35
+  # Files, against the cluster that they will land in
+  kubectl pitfalls scan k8s --live
+  # Accept today's findings, then fail only on new ones
+  kubectl pitfalls scan . --write-baseline known.json
+  kubectl pitfalls scan . --baseline known.json --report sarif=pitfalls.sarif
 
 Exit codes:
   0  nothing at or above --fail-on
