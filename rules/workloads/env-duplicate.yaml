@@ -5,7 +5,8 @@ target: container
 fragments: true
 let:
   env: container.?env.orValue([])
-  names: env.map(e, e.?name.orValue(''))
+  # `+ ''` makes a placeholder plain text. Otherwise one such name would hide the repeats of all others.
+  names: env.map(e, e.?name.orValue('') + '')
   repeats: "size(env) < 2 ? [] : env.transformList(i, e, names.indexOf(names[i]) < i && has(e.name), e)"
   earlier: env[names.indexOf(later.name)]
   extendsEarlier: later.?value.orValue('').contains('$(' + later.name + ')')
@@ -54,6 +55,13 @@ examples:
         - {name: MODE, value: fast}
         - {name: PORT, value: "8080"}
         - {name: MODE, value: fast}  # <- warning: MODE
+  - name: beside a placeholder
+    server: skip
+    container: |
+      env:
+        - {name: "${FLAG}", value: "1"}
+        - {name: MODE, value: fast}
+        - {name: MODE, value: safe}  # <- warning: MODE
   - name: an entry that extends the earlier, and a name in another case
     container: |
       env:
