@@ -8,6 +8,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
+pub mod fix;
+#[doc(hidden)]
 pub mod gate;
 #[doc(hidden)]
 pub mod model;

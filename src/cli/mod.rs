@@ -2,6 +2,8 @@
 
 mod completion;
 mod error;
+mod fix;
+mod fix_text;
 mod output;
 mod rules;
 mod scan;
@@ -40,6 +42,8 @@ struct Cli {
 enum Command {
     /// Check files, charts, kustomizations or a cluster
     Scan(Box<scan_args::ScanArgs>),
+    /// Repair files, keeping their comments and layout
+    Fix(fix::FixArgs),
     /// Print a rule's note
     Explain(rules::ExplainArgs),
     /// List every rule
@@ -93,6 +97,7 @@ fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
     }
     match command {
         Command::Scan(args) => scan::run(args, *output),
+        Command::Fix(args) => fix::run(args, *output),
         Command::Explain(args) => rules::explain(args, *output),
         Command::Rules(args) => rules::list(args, *output),
         Command::Test(args) => rules::test(args, *output),

@@ -33,6 +33,7 @@ pub fn run(args: &ScanArgs, output: Output) -> Result<Outcome, Error> {
     if let Some(baseline) = baseline {
         baseline.apply(&mut report);
     }
+    crate::fix::count(&mut report);
     if args.strict {
         report.problems.extend(strictness_problem(&report));
     }

@@ -22,6 +22,8 @@ use std::io::{self, Write};
 
 pub use escape::plain;
 pub use rules::{ListFormat, explain, list_rules, reference};
+pub use style::{Ink, Style};
+pub use wording::count;
 
 use crate::rule::Severity;
 use crate::scan::{Finding, Report};

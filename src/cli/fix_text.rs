@@ -1,0 +1,100 @@
+//! What `fix` tells the user.
+
+use std::collections::BTreeMap;
+
+use crate::fix::{Entry, Plan};
+use crate::report::{Ink, Options, Style, count};
+use crate::rule::Severity;
+
+/// The longest list that is given whole without `--all`.
+const FEW: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Write,
+    Diff,
+}
+
+pub struct Account {
+    style: Style,
+    unfold: bool,
+    text: String,
+}
+
+impl Account {
+    pub fn new(options: &Options) -> Self {
+        Self { style: Style::new(options), unfold: options.unfold, text: String::new() }
+    }
+
+    pub fn tell(mut self, plan: &Plan, mode: Mode, notes: &[String]) -> String {
+        let verb = if mode == Mode::Diff { "would fix" } else { "fixed" };
+        self.section((Ink::Good, verb), "risk:", &plan.made, mode == Mode::Write || self.unfold);
+        self.section((Ink::Of(Severity::Warning), "not fixed"), "why:", &plan.refused, true);
+        self.section((Ink::Of(Severity::Info), "needs --unsafe"), "risk:", &plan.risky, self.unfold);
+        let skipped = plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.source, skipped.reason));
+        for line in self.folded(skipped.collect()) {
+            self.style.tagged(&mut self.text, (Ink::Faint, "skipped"), Ink::Plain, &line);
+        }
+        if !plan.skipped.is_empty() {
+            self.text.push('\n');
+        }
+        for line in [summary(plan, mode)].iter().chain(notes) {
+            self.style.paragraph(&mut self.text, ("", 0), Ink::Plain, line);
+        }
+        self.text
+    }
+
+    /// For each rule its risks or reasons, each with the edits that it holds for.
+    fn section(&mut self, (ink, verb): (Ink, &str), tag: &str, entries: &[Entry], has_places: bool) {
+        let mut rules = BTreeMap::<&str, BTreeMap<Option<&str>, Vec<&Entry>>>::new();
+        for entry in entries {
+            rules.entry(&entry.rule).or_default().entry(entry.remark.as_deref()).or_default().push(entry);
+        }
+        for (rule, remarks) in rules {
+            let heading = self.style.paint(ink, &format!("{verb}[{rule}]"));
+            self.text += &format!("{heading}: {}\n", count(remarks.values().map(Vec::len).sum(), "place"));
+            for (remark, entries) in remarks {
+                if let Some(remark) = remark {
+                    self.style.tagged(&mut self.text, (Ink::Strong, tag), Ink::Plain, remark);
+                }
+                for line in self.folded(entries.into_iter().filter(|_| has_places).map(place).collect()) {
+                    self.style.tagged(&mut self.text, (Ink::Plain, ""), Ink::Plain, &line);
+                }
+            }
+        }
+        if !entries.is_empty() {
+            self.text.push('\n');
+        }
+    }
+
+    fn folded(&self, mut lines: Vec<String>) -> Vec<String> {
+        if !self.unfold && lines.len() > FEW {
+            let rest = lines.split_off(FEW - 1);
+            lines.push(format!("and {} more (--all lists them)", rest.len()));
+        }
+        lines
+    }
+}
+
+/// `k8s/shop.yaml: Deployment demo/shop: remove spec.replicas`
+fn place(entry: &Entry) -> String {
+    let parts = [entry.file.as_str(), entry.object.as_deref().unwrap_or_default(), &entry.what];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+}
+
+fn summary(plan: &Plan, mode: Mode) -> String {
+    let edits = format!("{} in {}", count(plan.made.len(), "edit"), count(plan.files.len(), "file"));
+    let done = match mode {
+        _ if plan.objects == 0 && plan.made.is_empty() => "No Kubernetes objects were found".to_owned(),
+        _ if plan.made.is_empty() => format!("Checked {} and changed nothing", count(plan.objects, "object")),
+        Mode::Write => format!("Made {edits}"),
+        Mode::Diff => format!("Would make {edits}"),
+    };
+    match (plan.findings_left, plan.risky.len()) {
+        (0, _) => format!("{done}."),
+        (left, 0) => format!("{done}. {} left for `scan` to show.", count(left, "finding")),
+        (left, risky) => {
+            format!("{done}. {} left, of which --unsafe can mend {risky}.", count(left, "finding"))
+        }
+    }
+}

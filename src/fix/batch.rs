@@ -1,0 +1,80 @@
+//! The edits of one pass: those that do not get in each other's way. The rest come up again in the next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edit::{Change, Effect};
+use crate::document::{NodeId, Tree};
+use crate::model::{Object, Source};
+use crate::scan::{Edit, Finding};
+
+pub struct Candidate<'a> {
+    pub finding: &'a Finding,
+    pub edit: &'a Edit,
+    pub change: Change,
+}
+
+impl Candidate<'_> {
+    pub fn source(&self) -> &Arc<Source> {
+        &self.edit.site.source
+    }
+
+    pub fn object(&self) -> Option<&Arc<Object>> {
+        self.edit.site.object.as_ref()
+    }
+}
+
+/// Of two edits that collide, the one for the more severe finding goes first.
+pub fn compatible(mut candidates: Vec<Candidate<'_>>) -> Vec<Candidate<'_>> {
+    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.finding.severity));
+    let mut files = FxHashMap::<*const Source, Claims>::default();
+    candidates.retain(|candidate| files.entry(Arc::as_ptr(candidate.source())).or_default().admit(candidate));
+    candidates
+}
+
+/// What the edits admitted so far take of one file.
+#[derive(Default)]
+struct Claims {
+    /// From the start of an edit's text to its end, and whether it only deletes.
+    text: BTreeMap<usize, (usize, bool)>,
+    nodes: FxHashSet<(*const Tree, NodeId)>,
+    /// How many children each collection keeps.
+    children: FxHashMap<(*const Tree, NodeId), usize>,
+}
+
+impl Claims {
+    fn admit(&mut self, candidate: &Candidate<'_>) -> bool {
+        let splices = &candidate.change.splices;
+        let (Some(first), Some(last)) = (splices.first(), splices.last()) else { return false };
+        let (start, end) = (first.range.start, last.range.end);
+        let only_deletes = splices.iter().all(|splice| splice.text.is_empty());
+        // Two deletions may touch. Text that is inserted at a border would be in an unknown order.
+        let mut near = self.text.range(..=end).rev().take_while(|(_, (until, _))| *until >= start);
+        if near
+            .any(|(&from, &(until, deletes))| !(only_deletes && deletes && (until == start || from == end)))
+        {
+            return false;
+        }
+        if let (Some((id, effect)), Some(object)) = (&candidate.change.effect, candidate.object()) {
+            let tree = Arc::as_ptr(&object.tree);
+            if self.nodes.contains(&(tree, *id)) {
+                return false;
+            }
+            if let (Effect::Removed, Some(parent)) = (effect, object.tree.node(*id).parent()) {
+                let left = self
+                    .children
+                    .entry((tree, parent.id()))
+                    .or_insert_with(|| parent.written_children().count());
+                if *left == 1 {
+                    return false;
+                }
+                *left -= 1;
+            }
+            self.nodes.insert((tree, *id));
+        }
+        self.text.insert(start, (end, only_deletes));
+        true
+    }
+}

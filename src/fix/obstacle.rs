@@ -1,0 +1,119 @@
+//! What rules an edit out before it is tried.
+
+use rustc_hash::FxHashSet;
+
+use super::edit::{self, Effect};
+use crate::document::{Flags, Node};
+use crate::model::{Object, Origin};
+use crate::scan::{Action, Edit, Fix, Report};
+
+const SHARED: &str = "the place is shared through an alias or a merge, so the edit would reach others too";
+
+/// Why the edit cannot be made, as far as its own place tells.
+pub fn obstacle(edit: &Edit) -> Option<&'static str> {
+    match edit.site.source.origin {
+        Origin::File(_) => {}
+        Origin::Stream => return Some("a stream cannot be edited"),
+        Origin::Rendered(_) => return Some("the object is rendered: change its template or its values"),
+        Origin::Cluster => return Some("the object is in a cluster: change the manifest that it came from"),
+    }
+    if let Some(reason) = edit.site.object.as_deref().and_then(in_object) {
+        return Some(reason);
+    }
+    let (node, effect) = match edit::effect(edit) {
+        Ok(effect) => effect?,
+        Err(reason) => {
+            return edit
+                .site
+                .node()
+                .filter(|node| node.is_placeholder())
+                .map(|_| PLACEHOLDER)
+                .or(Some(reason));
+        }
+    };
+    let is_replaced = !matches!(effect, Effect::Gains(..) | Effect::Renamed(_));
+    let below = |flags: Flags| is_replaced && node.written_descendants().any(|node| node.flags().has(flags));
+    if is_shared(node) || edit.site.node().is_some_and(is_shared) || below(Flags::ANCHORED) {
+        Some(SHARED)
+    } else if !matches!(edit.action, Action::Remove) && below(Flags::PLACEHOLDER) {
+        Some(PLACEHOLDER)
+    } else if !matches!(edit.action, Action::Quote | Action::Remove) && below(Flags::CONCEALED) {
+        Some("rules do not see a Secret's values, so they cannot rewrite one")
+    } else if matches!(edit.action, Action::Remove) && edit.site.node().is_some_and(has_exception) {
+        Some("an ignore comment there would pass to the next field")
+    } else {
+        None
+    }
+}
+
+const PLACEHOLDER: &str = "the value holds a placeholder that another tool fills in";
+
+fn is_shared(node: Node<'_>) -> bool {
+    node.ancestors().any(|node| node.flags().has(Flags::ALIASED | Flags::ANCHORED))
+}
+
+fn in_object(object: &Object) -> Option<&'static str> {
+    let Some((holder, value)) = &object.holder else {
+        let is_encrypted = object.tree.root().at(&["sops", "mac"]).is_some();
+        return is_encrypted
+            .then_some("the document is encrypted with SOPS, and an edit would break its checksum");
+    };
+    let texts = object.tree.text().zip(holder.tree.text());
+    if !texts.is_some_and(|(own, file)| std::sync::Arc::ptr_eq(own, file)) {
+        return Some("a config in a ConfigMap is edited only where it is alone in a literal block (`|`)");
+    }
+    is_shared(holder.tree.node(*value)).then_some(SHARED).or_else(|| in_object(holder))
+}
+
+/// A directive on one of the node's lines, or alone on the line above them.
+fn has_exception(node: Node<'_>) -> bool {
+    let Some(text) = node.tree().text() else { return false };
+    node.tree().directives.iter().any(|directive| {
+        let line = |offset: u32| text.position(offset).line;
+        let (own, first) = (line(directive.start), line(node.key_span().unwrap_or(node.span()).start));
+        let is_alone = text.line(own).is_some_and(|line| text.slice(line).trim_start().starts_with('#'));
+        (first..=line(node.span().end)).contains(&own) || is_alone && own + 1 == first
+    })
+}
+
+/// The obstacles that the rest of a report adds to those of a place.
+pub(super) struct Obstacles<'a> {
+    /// Files of which a part could not be read.
+    unread: FxHashSet<&'a str>,
+}
+
+impl<'a> Obstacles<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let broken = report.problems.iter().filter_map(|problem| problem.location.as_ref());
+        let skipped = report.skipped.iter().map(|skipped| skipped.source.as_str());
+        Self { unread: broken.map(|location| location.file.as_str()).chain(skipped).collect() }
+    }
+
+    pub fn to(&self, edit: &Edit) -> Option<&'static str> {
+        let source = &edit.site.source;
+        obstacle(edit).or_else(|| {
+            let is_template = self.unread.contains(source.name.as_str())
+                && source
+                    .text
+                    .as_ref()
+                    .is_some_and(|text| text.content.contains("{{") || text.content.contains("{%"));
+            is_template.then_some("the file is a template")
+        })
+    }
+}
+
+/// Fills in how many findings `fix` can mend. Only a run can tell whether an edit would cause a new finding.
+pub fn count(report: &mut Report) {
+    let obstacles = Obstacles::of(report);
+    let (mut safe, mut risky) = (0, 0);
+    for finding in &report.findings {
+        match &finding.fix {
+            Some(Fix::Edit(edit)) if obstacles.to(edit).is_none() => match edit.risk {
+                None => safe += 1,
+                Some(_) => risky += 1,
+            },
+            _ => {}
+        }
+    }
+    (report.summary.fixable, report.summary.fixable_unsafely) = (safe, risky);
+}

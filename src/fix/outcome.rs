@@ -1,0 +1,64 @@
+//! What a run of `fix` comes to.
+
+use super::Draft;
+use crate::model::{Problem, Skipped};
+use crate::scan::{Action, Edit, Finding};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// The files that change.
+    pub files: Vec<Draft>,
+    /// The edits in them, each with its risk.
+    pub made: Vec<Entry>,
+    /// The edits that are not made, each with the reason.
+    pub refused: Vec<Entry>,
+    /// The edits that only their risk holds back.
+    pub risky: Vec<Entry>,
+    /// The findings that are left, with or without an edit.
+    pub findings_left: usize,
+    pub objects: usize,
+    pub problems: Vec<Problem>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// One edit in words. It has no line, because edits move lines.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub rule: String,
+    pub file: String,
+    pub object: Option<String>,
+    /// `set spec.enableServiceLinks`
+    pub what: String,
+    /// The risk, or the reason for a refusal.
+    pub remark: Option<String>,
+}
+
+impl Entry {
+    pub(super) fn new(finding: &Finding, edit: Option<&Edit>, remark: Option<&str>) -> Self {
+        let site = edit.map(|edit| &edit.site).or(finding.site.as_ref());
+        let object = site.and_then(|site| site.object.as_ref());
+        let config = object
+            .and_then(|object| object.holder.as_ref().map(|(holder, _)| format!("{object} in {holder}")));
+        Self {
+            rule: finding.rule.id.clone(),
+            file: site.and_then(|site| site.location()).map(|location| location.file).unwrap_or_default(),
+            object: config.or_else(|| object.map(ToString::to_string)),
+            what: edit.map(describe).or_else(|| site?.field()).unwrap_or_default(),
+            remark: remark.map(str::to_owned),
+        }
+    }
+}
+
+fn describe(edit: &Edit) -> String {
+    let path =
+        edit.site.field().into_iter().chain(edit.missing.iter().cloned()).collect::<Vec<_>>().join(".");
+    match &edit.action {
+        Action::Set(value) if value.is_array() || value.is_object() => format!("set {path}"),
+        Action::Set(value) => format!("set {path} to {value}"),
+        Action::Spell(text) => format!("set {path} to {text}"),
+        Action::Append(value) => format!("add {value} to {path}"),
+        Action::Remove => format!("remove {path}"),
+        Action::Quote => format!("quote {path}"),
+        Action::Prepend(line) => format!("insert the line {line}"),
+    }
+}
