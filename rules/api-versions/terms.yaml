@@ -20,10 +20,12 @@ versionIsEvidence(row): "!live || row.replacement == '-'"
 systemWrittenKinds: >-
   ['CSINode', 'CSIStorageCapacity', 'ControllerRevision', 'Event', 'Eviction', 'IPAddress', 'Lease', 'LeaseCandidate',
   'PodCertificateRequest', 'PodScheduling', 'PodSchedulingContext', 'ResourceSlice', 'VolumeAttachment']
-appliedKindsOf(rows): rows.map(row, row.kind).distinct().filter(kind, !(kind in systemWrittenKinds) && !kind.endsWith('Review'))
+appliedKindsOf(rows): >-
+  rows.map(row, row.kind).distinct().filter(kind, !(kind in systemWrittenKinds) && !kind.endsWith('Review'))
 
-# The versions of the object's kind that the cluster serves, and the youngest of some rows.
-servedVersions: table('api-lifecycle', 'kind', object.kind).filter(row, servedNow(row))
+# The rows of the object's kind.
+allVersions: table('api-lifecycle', 'kind', object.kind)
+servedVersions: allVersions.filter(row, servedNow(row))
 youngestOf(rows): rows.filter(row, rows.all(other, version(row.introduced).atLeast(other.introduced)))[0]
 
 replacementServed(row): servedVersions.exists(served, served.apiVersion == row.replacement)
@@ -32,13 +34,18 @@ onlyVersionDiffers(row): >-
   row.apiVersion in ['autoscaling/v2beta2', 'batch/v1beta1', 'coordination.k8s.io/v1beta1', 'node.k8s.io/v1beta1',
   'rbac.authorization.k8s.io/v1beta1', 'scheduling.k8s.io/v1beta1']
 
-# A replacement that is still to come, and the served versions that lead there.
+# Where the cluster does not serve the replacement yet: the versions that lead there, now or before the row's removal.
 comingReplacement(row): lifecycleOf(row.replacement).filter(next, assumedVersion.below(next.introduced))
-stepsAfter(row): servedVersions.filter(served, version(row.introduced).below(served.introduced))
+stepsNow(row): servedVersions.filter(step, version(row.introduced).below(step.introduced))
+stepsInTime(row): >-
+  allVersions.filter(step, assumedVersion.below(step.introduced) && version(step.introduced).below(row.removed))
+onceServed(row): row.apiVersion + ' once the cluster runs ' + row.introduced
+
 migrationAdvice(row): >-
   replacementServed(row)
   ? 'change to ' + row.replacement + (onlyVersionDiffers(row) ? '' : ', and check its fields and defaults')
   : size(comingReplacement(row)) == 0
   ? 'stop using ' + row.kind + ', for which no later version is known'
-  : 'change to ' + (size(stepsAfter(row)) > 0 ? youngestOf(stepsAfter(row)).apiVersion + ' for now, and to ' : '')
-  + row.replacement + ' once the cluster runs ' + comingReplacement(row)[0].introduced
+  : size(stepsNow(row)) > 0
+  ? 'change to ' + youngestOf(stepsNow(row)).apiVersion + ' for now, and to ' + onceServed(comingReplacement(row)[0])
+  : 'change to ' + onceServed(youngestOf(size(stepsInTime(row)) > 0 ? stepsInTime(row) : comingReplacement(row)))

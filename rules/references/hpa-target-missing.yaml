@@ -6,15 +6,19 @@ kinds: [HorizontalPodAutoscaler]
 let:
   ref: object.?spec.?scaleTargetRef.orValue({})
   kind: ref.?kind.orValue('')
+  apiVersion: ref.?apiVersion.orValue('')
   # Other groups reuse these kinds' names, as apps.kruise.io does.
-  builtIn: kind in scalableKinds && apiGroupOf(ref.?apiVersion.orValue('')) in ['', 'apps', 'extensions']
+  builtIn: kind in scalableKinds && apiGroupOf(apiVersion) in ['', 'apps', 'extensions'] && !isPlaceholder(apiVersion)
   allSeen: >-
     kind == 'Deployment' ? complete('Deployment')
     : kind == 'StatefulSet' ? complete('StatefulSet')
     : kind == 'ReplicaSet' ? complete('ReplicaSet')
     : complete('ReplicationController')
+  # A live scan does not keep a Deployment's own ReplicaSets, whose names end in a hash.
+  mayBeDropped: live && kind == 'ReplicaSet' && ref.name.matches('-[b-z2-9]{6,10}$')
 when: >-
-  builtIn && allSeen && has(ref.name) && !hasOwner && size(scalableNamed(kind, ref.name)) == 0 && !operatorNamespace
+  builtIn && allSeen && has(ref.name) && !hasOwner && !mayBeDropped
+  && size(scalableNamed(kind, ref.name)) == 0 && !operatorNamespace
 at: ref.name
 message: the namespace has no {{ kind }} {{ ref.name }}, so this autoscaler scales nothing
 help: correct the kind or the name in scaleTargetRef
