@@ -87,6 +87,11 @@ impl Gate {
             files: FxHashMap::default(),
         };
         report.summary.suppressed += sieve.sift(&mut report.findings);
+        for (rule, trial) in sieve.exceptions.trials(&self.rules, settings) {
+            let mut rules = self.rules.clone();
+            rules.retain(|other| other.id == rule.id);
+            sieve.sift(&mut scan::run(&rules, input, &trial).findings);
+        }
 
         // An exception may itself be about a stale one. That only shows once those have been sifted.
         let mut stale = self.judge_exceptions(&sieve.exceptions, input, settings, &report);

@@ -3,6 +3,7 @@
 mod annotation;
 mod comment;
 mod stale;
+mod versions;
 
 use std::cell::Cell;
 use std::sync::Arc;

@@ -1,15 +1,25 @@
 //! Exceptions that do nothing, as remarks for the rules to judge.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Exception, Exceptions, Scope};
+use super::{Exception, Exceptions, Scope, versions};
 use crate::gate::{Gate, nearest_rule, paths};
 use crate::model::{Input, Origin, Remark, RemarkKind, Site};
 use crate::rule::cel::{LookupKind, Variable};
-use crate::rule::{Rule, Target};
+use crate::rule::{Rule, RuleSet, Target};
 use crate::scan::{Report, Settings};
 
 impl Exceptions<'_> {
+    /// The scans to try before an exception is called unused.
+    pub fn trials<'r>(&self, rules: &'r RuleSet, settings: &Settings) -> Vec<(&'r Rule, Settings)> {
+        let idle: BTreeSet<_> = self.all.iter().filter(|it| !it.is_used.get()).map(|it| &it.rule).collect();
+        let idle =
+            idle.into_iter().filter_map(|id| rules.get(id)).filter(|rule| versions::can_fire(rule, settings));
+        idle.flat_map(|rule| versions::trials(rule, settings).into_iter().map(|trial| (&**rule, trial)))
+            .collect()
+    }
+
     pub fn stale(&self, gate: &Gate, input: &Input, settings: &Settings, report: &Report) -> Vec<Remark> {
         let mut remarks: Vec<_> = (self.malformed.iter().filter(|(site, _)| is_reported(site)))
             .map(|(site, text)| remark(RemarkKind::MalformedException, site, text, ""))
@@ -104,8 +114,7 @@ impl<'a> Reach<'a> {
             || uses.variable(Variable::Live)
             || rule.program.target == Target::Cluster;
         let lacks_something = path.as_ref().is_some_and(overlaps)
-            || uses.variable(Variable::KubeVersion) && self.settings.kube_version.is_none()
-            || uses.variable(Variable::UpgradeTo) && self.settings.upgrade_to.is_none()
+            || !versions::can_fire(rule, self.settings)
             || !uses.lookups.is_empty() && !has_neighbours
             || looks_up(LookupKind::Complete) && !is_complete
             || needs_cluster && !is_live
