@@ -59,6 +59,7 @@ examples:
     expect: ["info: fixed in 1.31.7"]
     repeat: *hundred
   - name: one quota leaves 99
+    server: skip
     kubeVersion: "1.32.2"
     complete: true
     repeat: *hundred

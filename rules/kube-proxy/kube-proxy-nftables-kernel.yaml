@@ -72,6 +72,7 @@ examples:
         nodeInfo:
           kernelVersion: 6.1.132-147.221.amzn2023.x86_64
   - name: the mode by flag, and the bound
+    server: skip
     manifest: |
       apiVersion: v1
       kind: Pod

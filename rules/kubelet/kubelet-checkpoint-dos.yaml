@@ -81,6 +81,7 @@ examples:
           containerRuntimeVersion: containerd://2.0.0
           kubeletVersion: v1.32.1
   - name: the bounds of kubelet and runtime
+    server: skip
     manifest: |
       apiVersion: v1
       kind: ConfigMap

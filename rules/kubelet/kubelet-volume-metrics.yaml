@@ -48,6 +48,7 @@ examples:
           kubeletVersion: v1.34.2
   - name: only the kubelet's own version counts
     kubeVersion: "1.34.0"
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

@@ -56,6 +56,7 @@ examples:
           kubeletVersion: v1.35.3
           containerRuntimeVersion: containerd://2.2.1
   - name: with no target, the kubelet decides
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

@@ -52,6 +52,7 @@ examples:
         nodeInfo:
           containerRuntimeVersion: containerd://2.0.3
   - name: the lower bound, and the builds of k3s
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

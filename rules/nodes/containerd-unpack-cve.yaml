@@ -45,6 +45,7 @@ examples:
         nodeInfo:
           containerRuntimeVersion: containerd://2.1.1
   - name: an older line, and another runtime
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

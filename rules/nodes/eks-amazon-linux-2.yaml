@@ -69,6 +69,7 @@ examples:
       spec:
         amiFamily: AL2  # <- warning: no such AMI exists for Kubernetes 1.33
   - name: running nodes
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

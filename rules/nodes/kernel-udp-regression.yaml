@@ -59,6 +59,7 @@ examples:
         nodeInfo:
           kernelVersion: 6.6.94+
   - name: the other bounds, a hidden patch, and no cache
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

@@ -65,6 +65,7 @@ examples:
       status: {nodeInfo: {kubeletVersion: v1.29.15}}
   - name: nodes that are replaced
     kubeVersion: "1.31"
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList

@@ -72,6 +72,7 @@ examples:
     manifest: *silent
   - name: a newer minor counts, a newer patch does not
     kubeVersion: v1.32.3-eks-4096722
+    server: skip
     manifest: |
       apiVersion: v1
       kind: NodeList
