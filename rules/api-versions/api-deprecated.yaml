@@ -53,6 +53,13 @@ examples:
       kind: PriorityLevelConfiguration
       metadata: {name: batch}
       spec: {type: Limited, limited: {limitResponse: {type: Reject}}}
+  - name: only apiVersion has to change
+    kubeVersion: "1.22"
+    manifest: |
+      apiVersion: node.k8s.io/v1beta1  # <- warning: stops working in 1.25
+      kind: RuntimeClass
+      metadata: {name: sandbox}
+      handler: runsc
   - name: a removal that is only planned
     kubeVersion: "1.35"
     manifest: |

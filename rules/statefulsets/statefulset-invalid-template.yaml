@@ -25,7 +25,7 @@ arms:
     help: use at most 63 lower-case letters, digits and dashes, with no dash at either end
 
   - let:
-      namesakes: containers.filter(other, other.?name.orValue('') == c.name)
+      namesakes: containers.filter(other, has(other.name) && !awaitsSubstitution(other.name) && other.name == c.name)
     when: has(c.name) && size(namesakes) > 1
     at: last(namesakes).name
     message: no pod can be created, because more than one container is named {{ c.name }}
