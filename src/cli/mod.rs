@@ -1,9 +1,11 @@
 //! Flags and exit codes.
 
 mod completion;
+mod connection;
 mod error;
 mod fix;
 mod fix_text;
+mod live;
 mod output;
 mod rules;
 mod scan;
@@ -36,6 +38,8 @@ struct Cli {
     #[arg(short, long, global = true, value_name = "N", display_order = 901)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
+    #[command(flatten)]
+    connection: connection::Connection,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -80,7 +84,7 @@ pub fn main() -> ExitCode {
     let (result, output) = if words.next().as_deref() == Some("__complete") {
         (completion::answer(&words.collect::<Vec<_>>(), Output::default()), Output::default())
     } else {
-        let cli = Cli::parse();
+        let cli = Cli::parse_from(connection::flags_after_scan(std::env::args_os().collect()));
         (run(&cli), cli.output)
     };
     let outcome = result.unwrap_or_else(|error| {
@@ -90,13 +94,13 @@ pub fn main() -> ExitCode {
     ExitCode::from(outcome as u8)
 }
 
-fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
+fn run(Cli { command, output, jobs, connection }: &Cli) -> Result<Outcome, Error> {
     if let Some(jobs) = jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(*jobs));
         pool.build_global().map_err(|error| format!("cannot start {jobs} threads: {error}"))?;
     }
     match command {
-        Command::Scan(args) => scan::run(args, *output),
+        Command::Scan(args) => scan::run(args, connection, *output),
         Command::Fix(args) => fix::run(args, *output),
         Command::Explain(args) => rules::explain(args, *output),
         Command::Rules(args) => rules::list(args, *output),

@@ -4,26 +4,26 @@ use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::connection::Connection;
 use super::scan_args::{ReportFile, ScanArgs};
 use super::setup::{Setup, check_upgrade};
-use super::{Error, Outcome, Output};
+use super::{Error, Outcome, Output, live};
 use crate::gate::{Baseline, Scanned, paths};
-use crate::model::Problem;
+use crate::model::{Input, Problem};
 use crate::report;
 use crate::scan::Report;
 use crate::source::files;
 
-pub fn run(args: &ScanArgs, output: Output) -> Result<Outcome, Error> {
+pub fn run(args: &ScanArgs, connection: &Connection, output: Output) -> Result<Outcome, Error> {
     args.check()?;
     let setup = Setup::new(&args.rules, args.settings(), &args.paths())?;
-    check_upgrade(&setup.settings)?;
     let mut baseline = open_baseline(args, &setup)?;
 
-    let input = files::read(&args.file_options(setup.file_options()));
-    let mut report = setup.check(&input, &setup.settings);
+    let (input, mut report) = read_and_check(args, connection, &setup)?;
+    let clusters = Scanned::Clusters { has_selector: connection.selector.is_some() };
 
     if let Some((baseline, path)) = baseline.as_mut().zip(args.write_baseline.as_ref()) {
-        match baseline.update(&report, Scanned::Files(&input), &setup.gate) {
+        match baseline.update(&report, input.as_ref().map_or(clusters, Scanned::Files), &setup.gate) {
             Ok(known) => {
                 report.notices.push(format!("wrote {}; findings known to it: {known}", path.display()))
             }
@@ -53,6 +53,27 @@ pub fn run(args: &ScanArgs, output: Output) -> Result<Outcome, Error> {
     // The process ends here; freeing every tree first would only cost time.
     std::mem::forget((report, input, setup));
     Ok(outcome)
+}
+
+/// The input is that of the files, if any were named.
+fn read_and_check(
+    args: &ScanArgs,
+    connection: &Connection,
+    setup: &Setup,
+) -> Result<(Option<Input>, Report), Error> {
+    let is_live = args.live || !args.reads_files();
+    // The config's version describes the files' target; a cluster tells its own.
+    let settings = if is_live { args.settings() } else { setup.settings };
+    check_upgrade(&settings)?;
+    let scan_cluster = |files| live::scan(&live::Request { connection, setup, settings, files });
+    if !args.reads_files() {
+        return Ok((None, scan_cluster(None)?));
+    }
+    connection.check_for_files(is_live)?;
+    let namespace = if is_live { Some(live::namespace(connection)?) } else { connection.namespace.clone() };
+    let input = files::read(&files::Options { namespace, ..args.file_options(setup.file_options()) });
+    let report = if is_live { scan_cluster(Some(&input))? } else { setup.check(&input, &settings) };
+    Ok((Some(input), report))
 }
 
 fn open_baseline(args: &ScanArgs, setup: &Setup) -> Result<Option<Baseline>, Problem> {

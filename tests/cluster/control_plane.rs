@@ -77,7 +77,7 @@ impl ControlPlane {
     }
 
     pub fn wait_until(&self, what: &str, mut holds: impl FnMut() -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(180);
+        let deadline = Instant::now() + Duration::from_secs(90);
         while !holds() {
             if Instant::now() > deadline {
                 let log = std::fs::read_to_string(self.folder.join("kube-apiserver.log")).unwrap_or_default();

@@ -7,6 +7,13 @@
 #[path = "../cli/support.rs"]
 mod support;
 
-#[allow(dead_code)]
+mod client;
 mod control_plane;
+mod credentials;
+mod live;
+mod mock;
+mod objects;
+mod owners;
 mod process;
+mod scope;
+mod strain;

@@ -1,1 +1,22 @@
-//! A read-only client that lists objects from an API server.
+//! Reads objects from a cluster. It sends only GET requests, and never lists Secrets.
+//!
+//! `kubeconfig` says where to connect, `discovery` what is served there, and `plan` what to list. `read` then takes
+//! the `pages` through `decode` and `owners`, and `account` records what could not be read.
+
+mod account;
+mod api;
+mod bulk;
+mod decode;
+mod discovery;
+mod kubeconfig;
+mod owners;
+mod pages;
+mod plan;
+mod read;
+mod selector;
+mod transport;
+
+pub use kubeconfig::{Kubeconfig, Overrides, Target};
+pub use plan::{Scope, is_namespace_name};
+pub use read::{Cluster, Order};
+pub use selector::Selector;

@@ -1,0 +1,164 @@
+//! kubectl's flags for choosing a cluster and a part of it. kubectl parses none for a plugin.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser};
+use kube::config::{AuthInfo, Cluster};
+
+use crate::source::cluster::{Kubeconfig, Overrides, Selector};
+
+#[derive(Args, Debug, Default)]
+#[command(next_help_heading = "Cluster")]
+pub struct Connection {
+    /// The namespace to scan; with PATHs, the one for objects that name none
+    #[arg(short, long, global = true, value_parser = namespace)]
+    pub namespace: Option<String>,
+    /// Scan every namespace, and the cluster-scoped objects
+    #[arg(short = 'A', long, global = true)]
+    pub all_namespaces: bool,
+    /// Report only on objects with these labels, such as app=web,tier!=db
+    #[arg(short = 'l', long, global = true)]
+    pub selector: Option<Selector>,
+    /// The kubeconfig context; repeat it to scan several clusters at once
+    #[arg(long = "context", global = true, value_name = "NAME")]
+    pub contexts: Vec<String>,
+    /// Scan every context of the kubeconfig
+    #[arg(long, global = true, conflicts_with = "contexts")]
+    pub all_contexts: bool,
+    /// Use this file, not KUBECONFIG or ~/.kube/config
+    #[arg(long, global = true, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The deadline of each request, such as 10s or 2m; 0 for none [default: 30s]
+    #[arg(long, global = true, value_name = "DURATION", value_parser = duration)]
+    pub request_timeout: Option<Duration>,
+    #[command(flatten)]
+    access: Access,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Cluster access, as in kubectl")]
+struct Access {
+    /// The kubeconfig's cluster to use
+    #[arg(long, global = true, hide_short_help = true, value_name = "NAME")]
+    cluster: Option<String>,
+    /// The kubeconfig's user to use
+    #[arg(long, global = true, hide_short_help = true, value_name = "NAME")]
+    user: Option<String>,
+    /// The address of the API server
+    #[arg(short, long, global = true, hide_short_help = true, value_name = "URL")]
+    server: Option<String>,
+    /// A bearer token
+    #[arg(long, global = true, hide_short_help = true)]
+    token: Option<String>,
+    /// For basic authentication
+    #[arg(long, global = true, hide_short_help = true)]
+    username: Option<String>,
+    /// For basic authentication
+    #[arg(long, global = true, hide_short_help = true)]
+    password: Option<String>,
+    /// Impersonate this user or ServiceAccount
+    #[arg(long = "as", global = true, hide_short_help = true, value_name = "USER")]
+    as_user: Option<String>,
+    /// Impersonate this group; repeatable
+    #[arg(long, global = true, hide_short_help = true, value_name = "GROUP")]
+    as_group: Vec<String>,
+    /// Impersonate this UID
+    #[arg(long, global = true, hide_short_help = true, value_name = "UID")]
+    as_uid: Option<String>,
+    /// Trust this certificate authority
+    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    certificate_authority: Option<String>,
+    /// A client certificate
+    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    client_certificate: Option<String>,
+    /// The client certificate's key
+    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    client_key: Option<String>,
+    /// The name to expect in the server's certificate
+    #[arg(long, global = true, hide_short_help = true, value_name = "NAME")]
+    tls_server_name: Option<String>,
+    /// Do not check the server's certificate
+    #[arg(long, global = true, hide_short_help = true, value_name = "BOOL")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    insecure_skip_tls_verify: Option<bool>,
+    /// Do not ask for gzip
+    #[arg(long, global = true, hide_short_help = true, value_name = "BOOL")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    disable_compression: Option<bool>,
+}
+
+impl Connection {
+    /// Refuses the flags that would have no effect on a scan of files.
+    pub fn check_for_files(&self, is_live: bool) -> Result<(), String> {
+        if self.selector.is_some() {
+            Err("--selector picks objects of a cluster, and cannot be used with a PATH".to_owned())
+        } else if self.is_fleet() && !is_live {
+            Err("a scan of files contacts no cluster; add --live to check them against each context"
+                .to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_fleet(&self) -> bool {
+        self.all_contexts || self.contexts.iter().any(|context| *context != self.contexts[0])
+    }
+
+    pub fn kubeconfig(&self) -> Result<Kubeconfig, String> {
+        let flags = self.access.clone();
+        // As in kubectl, an empty value is none: scripts pass "$TOKEN" whether or not it is set.
+        let given = |flag: Option<String>| flag.filter(|value| !value.is_empty());
+        let cluster = Cluster {
+            server: given(flags.server),
+            certificate_authority: given(flags.certificate_authority),
+            tls_server_name: given(flags.tls_server_name),
+            insecure_skip_tls_verify: flags.insecure_skip_tls_verify,
+            disable_compression: flags.disable_compression,
+            ..Cluster::default()
+        };
+        let user = AuthInfo {
+            token: given(flags.token).map(Into::into),
+            username: given(flags.username),
+            password: given(flags.password).map(Into::into),
+            client_certificate: given(flags.client_certificate),
+            client_key: given(flags.client_key),
+            impersonate: given(flags.as_user),
+            impersonate_uid: given(flags.as_uid),
+            impersonate_groups: Some(flags.as_group).filter(|groups| !groups.is_empty()),
+            ..AuthInfo::default()
+        };
+        let overrides =
+            Overrides { cluster_name: given(flags.cluster), user_name: given(flags.user), cluster, user };
+        Kubeconfig::load(self.kubeconfig.as_deref(), overrides)
+    }
+}
+
+/// Of a flag that is repeated on both sides of `scan`, clap would drop the values before it, and a cluster with them.
+pub fn flags_after_scan(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_command = |&at: &usize| words[at] == "scan" && super::Cli::try_parse_from(&words[..=at]).is_ok();
+    if words.get(1).is_some_and(|first| first != "scan")
+        && let Some(at) = (2..words.len()).find(is_command)
+    {
+        words[1..=at].rotate_right(1);
+    }
+    words
+}
+
+fn namespace(text: &str) -> Result<String, String> {
+    if crate::source::cluster::is_namespace_name(text) {
+        Ok(text.to_owned())
+    } else {
+        Err("a namespace's name has lower-case letters, digits and dashes".to_owned())
+    }
+}
+
+/// A bare number of seconds, or a duration as Go writes it.
+fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = text.parse::<kube::core::Duration>().ok().filter(|duration| !duration.is_negative());
+    let seconds = text.parse().ok().map(Duration::from_secs);
+    seconds
+        .or(parsed.map(Duration::from))
+        .ok_or_else(|| "expected a duration such as 30s, 2m or 500ms".to_owned())
+}

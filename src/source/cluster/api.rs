@@ -1,0 +1,171 @@
+//! Blocking GET requests, each with a deadline and bounded retries.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+use http::header::{ACCEPT, RETRY_AFTER};
+use http::{Response, StatusCode};
+use http_body_util::BodyExt;
+use kube::client::Body;
+use serde::de::DeserializeOwned;
+use tokio::runtime::Runtime;
+
+use super::{Target, transport};
+
+pub const JSON: &str = "application/json";
+
+const DEADLINE: Duration = Duration::from_secs(30);
+/// For `/version`, which tells whether there is a server at all.
+const SHORT_DEADLINE: Duration = Duration::from_secs(5);
+/// As kubectl, where the server says when to come back.
+const INVITED_RETRIES: u32 = 10;
+const OTHER_RETRIES: u32 = 2;
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("the server does not accept the credentials (401 Unauthorized)")]
+    Unauthorized,
+    #[error("the server answered {0}{separator}{1}", separator = if .1.is_empty() { "" } else { ": " })]
+    Refused(StatusCode, String),
+    #[error("no answer within {0:?} (see --request-timeout)")]
+    TimedOut(Duration),
+    #[error("{0}")]
+    Transport(String),
+    #[error("the reply is not what an API server sends: {0}")]
+    Malformed(String),
+    /// No further request is sent.
+    #[error("{0}")]
+    ServerLost(String),
+}
+
+impl Failure {
+    pub fn is(&self, status: StatusCode) -> bool {
+        matches!(self, Self::Refused(own, _) if *own == status)
+    }
+}
+
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Malformed(error.to_string())
+    }
+}
+
+/// May be called from several threads at once.
+pub struct Api {
+    client: kube::Client,
+    runtime: Runtime,
+    /// `--request-timeout`; zero for none.
+    timeout: Option<Duration>,
+    /// After a 429, requests take turns.
+    is_throttled: AtomicBool,
+    turn: Mutex<()>,
+    lost: OnceLock<String>,
+}
+
+impl Api {
+    pub fn new(target: Target, timeout: Option<Duration>) -> Result<Self, String> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| error.to_string())?;
+        let client = runtime.block_on(async { transport::client(target.config) })?;
+        let (is_throttled, turn, lost) = Default::default();
+        Ok(Self { client, runtime, timeout, is_throttled, turn, lost })
+    }
+
+    /// `gitVersion`, the only field that has the patch number.
+    pub fn version(&self) -> Result<String, Failure> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Info {
+            git_version: String,
+        }
+        let reply = self.get_with_retries("/version", JSON, SHORT_DEADLINE)?;
+        Ok(serde_json::from_str::<Info>(&reply)?.git_version)
+    }
+
+    pub fn get_json<T: DeserializeOwned>(&self, path: &str, accept: &str) -> Result<T, Failure> {
+        Ok(serde_json::from_str(&self.get(path, accept)?)?)
+    }
+
+    pub fn get(&self, path: &str, accept: &str) -> Result<String, Failure> {
+        self.get_with_retries(path, accept, DEADLINE).map_err(|failure| {
+            // One kind can fail alone, behind a dead webhook. If the whole server has, the rest need not wait too.
+            let is_lost = match &failure {
+                Failure::Unauthorized => true,
+                Failure::Refused(status, _) if !is_transient(*status) => false,
+                _ => self.version().is_err(),
+            };
+            if is_lost {
+                Failure::ServerLost(self.lost.get_or_init(|| failure.to_string()).clone())
+            } else {
+                failure
+            }
+        })
+    }
+
+    fn get_with_retries(&self, path: &str, accept: &str, deadline: Duration) -> Result<String, Failure> {
+        let mut retries = 0;
+        loop {
+            if let Some(reason) = self.lost.get() {
+                return Err(Failure::ServerLost(reason.clone()));
+            }
+            let (failure, invitation) = match self.send(path, accept, self.timeout.unwrap_or(deadline)) {
+                Ok(reply) if reply.status().is_success() => {
+                    return String::from_utf8(reply.into_body())
+                        .map_err(|error| Failure::Malformed(error.to_string()));
+                }
+                Ok(reply) if is_transient(reply.status()) => (refusal(&reply), retry_after(&reply)),
+                Ok(reply) => return Err(refusal(&reply)),
+                Err(failure @ Failure::Transport(_)) => (failure, None),
+                Err(failure) => return Err(failure),
+            };
+            self.is_throttled.fetch_or(failure.is(StatusCode::TOO_MANY_REQUESTS), Ordering::Relaxed);
+            if retries >= invitation.map_or(OTHER_RETRIES, |_| INVITED_RETRIES) {
+                return Err(failure);
+            }
+            std::thread::sleep(invitation.unwrap_or(FIRST_PAUSE * 4_u32.pow(retries)).min(LONGEST_PAUSE));
+            retries += 1;
+        }
+    }
+
+    fn send(&self, path: &str, accept: &str, deadline: Duration) -> Result<Response<Vec<u8>>, Failure> {
+        let _turn = self.is_throttled.load(Ordering::Relaxed).then(|| self.turn.lock());
+        let request = http::Request::get(path).header(ACCEPT, accept).body(Body::empty());
+        let request = request.map_err(|error| Failure::Malformed(error.to_string()))?;
+        let exchange = async {
+            let (head, mut body) = self.client.send(request).await?.into_parts();
+            let mut bytes = Vec::new();
+            while let Some(frame) = body.frame().await {
+                bytes.extend_from_slice(&frame?.into_data().unwrap_or_default());
+            }
+            Ok(Response::from_parts(head, bytes))
+        };
+        let deadline = if deadline.is_zero() { Duration::MAX } else { deadline };
+        let reply: kube::Result<_> = self
+            .runtime
+            .block_on(async { tokio::time::timeout(deadline, exchange).await })
+            .map_err(|_| Failure::TimedOut(deadline))?;
+        reply.map_err(|error| Failure::Transport(transport::root_cause(&error)))
+    }
+}
+
+fn is_transient(status: StatusCode) -> bool {
+    status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error()
+}
+
+fn retry_after(reply: &Response<Vec<u8>>) -> Option<Duration> {
+    reply.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok().map(Duration::from_secs)
+}
+
+/// The body is a `Status`, plain text, or a page from some proxy.
+fn refusal(reply: &Response<Vec<u8>>) -> Failure {
+    if reply.status() == StatusCode::UNAUTHORIZED {
+        return Failure::Unauthorized;
+    }
+    let body = String::from_utf8_lossy(reply.body());
+    let status: serde_json::Value = serde_json::from_str(&body).unwrap_or_default();
+    let text = status["message"].as_str().unwrap_or(if body.starts_with(['<', '{']) { "" } else { &body });
+    Failure::Refused(reply.status(), text.lines().next().unwrap_or_default().chars().take(300).collect())
+}

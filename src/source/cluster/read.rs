@@ -1,0 +1,156 @@
+//! One connection to a cluster, and one reading of it.
+
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+use http::StatusCode;
+use indicatif::{HumanCount, ProgressBar};
+
+use super::api::{Api, Failure, JSON};
+use super::discovery::Discovery;
+use super::owners::{Sieve, generation};
+use super::pages::{Event, fetch_ahead};
+use super::plan::{List, Plan, needs_group};
+use super::{Scope, Target, account, decode};
+use crate::model::{Input, Object, Origin, Source, Version, WorkloadKinds};
+use crate::rule::RuleSet;
+use crate::scan::{self, Retention, Settings};
+use crate::source::files::embedded_configs;
+
+const SOURCE_NAME: &str = "<cluster>";
+
+/// What to read.
+pub struct Order<'a> {
+    pub rules: &'a RuleSet,
+    pub settings: &'a Settings,
+    pub workloads: &'a WorkloadKinds,
+    pub scope: &'a Scope,
+    /// Such an object is left out, with all that it owns.
+    pub is_replaced: &'a dyn Fn(&Object) -> bool,
+    pub progress: &'a ProgressBar,
+}
+
+pub struct Cluster {
+    api: Api,
+    source: Arc<Source>,
+    /// None if the server spells it in a way that cannot be read.
+    pub version: Option<Version>,
+}
+
+impl Cluster {
+    /// `timeout` is the deadline of each request, zero for none.
+    pub fn connect(target: Target, timeout: Option<Duration>) -> Result<Self, String> {
+        let address = target.address();
+        let api = Api::new(target, timeout)?;
+        let version = api.version().map_err(|failure| match failure {
+            Failure::Transport(_) | Failure::TimedOut(_) => {
+                format!("cannot reach the cluster at {address}: {failure}")
+            }
+            _ => format!("cannot read the cluster at {address}: {failure}"),
+        })?;
+        // Not named after the context, or fingerprints would depend on whose kubeconfig is used.
+        let (name, unit) = (SOURCE_NAME.to_owned(), Arc::new(SOURCE_NAME.into()));
+        let source = Arc::new(Source { name, unit, text: None, origin: Origin::Cluster });
+        Ok(Self { api, source, version: version.parse().ok() })
+    }
+
+    /// Fails only if discovery does; what goes wrong later is recorded in the input.
+    pub fn read(&self, order: &Order<'_>) -> Result<Input, String> {
+        let needs = scan::needs(order.rules, order.settings);
+        let discovery = Discovery::ask(&self.api, |group| needs_group(&needs, order.workloads, group))
+            .map_err(|failure| format!("cannot ask the cluster which kinds it has: {failure}"))?;
+        let plan = Plan::new(&needs, order.workloads, order.scope, &discovery);
+        order.progress.set_length(plan.lists.len() as u64);
+
+        let mut reader =
+            Reader { order, source: &self.source, sieve: Sieve::default(), outcomes: Vec::new() };
+        let objects = std::thread::scope(|threads| {
+            let mut lists = plan.lists.iter().zip(fetch_ahead(threads, &self.api, &plan.lists)).peekable();
+            let (mut objects, mut owned) = (Vec::new(), Vec::new());
+            while let Some((list, events)) = lists.next_if(|(list, _)| generation(&list.resource) == 0) {
+                objects.extend(reader.read(list, &events, &|_| true));
+            }
+            let retention = Retention::new(order.rules, &objects, order.settings);
+            for (list, events) in lists {
+                owned.extend(reader.read(list, &events, &|object| retention.wants(object)));
+            }
+            drop(retention);
+            objects.extend(owned);
+            objects
+        });
+
+        let mut input = Input { objects, ..Input::default() };
+        account::record(&mut input, order, &plan, &reader.outcomes);
+        Ok(input)
+    }
+
+    /// Lists in such a namespace succeed, and are empty. False also if the user may not ask.
+    pub fn lacks_namespace(&self, name: &str) -> bool {
+        let reply = self.api.get(&format!("/api/v1/namespaces/{name}"), JSON);
+        reply.is_err_and(|failure| failure.is(StatusCode::NOT_FOUND))
+    }
+}
+
+struct Reader<'a> {
+    order: &'a Order<'a>,
+    source: &'a Arc<Source>,
+    sieve: Sieve,
+    outcomes: Vec<Result<(), Failure>>,
+}
+
+type IsWanted<'a> = &'a dyn Fn(&Arc<Object>) -> bool;
+
+impl Reader<'_> {
+    /// What came before a failure is kept: its findings are true, and the listing proves no absence.
+    fn read(&mut self, list: &List, events: &Receiver<Event>, is_wanted: IsWanted<'_>) -> Vec<Arc<Object>> {
+        let (mut kept, mut seen) = (Vec::new(), 0);
+        let outcome = loop {
+            if seen == 0 {
+                self.sieve.start_list();
+            }
+            self.order.progress.set_message(format!("{} {}", HumanCount(seen), list.resource));
+            match events.recv() {
+                Ok(Event::Page(page)) => {
+                    let read = decode::for_each_item(&page, &list.resource, list.cut, |tree| {
+                        seen += 1;
+                        let kind = (list.resource.api_version.as_str(), list.resource.kind.as_str());
+                        let object =
+                            Object::new(Arc::new(tree), 0, kind, self.source.clone(), self.order.workloads);
+                        self.take(list, object, is_wanted, &mut kept);
+                    });
+                    if let Err(error) = read {
+                        break Err(error.into());
+                    }
+                }
+                Ok(Event::Restart) => (kept, seen) = (Vec::new(), 0),
+                Ok(Event::End(outcome)) => break outcome,
+                Err(error) => break Err(Failure::Transport(error.to_string())),
+            }
+        };
+        self.outcomes.push(outcome);
+        self.order.progress.inc(1);
+        kept
+    }
+
+    fn take(
+        &mut self,
+        list: &List,
+        mut object: Object,
+        is_wanted: IsWanted<'_>,
+        kept: &mut Vec<Arc<Object>>,
+    ) {
+        let selector = self.order.scope.reported.as_ref().filter(|_| list.is_in_scope);
+        object.is_reported = selector.is_some_and(|selector| selector.matches(object.node()));
+        if (self.order.is_replaced)(&object) {
+            self.sieve.discard(&object);
+        } else if generation(&list.resource) > 0 {
+            kept.extend(self.sieve.sift(object, is_wanted));
+        } else {
+            let object = self.sieve.keep(object);
+            let configs = embedded_configs(&object, self.order.workloads);
+            kept.push(object);
+            kept.extend(configs);
+        }
+    }
+}
