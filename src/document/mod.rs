@@ -22,6 +22,6 @@ pub use json::parse_json;
 pub use overwrite::Overwrite;
 pub use path::PathPattern;
 pub use scalar::resolve as resolve_plain;
-pub use stream::{Document, NotJson, Stream, parse_in_place, parse_stream};
+pub use stream::{Document, NotJson, Stream, parse_in_place, parse_leniently, parse_stream};
 pub use text::{Encoding, Position, Span, Text};
 pub use tree::{Flags, Kind, Node, NodeId, Tree, has_placeholder};

@@ -72,6 +72,11 @@ pub fn parse_stream<T: Send>(text: &Arc<Text>, take: impl Fn(Document) -> T + Sy
     Stream { documents, not_json: Some(not_json) }
 }
 
+/// The documents that parse, for a text whose faults are no concern of the caller.
+pub fn parse_leniently(text: Text) -> Vec<Tree> {
+    parse_stream(&Arc::new(text), |document| document.tree).documents.into_iter().flatten().collect()
+}
+
 /// One YAML document that lies, perhaps indented, in a part of a text.
 pub fn parse_in_place(text: &Arc<Text>, part: Range<usize>) -> Option<Tree> {
     let mut allowance = ready_allowance(&part);

@@ -122,6 +122,10 @@ impl Tree {
         self.text.as_ref()
     }
 
+    pub fn shares_text_with(&self, other: &Self) -> bool {
+        self.text().zip(other.text()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
     #[inline]
     pub(super) fn chars(&self, chars: Chars) -> &str {
         let (buffer, length) = self.buffer(chars);

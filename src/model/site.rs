@@ -30,8 +30,7 @@ pub enum Origin {
 
 /// Finds a rendered field in the file that it came from.
 pub trait SourceMap: std::fmt::Debug + Send + Sync {
-    /// `node` is absent for a remark on the text around an object.
-    fn locate(&self, object: Option<&Object>, node: Option<Node<'_>>) -> Location;
+    fn locate(&self, site: &Site) -> Location;
 }
 
 /// A file and, where it is known for certain, the place in it.
@@ -71,7 +70,7 @@ impl Site {
             };
         };
         // A config in a literal block is parsed where it lies, so its spans are the file's.
-        let in_place = object.tree.text().zip(holder.tree.text()).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
+        let in_place = object.tree.shares_text_with(&holder.tree);
         Self { span: in_place.then(|| mark(object.tree.node(node))), ..Self::of(holder, *value) }
     }
 
@@ -101,12 +100,14 @@ impl Site {
     pub fn location(&self) -> Option<Location> {
         match &self.source.origin {
             Origin::Cluster => None,
-            Origin::Rendered(map) => Some(map.locate(self.object.as_deref(), self.node())),
-            Origin::File(_) | Origin::Stream => Some(Location {
-                file: self.source.name.clone(),
-                place: self.source.text.clone().zip(self.span()),
-            }),
+            Origin::Rendered(map) => Some(map.locate(self)),
+            Origin::File(_) | Origin::Stream => Some(self.location_as_read()),
         }
+    }
+
+    /// The place in the very text that was parsed.
+    pub fn location_as_read(&self) -> Location {
+        Location { file: self.source.name.clone(), place: self.source.text.clone().zip(self.span()) }
     }
 }
 
@@ -115,8 +116,9 @@ pub fn mark(node: Node<'_>) -> Span {
     let Some(text) = node.tree().text() else { return Span::default() };
     let value = node.span();
     let first_line = |span: Span| {
-        let line = text.slice(span).split(['\r', '\n']).next().unwrap_or_default();
-        Span::new(span.start as usize, span.start as usize + line.len())
+        let bytes = text.slice(span).as_bytes();
+        let length = memchr::memchr2(b'\r', b'\n', bytes).unwrap_or(bytes.len());
+        Span { start: span.start, end: span.start + length as u32 }
     };
     match node.key_span() {
         Some(key) if node.is_scalar() && value.start >= key.end => {

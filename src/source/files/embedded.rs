@@ -32,11 +32,9 @@ pub fn embedded_configs(holder: &Arc<Object>, workloads: &WorkloadKinds) -> Vec<
 }
 
 /// What does not parse is only text to kubectl, and so no problem.
-fn trees(value: Node<'_>) -> Vec<Tree> {
-    in_place(value).map(|tree| vec![tree]).unwrap_or_else(|| {
-        let text = Arc::new(Text::new(value.scalar().to_owned(), Encoding::Utf8));
-        document::parse_stream(&text, |document| document.tree).documents.into_iter().flatten().collect()
-    })
+pub(super) fn trees(value: Node<'_>) -> Vec<Tree> {
+    let decoded = || document::parse_leniently(Text::new(value.scalar().to_owned(), Encoding::Utf8));
+    in_place(value).map_or_else(decoded, |tree| vec![tree])
 }
 
 /// A literal block that holds one document is parsed where it lies, so that its spans are the file's.

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{append, objects};
+use super::{Options, append, objects};
 use crate::document::{self, Cause, NotJson, Span, SyntaxError};
-use crate::model::{Input, Problem, Remark, RemarkKind, Site, Skipped, Source, WorkloadKinds};
+use crate::model::{
+    Coverage, Input, Location, Object, Problem, Remark, RemarkKind, Site, Skipped, Source, WorkloadKinds,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Reading<'a> {
@@ -12,13 +14,19 @@ pub(super) struct Reading<'a> {
     pub namespace: Option<&'a str>,
     /// Met in a walk, so it need not be a manifest at all.
     pub is_discovered: bool,
+    /// In a chart's folder, so the chart may use it as a template.
+    pub is_beside_chart: bool,
     /// A kustomization names it as a patch.
     pub is_patch: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn named(workloads: &'a WorkloadKinds) -> Self {
-        Self { workloads, namespace: None, is_discovered: false, is_patch: false }
+        Self { workloads, namespace: None, is_discovered: false, is_beside_chart: false, is_patch: false }
+    }
+
+    pub fn under(options: &'a Options) -> Self {
+        Self { namespace: options.namespace.as_deref(), ..Self::named(&options.workloads) }
     }
 }
 
@@ -37,20 +45,23 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
     if let Some(not_json) = stream.not_json {
         input.remarks.extend(remark_not_json(&input, &source, not_json));
     }
+    if input.objects.iter().any(|object| is_helm_release(object)) {
+        append(&mut input, skipped(&source.name, HELM_RELEASE));
+    }
     if errors.is_empty() {
         return input;
     }
-    if reading.is_discovered && !mentions_api_version(&text.content) {
+    let template = errors.iter().find(|error| error.cause == Cause::Template);
+    let is_for_chart = reading.is_beside_chart && template.is_some();
+    if reading.is_discovered && (is_for_chart || !mentions_api_version(&text.content)) {
         input.other_documents += errors.len();
         return input;
     }
     input.coverage.has_gaps = true;
     let problem = |error: &SyntaxError, message| problem(&source, error.span(text), message);
     // The other errors in a template are most likely its echoes.
-    match errors.iter().find(|error| error.cause == Cause::Template) {
-        Some(_) if reading.is_discovered => {
-            input.skipped.push(Skipped { source: source.name.clone(), reason: TEMPLATE.to_owned() });
-        }
+    match template {
+        Some(_) if reading.is_discovered => append(&mut input, skipped(&source.name, TEMPLATE)),
         Some(template) => input.problems.push(problem(template, TEMPLATE.to_owned())),
         None => input.problems.extend(errors.iter().map(|error| problem(error, error.message.clone()))),
     }
@@ -58,8 +69,26 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
     input
 }
 
-const TEMPLATE: &str =
-    "an unrendered template that is in no chart: render it, and pipe the result to `scan -`";
+const TEMPLATE: &str = "an unrendered template outside any chart: render it, and pipe the result to `scan -`";
+const HELM_RELEASE: &str = "a HelmRelease, whose pods are not visible: scan its chart or the cluster";
+
+fn is_helm_release(object: &Object) -> bool {
+    object.kind == "HelmRelease" && !object.is_fragment && object.group().ends_with("fluxcd.io")
+}
+
+/// A source that should have been checked and could not be.
+pub(super) fn unreadable(name: &str, message: String) -> Input {
+    let location = Some(Location { file: name.to_owned(), place: None });
+    Input { problems: vec![Problem { message, location }], ..with_gaps() }
+}
+
+pub(super) fn skipped(name: &str, reason: &str) -> Input {
+    Input { skipped: vec![Skipped { source: name.to_owned(), reason: reason.to_owned() }], ..with_gaps() }
+}
+
+fn with_gaps() -> Input {
+    Input { coverage: Coverage { has_gaps: true, ..Coverage::default() }, ..Input::default() }
+}
 
 pub(super) fn problem(source: &Arc<Source>, span: Span, message: String) -> Problem {
     Problem { message, location: site(source, span).location() }

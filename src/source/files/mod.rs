@@ -1,66 +1,108 @@
 //! Files, folders, stdin, charts and kustomizations, read into an `Input`.
 
 mod embedded;
+mod helm;
+mod kustomize;
+mod load;
 mod manifest;
 mod objects;
 mod options;
+mod plan;
+mod program;
 mod remarks;
 mod secrets;
 mod shape;
 mod text_fields;
+mod type_check;
+mod walk;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 pub use embedded::embedded_configs;
 pub use options::{ChartValues, Exclude, Options};
 
 use crate::document::Text;
-use crate::model::{Input, Location, Origin, Problem, Source, WorkloadKinds};
+use crate::model::{Input, Origin, Source, WorkloadKinds};
+use kustomize::Patches;
 use manifest::Reading;
+use plan::{File, Plan, Task};
 
 pub fn read(options: &Options) -> Input {
+    let Plan { tasks, kustomization_folders, .. } = Plan::new(options);
+    let patches = Patches::named_in(kustomization_folders.iter().map(PathBuf::as_path));
+    let run = |task| run(task, &patches, options);
+    // One file does not pay for starting the threads.
+    let parts: Vec<Input> = match tasks.len() {
+        1 => tasks.into_iter().map(run).collect(),
+        _ => tasks.into_par_iter().with_max_len(1).map(run).collect(),
+    };
     let mut input = Input::default();
-    let reading = Reading { namespace: options.namespace.as_deref(), ..Reading::named(&options.workloads) };
-    for path in &options.paths {
-        let (name, bytes, origin) = if path == "-" {
-            let mut bytes = Vec::new();
-            let read = std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes);
-            ("<stdin>", read.map(|_| bytes), Origin::Stream)
-        } else {
-            (path.as_str(), std::fs::read(path), Origin::File(std::path::absolute(path).unwrap_or_default()))
-        };
-        match bytes {
-            Ok(bytes) => {
-                let unit = Arc::new(PathBuf::from(name).parent().map(PathBuf::from).unwrap_or_default());
-                let text = Some(Arc::new(Text::decode(bytes)));
-                append(&mut input, manifest::read(Source { name: name.into(), unit, text, origin }, reading));
-            }
-            Err(error) => input.problems.push(Problem {
-                message: error.to_string(),
-                location: Some(Location { file: name.into(), place: None }),
-            }),
-        }
-    }
+    parts.into_iter().for_each(|part| append(&mut input, part));
     input
 }
 
 /// One stream, as if it came on stdin.
 pub fn read_text(name: &str, bytes: Vec<u8>, workloads: &WorkloadKinds) -> Input {
-    let text = Some(Arc::new(Text::decode(bytes)));
-    let source = Source { name: name.to_owned(), unit: Arc::new(name.into()), text, origin: Origin::Stream };
-    manifest::read(source, Reading::named(workloads))
+    manifest::read(stream(name, Text::decode(bytes)), Reading::named(workloads))
 }
 
 /// A file that `read` gave, with other bytes in its place.
 pub fn reread(old: &Source, bytes: Vec<u8>, options: &Options) -> Input {
-    let origin = match &old.origin {
-        Origin::File(path) => Origin::File(path.clone()),
-        _ => Origin::Stream,
+    let text = Text::decode(bytes);
+    let Origin::File(path) = &old.origin else {
+        return manifest::read(stream(&old.name, text), Reading::under(options));
     };
-    let text = Some(Arc::new(Text::decode(bytes)));
-    let reading = Reading { namespace: options.namespace.as_deref(), ..Reading::named(&options.workloads) };
-    manifest::read(Source { name: old.name.clone(), unit: old.unit.clone(), text, origin }, reading)
+    let is_named = options.paths.contains(&old.name) && !options.discovered;
+    let file = File {
+        name: old.name.clone(),
+        path: path.clone(),
+        folder: old.unit.clone(),
+        is_discovered: !is_named,
+        is_beside_chart: path.ancestors().skip(1).any(helm::is_chart),
+    };
+    read_file(file, text, &Patches::named_in(walk::folders_above(path)), options)
+}
+
+fn run(task: Task, patches: &Patches, options: &Options) -> Input {
+    match task {
+        Task::File(file) => match load::file(&file.path) {
+            Ok(text) => read_file(file, text, patches, options),
+            Err(error) => manifest::unreadable(&file.name, load::explain(&error)),
+        },
+        Task::Stream { name, path } => {
+            let text = path.map_or_else(|| load::all(std::io::stdin().lock(), 0), |path| load::file(&path));
+            match text {
+                Ok(text) => manifest::read(stream(&name, text), Reading::under(options)),
+                Err(error) => manifest::unreadable(&name, load::explain(&error)),
+            }
+        }
+        Task::Chart(chart) => helm::read(&chart, options),
+        Task::Kustomization(folder) => kustomize::read(&folder, options),
+        Task::Unreadable { name, message } => manifest::unreadable(&name, message),
+        Task::Skipped { name, reason } => manifest::skipped(&name, reason),
+    }
+}
+
+fn read_file(file: File, text: Text, patches: &Patches, options: &Options) -> Input {
+    let File { name, path, folder, is_discovered, is_beside_chart } = file;
+    let reading = Reading {
+        is_discovered,
+        is_beside_chart,
+        is_patch: patches.contains(&path),
+        ..Reading::under(options)
+    };
+    let source = Source { name, unit: folder, text: Some(Arc::new(text)), origin: Origin::File(path) };
+    manifest::read(source, reading)
+}
+
+fn stream(name: &str, text: Text) -> Source {
+    let text = Arc::new(text);
+    let origin =
+        helm::Templates::named_in_stream(&text).map_or(Origin::Stream, |map| Origin::Rendered(Box::new(map)));
+    Source { name: name.to_owned(), unit: Arc::new(name.into()), text: Some(text), origin }
 }
 
 fn append(input: &mut Input, mut part: Input) {
@@ -71,4 +113,20 @@ fn append(input: &mut Input, mut part: Input) {
     input.sources.append(&mut part.sources);
     input.other_documents += part.other_documents;
     input.coverage.has_gaps |= part.coverage.has_gaps;
+}
+
+/// A path for the reports: `./` is dropped, and `a/../b` becomes `b` unless `a` is a link.
+fn display_name(path: &Path) -> String {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            std::path::Component::CurDir => {}
+            std::path::Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
+                tidy.pop();
+            }
+            part => tidy.push(part),
+        }
+    }
+    let name = tidy.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if name.is_empty() { ".".to_owned() } else { name }
 }

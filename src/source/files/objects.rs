@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use super::manifest::{Reading, mentions_api_version, problem};
+use super::manifest::{Reading, mentions_api_version, problem, skipped};
 use super::shape::{self, Candidate, Refusal};
-use super::{embedded_configs, remarks, secrets, text_fields};
-use crate::document::{Document, Kind, NodeId, Span, Tree};
-use crate::model::{Input, Object, Pod, Source, is_built_in_group, mark};
+use super::{append, embedded_configs, remarks, secrets, text_fields, type_check};
+use crate::document::{Document, Flags, Kind, NodeId, Span, Tree};
+use crate::model::{Input, Object, Pod, Source, Type, is_built_in_group, mark};
+
+const ODD_PODS: &str =
+    "a custom resource whose spec.template.spec has the shape of a pod spec, but other types";
 
 /// An object whose tree may still change.
 pub(super) struct Draft {
@@ -14,7 +17,10 @@ pub(super) struct Draft {
     pub api_version: String,
     pub kind: String,
     pub is_built_in: bool,
+    pub known_type: Option<&'static Type>,
     pub pods: Vec<Pod>,
+    /// What looked like a pod spec is none.
+    has_odd_pods: bool,
 }
 
 pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_>) -> Input {
@@ -29,14 +35,25 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
     let mut notes: Vec<_> =
         overwrites.into_iter().filter_map(|entry| remarks::overwritten(&tree, entry)).collect();
     let mut drafts = Vec::with_capacity(candidates.len());
+    let mut refused = Vec::new();
     for candidate in candidates {
+        let subject = candidate.as_ref().ok().map(|candidate| candidate.root);
         match candidate.and_then(|candidate| prepare(&mut tree, candidate, reading, &mut notes)) {
             Ok(draft) => drafts.push(draft),
             Err(Refusal { at, message }) => {
                 input.problems.push(problem(source, mark(tree.node(at)), message));
                 input.coverage.has_gaps = true;
+                refused.extend(subject);
             }
         }
+    }
+    // What is refused is not linted.
+    notes.retain(|note| {
+        !drafts.is_empty()
+            && !tree.node(note.node).ancestors().any(|node| refused.binary_search(&node.id()).is_ok())
+    });
+    if drafts.iter().any(|draft| draft.has_odd_pods) {
+        append(&mut input, skipped(&source.name, ODD_PODS));
     }
     let tree = Arc::new(tree);
     input.objects = drafts.into_iter().map(|draft| Arc::new(finish(&tree, draft, source, reading))).collect();
@@ -61,20 +78,33 @@ fn prepare(
 ) -> Result<Draft, Refusal> {
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
     let (is_built_in, is_secret) = (is_built_in_group(group), group.is_empty() && kind == "Secret");
+    let is_guess = reading.workloads.get(group, &kind).is_none();
+    let known_type = is_built_in.then(|| Type::of_kind(&api_version, &kind)).flatten();
     let (pods, _) = reading.workloads.pods(&api_version, &kind, tree.node(root));
-    let draft = Draft { root, api_version, kind, is_built_in, pods };
+    let mut draft = Draft { root, api_version, kind, is_built_in, known_type, pods, has_odd_pods: false };
     let retyped = text_fields::find(tree.node(root), &draft);
     notes.extend(remarks::retyped(tree, &retyped));
     retyped.values.iter().for_each(|&id| tree.retype_as_text(id));
     if is_secret {
         secrets::secret_values(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
     }
+    let mut variables = Vec::new();
+    type_check::check_object(tree.node(root), &draft, &mut variables)?;
+    match type_check::check_pods(tree.node(root), &draft, &mut variables) {
+        // An unknown kind may well have a schema of its own.
+        Err(_) if is_guess => draft.has_odd_pods = true,
+        checked => checked?,
+    }
+    variables.into_iter().for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
     Ok(draft)
 }
 
 fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading<'_>) -> Object {
     let identity = (draft.api_version.as_str(), draft.kind.as_str());
     let mut object = Object::new(tree.clone(), draft.root, identity, source.clone(), reading.workloads);
+    if draft.has_odd_pods {
+        object.pods.clear();
+    }
     if object.namespace.is_none() && !object.is_cluster_scoped() {
         object.namespace = reading.namespace.map(str::to_owned);
     }

@@ -10,7 +10,7 @@ use crate::model::{Object, Remark, RemarkKind, Site, Source, mark};
 /// A remark that is taken before the tree is amended, and placed once the objects exist.
 pub(super) struct Note {
     kind: RemarkKind,
-    node: NodeId,
+    pub node: NodeId,
     span: Option<Span>,
     other: Option<NodeId>,
     text: String,

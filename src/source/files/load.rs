@@ -1,0 +1,44 @@
+//! Files and pipes to text, within the limit on size.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use crate::document::{Text, Tree, limits, parse_leniently};
+
+pub(super) fn file(path: &Path) -> io::Result<Text> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    all(file, size)
+}
+
+/// For files that only add to a scan, and whose faults are reported elsewhere. Never waits on a pipe.
+pub(super) fn if_readable(path: &Path) -> Option<Text> {
+    path.is_file().then(|| file(path).ok()).flatten()
+}
+
+pub(super) fn documents(path: &Path) -> Vec<Tree> {
+    if_readable(path).map(parse_leniently).unwrap_or_default()
+}
+
+pub(super) fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
+    let limit = limits::FILE_BYTES as u64;
+    if expected_size > limit {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    // One byte more, to meet the end without growing.
+    let mut bytes = Vec::with_capacity(expected_size as usize + 1);
+    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    Ok(Text::decode(bytes))
+}
+
+pub(super) fn explain(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "no such file or folder".to_owned(),
+        ErrorKind::PermissionDenied => "cannot be read: permission denied".to_owned(),
+        ErrorKind::FileTooLarge => format!("larger than the limit of {}", limits::in_mib(limits::FILE_BYTES)),
+        _ => format!("cannot be read: {error}"),
+    }
+}

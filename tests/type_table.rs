@@ -1,0 +1,137 @@
+//! Keeps src/model/types.txt equal to what k8s-openapi says. `UPDATE=1 cargo test --test type_table` rewrites it.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::schemars::{JsonSchema, SchemaGenerator};
+use k8s_openapi::{Resource, api, apiextensions_apiserver, kube_aggregator};
+use kubectl_pitfalls::model::Type;
+use serde_json::{Map, Value};
+
+#[derive(Default)]
+struct Kinds {
+    generator: SchemaGenerator,
+    /// From a schema's name to `apps/v1/Deployment`.
+    names: BTreeMap<String, String>,
+}
+
+impl Kinds {
+    fn add<K: Resource + JsonSchema>(&mut self) {
+        self.generator.subschema_for::<K>();
+        self.names.insert(K::schema_name().into(), format!("{}/{}", K::API_VERSION, K::KIND));
+    }
+
+    fn name(&self, schema: &str) -> String {
+        let parts: Vec<&str> = schema.split('.').collect();
+        self.names.get(schema).cloned().unwrap_or_else(|| parts[parts.len() - 3..].join("."))
+    }
+
+    fn type_text(&self, schema: &Value) -> String {
+        if let Some(name) = schema["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
+            return match name.rsplit('.').next() {
+                Some(special @ ("Quantity" | "IntOrString")) => special.to_owned(),
+                _ if self.fields(name).is_some() => self.name(name),
+                _ if self.generator.definitions()[name]["type"] == "string" => "string".to_owned(),
+                _ => "any".to_owned(),
+            };
+        }
+        match schema["type"].as_str() {
+            Some("array") => format!("[]{}", self.type_text(&schema["items"])),
+            Some("object") => format!("{{}}{}", self.type_text(&schema["additionalProperties"])),
+            Some("integer") => schema["format"].as_str().unwrap_or("int64").to_owned(),
+            Some("boolean") => "bool".to_owned(),
+            other => other.unwrap_or("any").to_owned(),
+        }
+    }
+
+    /// A CRD's schema is not checked.
+    fn fields(&self, name: &str) -> Option<&Map<String, Value>> {
+        self.generator.definitions()[name]["properties"]
+            .as_object()
+            .filter(|_| !name.contains("JSONSchemaProps"))
+    }
+
+    fn table(&self) -> String {
+        let records = self.generator.definitions().keys().filter_map(|name| {
+            let fields =
+                self.fields(name)?.iter().map(|(key, schema)| format!(" {key}={}", self.type_text(schema)));
+            Some((self.name(name), fields.collect::<String>()))
+        });
+        records.collect::<BTreeMap<_, _>>().iter().map(|(name, fields)| format!("{name}{fields}\n")).collect()
+    }
+}
+
+macro_rules! kinds {
+    ($($module:path => $($kind:ident)+;)+) => {{
+        let mut kinds = Kinds::default();
+        $({
+            use $module as module;
+            $(kinds.add::<module::$kind>();)+
+        })+
+        kinds
+    }};
+}
+
+#[test]
+fn the_table_is_fresh() {
+    let kinds = kinds! {
+        api::admissionregistration::v1 => MutatingAdmissionPolicy MutatingAdmissionPolicyBinding
+            MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
+            ValidatingWebhookConfiguration;
+        api::admissionregistration::v1alpha1 => MutatingAdmissionPolicy MutatingAdmissionPolicyBinding;
+        api::admissionregistration::v1beta1 => MutatingAdmissionPolicy MutatingAdmissionPolicyBinding;
+        api::apiserverinternal::v1alpha1 => StorageVersion;
+        api::apps::v1 => ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet;
+        api::autoscaling::v1 => HorizontalPodAutoscaler Scale;
+        api::autoscaling::v2 => HorizontalPodAutoscaler;
+        api::batch::v1 => CronJob Job;
+        api::certificates::v1 => CertificateSigningRequest ClusterTrustBundle PodCertificateRequest;
+        api::certificates::v1beta1 => ClusterTrustBundle PodCertificateRequest;
+        api::coordination::v1 => Lease;
+        api::coordination::v1alpha2 => LeaseCandidate;
+        api::coordination::v1beta1 => LeaseCandidate;
+        api::core::v1 => Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node
+            PersistentVolume PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota
+            Secret Service ServiceAccount;
+        api::discovery::v1 => EndpointSlice;
+        api::events::v1 => Event;
+        api::flowcontrol::v1 => FlowSchema PriorityLevelConfiguration;
+        api::lifecycle::v1alpha1 => Eviction EvictionRequest;
+        api::networking::v1 => IPAddress Ingress IngressClass NetworkPolicy ServiceCIDR;
+        api::node::v1 => RuntimeClass;
+        api::policy::v1 => Eviction PodDisruptionBudget;
+        api::rbac::v1 => ClusterRole ClusterRoleBinding Role RoleBinding;
+        api::resource::v1 => DeviceClass DeviceTaintRule ResourceClaim ResourceClaimTemplate ResourceSlice;
+        api::resource::v1alpha3 => DeviceTaintRule ResourcePoolStatusRequest;
+        api::resource::v1beta1 => DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice;
+        api::resource::v1beta2 => DeviceClass DeviceTaintRule ResourceClaim ResourceClaimTemplate
+            ResourceSlice;
+        api::scheduling::v1 => PriorityClass;
+        api::scheduling::v1alpha3 => CompositePodGroup PodGroup Workload;
+        api::scheduling::v1beta1 => PodGroup Workload;
+        api::storage::v1 => CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment
+            VolumeAttributesClass;
+        api::storagemigration::v1 => StorageVersionMigration;
+        api::storagemigration::v1beta1 => StorageVersionMigration;
+        apiextensions_apiserver::pkg::apis::apiextensions::v1 => CustomResourceDefinition;
+        kube_aggregator::pkg::apis::apiregistration::v1 => APIService;
+    };
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/model/types.txt");
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(path, kinds.table()).unwrap();
+    }
+    let table = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(table == kinds.table(), "stale: run `UPDATE=1 cargo test --test type_table`");
+}
+
+#[test]
+fn types_are_walked_by_field_name() {
+    let path = ["spec", "template", "spec", "containers"];
+    let deployment = Type::of_kind("apps/v1", "Deployment").unwrap();
+    let container = path.iter().try_fold(deployment, |known, key| known.field(key)).unwrap().item().unwrap();
+    let limits = container.field("resources").unwrap().field("limits").unwrap();
+    assert!(matches!(limits.field("cpu"), Some(Type::Quantity)));
+    assert!(container.field("resource").is_none());
+    assert!(matches!(Type::pod_spec().field("hostNetwork"), Some(Type::Bool)));
+    assert!(matches!(Type::metadata().field("name"), Some(Type::String)));
+    assert!(Type::of_kind("extensions/v1beta1", "Deployment").is_none());
+}
