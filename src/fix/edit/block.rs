@@ -35,6 +35,8 @@ pub fn overwrite(layout: Layout<'_>, node: Node<'_>, value: &Value) -> Result<Ve
     let indent = " ".repeat(column);
     let start = indicator(layout, parent, node)? + 1;
     let end = if node.span().is_empty() { start } else { end_of(node) };
+    // A comment after the value must not run into one from within it.
+    let end = if layout.comments(node, start..end).is_empty() { end } else { layout.line_end(end) };
     let text = match parent.kind() {
         Kind::Map => style.after_colon(value, column),
         _ => style.item(value, column).split_off(1),
@@ -65,7 +67,12 @@ pub fn remove(layout: Layout<'_>, parent: Node<'_>, node: Node<'_>) -> Result<Ve
         // The first key of a list item: the next one moves up to the dash, unless a comment is in between.
         Some(next) if !layout.starts_line(start) => {
             let following = layout.skip_blanks(next);
-            if layout.next_token(following) == following { start..following } else { start..end }
+            let after_dash = layout.slice(0..start).trim_end().len();
+            if layout.next_token(following) == following { start..following } else { after_dash..end }
+        }
+        // The blank lines that follow would join the value above.
+        Some(_) if previous(parent, node).is_some_and(keeps_blank_lines) => {
+            line..layout.line_start(end + layout.rest(end).len() - layout.rest(end).trim_start().len())
         }
         Some(next) => line..next,
         None if previous(parent, node).and_then(last_block_scalar).is_some() => line..end,
@@ -105,17 +112,22 @@ fn last_block_scalar(node: Node<'_>) -> Option<Node<'_>> {
         .find(|node| is_block_scalar(*node))
 }
 
+/// Whether the node ends in a block scalar with `+` in its header.
+fn keeps_blank_lines(node: Node<'_>) -> bool {
+    let header = last_block_scalar(node).and_then(|scalar| scalar.spelling().split_whitespace().next());
+    header.is_some_and(|header| header.contains('+'))
+}
+
 /// The end of the last line that belongs to the last child. Comments that are indented below it do, and so do the
 /// blank lines that a block scalar keeps.
 fn end_of_lines(layout: Layout<'_>, parent: Node<'_>, column: usize) -> usize {
-    let header = last_block_scalar(parent).and_then(|scalar| scalar.spelling().split_whitespace().next());
     let mut end = layout.line_end(end_of(parent));
     let mut at = end;
-    while let Some(next) = layout.next_line(at).filter(|next| *next < layout.0.len()) {
+    while let Some(next) = layout.next_line(at).filter(|next| !layout.rest(*next).is_empty()) {
         at = layout.line_end(next);
         let is_deeper = layout.indentation(next).len() > column;
         match layout.line(next).trim_start() {
-            "" if header.is_some_and(|header| is_deeper || header.contains('+')) => end = at,
+            "" if is_deeper && last_block_scalar(parent).is_some() || keeps_blank_lines(parent) => end = at,
             "" => {}
             text if is_deeper && text.starts_with('#') => end = at,
             _ => break,

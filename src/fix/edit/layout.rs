@@ -3,35 +3,40 @@
 use std::ops::Range;
 
 use super::Splice;
-use crate::document::{Flags, Kind, Node};
+use crate::document::{Flags, Kind, Node, Span, Text};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
 /// The text that a tree's spans refer to.
 #[derive(Clone, Copy)]
-pub struct Layout<'a>(pub &'a str);
+pub struct Layout<'a>(pub &'a Text);
 
 impl<'a> Layout<'a> {
     pub fn slice(self, range: Range<usize>) -> &'a str {
-        self.0.get(range).unwrap_or_default()
+        self.0.content.get(range).unwrap_or_default()
     }
 
     pub fn rest(self, at: usize) -> &'a str {
-        self.slice(at..self.0.len())
+        self.slice(at..self.0.content.len())
+    }
+
+    /// Through the text's index, since a line of JSON may be the whole file.
+    fn lines_below(self, at: usize, lines: usize) -> Option<Range<usize>> {
+        self.0.line(self.0.position(at as u32).line + lines).map(Span::range)
     }
 
     pub fn line_start(self, at: usize) -> usize {
-        memchr::memrchr(b'\n', self.slice(0..at).as_bytes()).map_or(0, |found| found + 1)
+        self.lines_below(at, 0).map_or(at, |line| line.start)
     }
 
     /// Before the line break.
     pub fn line_end(self, at: usize) -> usize {
-        at + memchr::memchr2(b'\r', b'\n', self.rest(at).as_bytes()).unwrap_or(self.rest(at).len())
+        self.lines_below(at, 0).map_or(at, |line| line.end.max(at))
     }
 
     /// None on a last line that has no line break.
     pub fn next_line(self, at: usize) -> Option<usize> {
-        memchr::memchr(b'\n', self.rest(at).as_bytes()).map(|found| at + found + 1)
+        self.lines_below(at, 1).map(|line| line.start)
     }
 
     pub fn line(self, at: usize) -> &'a str {
@@ -60,13 +65,13 @@ impl<'a> Layout<'a> {
     }
 
     pub fn skip_blanks(self, at: usize) -> usize {
-        self.0.len() - self.rest(at).trim_start_matches(BLANKS).len()
+        self.0.content.len() - self.rest(at).trim_start_matches(BLANKS).len()
     }
 
     /// The next character that is neither white space nor part of a comment.
     pub fn next_token(self, mut at: usize) -> usize {
         loop {
-            at = self.0.len() - self.rest(at).trim_start_matches([' ', '\t', '\r', '\n']).len();
+            at = self.0.content.len() - self.rest(at).trim_start_matches([' ', '\t', '\r', '\n']).len();
             if !self.rest(at).starts_with('#') {
                 return at;
             }

@@ -94,7 +94,7 @@ pub fn effect(edit: &Edit) -> Result<Option<(Node<'_>, Effect)>, &'static str> {
 }
 
 pub fn change(edit: &Edit) -> Result<Change, &'static str> {
-    let layout = Layout(&edit.site.source.text.as_ref().ok_or(UNKNOWN_LAYOUT)?.content);
+    let layout = Layout(edit.site.source.text.as_ref().ok_or(UNKNOWN_LAYOUT)?);
     let effect = effect(edit)?;
     let mut splices = match (&edit.action, &effect) {
         (Action::Prepend(line), _) => vec![prepend(layout, edit, line)?],

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::layout::{Layout, is_flow, own_children, start_of};
+use super::layout::{Layout, end_of, is_flow, own_children, start_of};
 use super::scalar::Quotes;
 use crate::document::{Flags, Kind, Node};
 
@@ -102,10 +102,10 @@ impl<'a> FlowStyle<'a> {
             && root.get("kind").is_some_and(|kind| Quotes::of(kind.spelling()) == Quotes::Double);
         let spread = node.ancestors().filter(|above| is_flow(*above)).find_map(|above| {
             let child = start_of(own_children(above).next()?);
-            let outer = layout.indentation(above.span().start as usize);
+            let closer = end_of(above).saturating_sub(1);
+            let outer = layout.indentation(if layout.starts_line(closer) { closer } else { start_of(above) });
             let step = layout.indentation(child).strip_prefix(outer).filter(|_| layout.starts_line(child))?;
-            let inside = layout.slice(0..(above.span().end as usize).saturating_sub(1));
-            Some((step, inside.trim_end().ends_with(',')))
+            Some((step, layout.slice(0..closer).trim_end().ends_with(',')))
         });
         let (step, trailing_comma) = spread.unwrap_or(("  ", false));
         Self {
@@ -113,7 +113,7 @@ impl<'a> FlowStyle<'a> {
             strings: if is_json || is_kyaml { Quotes::Double } else { Quotes::None },
             space: if is_compact { "" } else { " " },
             step,
-            trailing_comma: trailing_comma && !node.tree().is_json,
+            trailing_comma: is_kyaml || trailing_comma && !is_json,
             cuddles: is_kyaml,
         }
     }
