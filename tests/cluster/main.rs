@@ -10,6 +10,7 @@ mod support;
 mod client;
 mod control_plane;
 mod credentials;
+mod fix;
 mod live;
 mod mock;
 mod objects;
