@@ -3,26 +3,31 @@ summary: A container's env has two entries of one name
 severity: warning
 target: container
 fragments: true
+data:
+  # Which repeats of a name are reported. A loop with an index would need no list, but a policy cannot have one.
+  ordinals: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20]
+each:
+  name: names.filter(n, n != '' && names.indexOf(n) != names.lastIndexOf(n))
+  nth: ordinals.filter(n, n < size(entries))
 let:
   env: container.?env.orValue([])
   # `+ ''` makes a placeholder plain text. Otherwise one such name would hide the repeats of all others.
   names: env.map(e, e.?name.orValue('') + '')
-  repeats: "size(env) < 2 ? [] : env.transformList(i, e, names.indexOf(names[i]) < i && has(e.name), e)"
-  earlier: env[names.indexOf(later.name)]
-  extendsEarlier: later.?value.orValue('').contains('$(' + later.name + ')')
+  entries: env.filter(e, e.?name.orValue('') + '' == name)
+  later: entries[nth]
+  laterValue: later.?value.orValue('')
+  extendsEarlier: laterValue.contains('$(' + name + ')')
   # Equal texts still expand differently if they use a variable that is defined after the first of them.
-  usesLaterVariable: >-
-    names.exists(i, name, i > names.indexOf(later.name) && later.?value.orValue('').contains('$(' + name + ')'))
-each: {later: repeats}
+  usesLaterVariable: names.exists(n, names.lastIndexOf(n) > names.indexOf(name) && laterValue.contains('$(' + n + ')'))
 when: "!extendsEarlier"
 at: later
-message: "{{ later.name }} is set more than once, so only its last entry counts and server-side apply refuses the object"
+message: "{{ name }} is set more than once, so only its last entry counts and server-side apply refuses the object"
 label: set again here
 labels:
-  - {at: earlier, text: first set here}
-help: keep one entry for {{ later.name }}
+  - {at: "entries[0]", text: first set here}
+help: keep one entry for {{ name }}
 fix:
-  - when: later == earlier && size(names.filter(name, name == later.name)) == 2 && !usesLaterVariable
+  - when: size(entries) == 2 && later == entries[0] && !usesLaterVariable
     remove: later
 
 note:
@@ -55,6 +60,12 @@ examples:
         - {name: MODE, value: fast}
         - {name: PORT, value: "8080"}
         - {name: MODE, value: fast}  # <- warning: MODE
+  - name: each repeat is reported
+    container: |
+      env:
+        - {name: MODE, value: fast}
+        - {name: MODE, value: fast}  # <- warning
+        - {name: MODE, value: fast}  # <- warning
   - name: beside a placeholder
     server: skip
     container: |
