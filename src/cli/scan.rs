@@ -22,12 +22,15 @@ pub fn run(args: &ScanArgs, connection: &Connection, output: Output) -> Result<O
     let (input, mut report) = read_and_check(args, connection, &setup)?;
     let clusters = Scanned::Clusters { has_selector: connection.selector.is_some() };
 
-    if let Some((baseline, path)) = baseline.as_mut().zip(args.write_baseline.as_ref()) {
-        match baseline.update(&report, input.as_ref().map_or(clusters, Scanned::Files), &setup.gate) {
-            Ok(known) => {
-                report.notices.push(format!("wrote {}; findings known to it: {known}", path.display()))
+    if let Some((known, path)) = baseline.as_mut().zip(args.write_baseline.as_ref()) {
+        match known.update(&report, input.as_ref().map_or(clusters, Scanned::Files), &setup.gate) {
+            Ok(count) => {
+                report.notices.push(format!("wrote the baseline {} ({count} known)", path.display()))
             }
-            Err(problem) => report.problems.push(problem),
+            Err(problem) => {
+                report.problems.push(problem);
+                baseline = None;
+            }
         }
     }
     if let Some(baseline) = baseline {

@@ -147,7 +147,9 @@ impl Sieve<'_> {
         findings.retain_mut(|finding| {
             let location = finding.site.as_ref().filter(|_| !patterns.is_empty()).and_then(Site::location);
             let matched = location.map_or(&[][..], |location| {
-                self.files.entry(location.file).or_insert_with_key(|file| patterns.matching(Path::new(file)))
+                self.files
+                    .entry(location.file)
+                    .or_insert_with_key(|file| patterns.matching(&paths::resolve(Path::new(file))))
             });
             // Asked first, so that an exception does not look unused where its rule is off.
             let is_silenced = self.exceptions.silence(finding, matched);

@@ -58,12 +58,12 @@ impl Patterns {
         self.set.is_empty()
     }
 
-    /// The positions of the patterns that match, in order.
+    /// The positions of the patterns that match a resolved path, in order.
     pub fn matching(&self, path: &Path) -> Vec<usize> {
         if self.is_empty() {
             return Vec::new();
         }
-        let way = paths::relative(&paths::resolve(path), &self.base);
+        let way = paths::relative(path, &self.base);
         let folders = way.match_indices('/').map(|(at, _)| &way[..at]);
         let mut found: Vec<_> = folders.chain([way.as_str()]).flat_map(|way| self.set.matches(way)).collect();
         found.sort_unstable();

@@ -16,6 +16,9 @@ pub(super) type Entries = BTreeMap<Key, usize>;
 pub(super) struct Key {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// The chart or kustomization that the file was rendered in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
     /// Of a finding that has no file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
@@ -30,6 +33,15 @@ pub(super) struct Key {
     /// A digest of the list item, where it has no name to put in `field`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
+}
+
+impl Key {
+    /// Without the parts that only tell which of several findings is the new one. An edited list item is not new,
+    /// nor is a rendered object whose name has a random or hashed part.
+    pub fn loosened(self) -> Self {
+        let kind = self.via.as_ref().and(self.object.as_deref()).and_then(|object| object.split('/').next());
+        Self { object: kind.map(str::to_owned).or(self.object), item: None, ..self }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -60,13 +60,11 @@ impl Baseline {
     pub fn apply(mut self, report: &mut Report) {
         let before = report.findings.len();
         report.findings.retain(|finding| !take(&mut self.entries, &self.names.key(finding)));
-
-        // The digest of an item only tells which of several is the new one: editing an item makes nothing new.
-        let mut edited = Entries::new();
-        for (key, count) in self.entries.into_iter().filter(|(key, count)| key.item.is_some() && *count > 0) {
-            *edited.entry(Key { item: None, ..key }).or_default() += count;
+        let mut left = Entries::new();
+        for (key, count) in self.entries {
+            *left.entry(key.loosened()).or_default() += count;
         }
-        report.findings.retain(|finding| !take(&mut edited, &Key { item: None, ..self.names.key(finding) }));
+        report.findings.retain(|finding| !take(&mut left, &self.names.key(finding).loosened()));
         report.summary.baselined += before - report.findings.len();
     }
 
@@ -93,17 +91,19 @@ impl Baseline {
     }
 
     fn forget_files(&mut self, input: &Input, report: &Report, gate: &Gate) {
-        let mut read: FxHashSet<_> = input.sources.iter().map(|source| source.name.clone()).collect();
-        let rendered = input.objects.iter().filter(|it| matches!(it.source.origin, Origin::Rendered(_)));
-        read.extend(rendered.filter_map(|object| Some(Site::of(object, object.root).location()?.file)));
-        for location in report.problems.iter().filter_map(|problem| problem.location.as_ref()) {
-            read.remove(&location.file);
-        }
-        let read: FxHashSet<_> = read.iter().map(|file| self.names.of(file)).collect();
+        let broken = report.problems.iter().filter_map(|problem| problem.location.as_ref());
+        let broken: FxHashSet<_> =
+            broken.flat_map(|location| Path::new(&location.file).ancestors()).collect();
+        let whole = input.sources.iter().filter(|source| !broken.contains(Path::new(&source.name)));
+        let read: FxHashSet<_> = whole.map(|source| self.names.of(&source.name)).collect();
         let walked: Vec<_> =
             gate.walked.iter().map(|folder| (self.names.root(folder).to_owned(), folder)).collect();
         self.entries.retain(|key, _| {
-            let (Some(file), Some(rule)) = (&key.file, gate.rules.get(&key.rule)) else { return true };
+            let (Some(file), Some(rule)) =
+                (key.via.as_ref().or(key.file.as_ref()), gate.rules.get(&key.rule))
+            else {
+                return true;
+            };
             let mut places = walked.iter().map(|(root, folder)| (paths::resolve(&root.join(file)), folder));
             match places.find(|(path, folder)| path.starts_with(folder)) {
                 Some((path, _)) => !read.contains(file) && path.exists(),
@@ -136,10 +136,13 @@ struct FileNames {
 impl FileNames {
     fn key(&mut self, finding: &Finding) -> Key {
         let file = finding.site.as_ref().and_then(Site::location).map(|location| self.of(&location.file));
+        let source = finding.site.as_ref().map(|site| &site.source);
+        let rendering = source.filter(|source| matches!(source.origin, Origin::Rendered(_)));
         let object = finding.object();
         Key {
             context: finding.context.as_deref().filter(|_| file.is_none()).map(str::to_owned),
             file,
+            via: rendering.map(|source| self.of(&source.name)),
             namespace: object.and_then(|object| object.namespace.clone()),
             object: object.map(|object| format!("{}/{}", object.kind, object.name)),
             rule: finding.rule.id.clone(),
