@@ -2,5 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod baseline;
+mod config;
+mod exceptions;
 mod fix;
+mod flags;
+mod own_rules;
+mod pods;
 mod support;

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: tool}
+spec:
+  containers: [{name: tool, image: example.com/tool:1.0}]

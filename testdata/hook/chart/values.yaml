@@ -1,0 +1,1 @@
+image: example.com/tool:1.0

@@ -1,0 +1,124 @@
+//! .pitfalls.yaml
+
+use crate::pods::{GIT_REPO, with_git_repo};
+use crate::support::{Project, Run, repository};
+
+fn project(config: &str) -> Project {
+    let (shop, old) = (with_git_repo("shop"), with_git_repo("old"));
+    Project::new(&[(".pitfalls.yaml", config), ("k8s/shop.yaml", &shop), ("vendor/old.yaml", &old)])
+}
+
+#[test]
+fn each_fault_is_an_error_at_its_place() {
+    for (config, parts) in [
+        ("failOn: error\nexcludes: []\n", [".pitfalls.yaml:2:1", "unknown key `excludes`"]),
+        ("failOn: fatal\n", [":1:9", "`fatal`"]),
+        ("kubeVersion: latest\n", [":1:14", "no Kubernetes version"]),
+        ("rules:\n  gitrepo-volumes: off\n", [":2:3", "the nearest is `gitrepo-volume`"]),
+        ("rules:\n  gitrepo-volume: off\n  gitrepo-volume: info\n", [":3:3", "twice"]),
+        ("overrides:\n  - {path: a, rules: {gitrepo: off}}\n", [":2:23", "`gitrepo-volume`"]),
+        ("exclude:\n  - ok\n  - 'a/[b'\n", [":3:6", "no path pattern"]),
+        ("exclude: ['!keep']\n", [":1:12", "negated"]),
+        ("exclude: vendor\n", [":1:10", "expected a sequence"]),
+        ("ignore:\n  - path: a\n", [":2:5", "missing field `rule`"]),
+        ("ignore:\n  - {rule: a, object: a/b/c}\n", [":2:23", "StatefulSet/db"]),
+        ("ruleDirs: [gone]\n", [":1:12", "no folder `gone`"]),
+        ("charts: [{path: k8s}]\n", [":1:17", "no chart `k8s`"]),
+        ("workloads:\n  - {kind: A, podSpecs: ['a..b']}\n", [":2:", "is no path"]),
+        ("# é\nrules: {é: [\n", [".pitfalls.yaml:2:12", "rules"]),
+        ("baseline: gone.json\n", ["gone.json", "--write-baseline"]),
+    ] {
+        project(config).scan(&["."]).assert_refused(&parts);
+    }
+    project("kubeVersion: x\nexclude: ['[']\n").scan(&["."]).assert_refused(&[":1:14", ":2:12"]);
+}
+
+#[test]
+fn an_empty_config_changes_nothing() {
+    for config in ["", "# later\n", "\u{feff}---\n", "rules:\nexclude:\nignore:\n"] {
+        assert_eq!(project(config).scan(&["."]).reported(GIT_REPO), ["shop", "old"], "{config:?}");
+    }
+}
+
+#[test]
+fn an_unquoted_version_keeps_its_zero_and_flags_win() {
+    let project = project("kubeVersion: 1.30\nfailOn: error\n");
+    let run = project.scan(&["."]);
+    assert_eq!((run.code, &run.json()["summary"]["kubeVersion"]), (0, &"1.30".into()));
+    assert_eq!(project.scan(&[".", "--fail-on", "warning"]).code, 1);
+    assert_eq!(project.scan(&[".", "--kube-version", "1.34"]).code, 1);
+    assert_eq!(project.scan(&[".", "--no-config"]).code, 1);
+    project.scan(&[".", "--upgrade-to", "1.29"]).assert_refused(&["below the current version, 1.30"]);
+}
+
+#[test]
+fn levels_apply_by_path_and_the_last_wins() {
+    let project = project(
+        "rules: {gitrepo-volume: off}\noverrides:\n  - {path: '**', rules: {gitrepo-volume: warning}}\n  \
+         - {path: vendor, rules: {gitrepo-volume: info}}\n",
+    );
+    assert_eq!(project.scan(&["."]).each(GIT_REPO, "/severity"), ["warning", "info"]);
+    project.write(".pitfalls.yaml", "overrides: [{path: k8s/**, rules: {gitrepo-volume: off}}]");
+    assert_eq!(project.scan(&["."]).reported(GIT_REPO), ["old"]);
+}
+
+#[test]
+fn the_rule_flag_turns_on_what_the_config_has_off() {
+    let project = project("rules: {gitrepo-volume: off}");
+    assert_eq!(project.scan(&["."]).code, 0);
+    assert_eq!(project.scan(&[".", "--rule", GIT_REPO]).each(GIT_REPO, "/severity"), ["error", "error"]);
+}
+
+#[test]
+fn exclude_holds_from_any_folder_and_for_hooks_but_not_for_a_named_file() {
+    let project = project("exclude: [vendor/**]");
+    let from_below =
+        Run::of(project.command().current_dir(project.path("k8s")).args(["scan", "..", "-ojson"]));
+    assert_eq!(from_below.reported(GIT_REPO), ["shop"]);
+    assert_eq!(project.scan(&["vendor/old.yaml"]).code, 1);
+    assert_eq!(project.scan(&["--discovered", "vendor/old.yaml"]).code, 0);
+}
+
+#[test]
+fn the_search_stops_at_the_repository() {
+    let project = project("rules: {gitrepo-volume: off}");
+    project.write("vendor/.git", "gitdir: elsewhere");
+    let scan = || Run::of(project.command().current_dir(project.path("vendor")).args(["scan", "."]));
+    assert_eq!(scan().code, 1);
+    project.write("vendor/.pitfalls.yml", "");
+    scan().assert_refused(&["rename this file to .pitfalls.yaml"]);
+}
+
+/// Later releases must read these files as they are: add to testdata/formats, and never edit it.
+#[test]
+fn the_stored_formats_of_the_first_release_are_read() {
+    let project = Project::new(&[]);
+    let folder = repository("testdata/formats/v1");
+    for entry in ignore::WalkBuilder::new(&folder).hidden(false).build().flatten() {
+        if let Ok(content) = std::fs::read(entry.path()) {
+            project.write(entry.path().strip_prefix(&folder).unwrap().to_str().unwrap(), content);
+        }
+    }
+    let run =
+        project.scan(&[".", "--no-render", "--rule", "gitrepo-volume,capability-cap-prefix,no-host-port"]);
+    assert_eq!(run.reported(GIT_REPO), ["worker"]);
+    assert_eq!(run.each("no-host-port", "/severity"), ["info"]);
+    let summary = &run.json()["summary"];
+    assert_eq!([&summary["warnings"], &summary["suppressed"], &summary["baselined"]], [1, 3, 3]);
+    assert_eq!(project.run(&["test", "policy"]).code, 0);
+}
+
+#[test]
+fn the_schemas_are_fresh() {
+    use kubectl_pitfalls::{gate::ConfigFile, rule::RuleFile};
+    let generator = || schemars::generate::SchemaSettings::draft07().into_generator();
+    let config = generator().into_root_schema_for::<ConfigFile>();
+    for (name, schema) in [("config", config), ("rule", generator().into_root_schema_for::<RuleFile>())] {
+        let (path, fresh) =
+            (repository(&format!("schemas/{name}.json")), format!("{:#}\n", schema.as_value()));
+        if std::env::var_os("UPDATE").is_some() {
+            std::fs::write(&path, &fresh).unwrap();
+        }
+        assert!(std::fs::read_to_string(&path).unwrap() == fresh, "{name}.json is stale: run with UPDATE=1");
+    }
+}
