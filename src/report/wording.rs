@@ -82,18 +82,19 @@ pub fn problem(problem: &Problem) -> String {
     placed(problem.location.as_ref(), &problem.message)
 }
 
-/// Where to make the change, if not in the object itself.
+/// Who decides the object's content, if not its own manifest.
 pub fn managed(finding: &Finding) -> Option<String> {
     let object = finding.object()?;
+    let controller = object.controller();
     let mirror = object.node().at(&["metadata", "annotations", "kubernetes.io/config.mirror"]);
-    if object.kind == "Pod" && mirror.is_some() {
+    if object.kind == "Pod" && (mirror.is_some() || controller.is_some_and(|owner| owner.kind == "Node")) {
         let node = object.node().str_at(&["spec", "nodeName"]);
         let node = node.map_or_else(|| "its node".to_owned(), |name| format!("node {name}"));
         return Some(format!("this is the mirror of a static pod: the fix is in its file on {node}"));
     }
-    let controller = object.controller()?;
+    let controller = controller?;
     Some(format!(
-        "{} {} controls this {}: make the change there",
+        "{} {} controls this {}, and may undo a change to it",
         controller.kind, controller.name, object.kind
     ))
 }

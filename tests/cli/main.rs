@@ -9,4 +9,5 @@ mod fix;
 mod flags;
 mod own_rules;
 mod pods;
+mod reports;
 mod support;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{flags, sections, shown_examples, split_mark};
+use super::{flags, manifest, sections, shown_examples, split_mark};
 use crate::report::style::{Ink, Style};
 use crate::report::{Options, wording};
 use crate::rule::{Example, Rule};
@@ -56,7 +56,7 @@ pub fn explain(rule: &Rule, options: &Options, out: &mut dyn Write) -> io::Resul
 fn add_example(text: &mut String, rule: &Rule, example: &Example, style: Style) {
     let command = format!("  # kubectl pitfalls scan FILE --rule {}{}", rule.id, flags(example));
     text.extend([&style.paint(Ink::Faint, &command), "\n"]);
-    for line in example.to_manifest().replace('\t', "    ").lines() {
+    for line in manifest(example).replace('\t', "    ").lines() {
         let (code, mark) = split_mark(line);
         let line =
             format!("  {}{}", style.paint(Ink::Plain, code), style.paint(Ink::Of(rule.severity), mark));

@@ -36,6 +36,21 @@ fn shown_examples(rule: &Rule) -> impl Iterator<Item = (&'static str, &Example)>
     })
 }
 
+/// An example's manifest, with what it repeats written once.
+fn manifest(example: &Example) -> String {
+    let written = Example {
+        container: example.container.clone(),
+        pod_spec: example.pod_spec.clone(),
+        manifest: example.manifest.clone(),
+        ..Example::default()
+    };
+    let repeated = example.repeat.iter().map(|repeat| {
+        format!("# {0} of these, with {{n}} from 1 to {0}\n{1}", repeat.count, repeat.manifest)
+    });
+    let documents = [written.to_manifest()].into_iter().chain(repeated).filter(|text| !text.is_empty());
+    documents.map(|text| format!("{}\n", text.trim_end())).collect::<Vec<_>>().join("---\n")
+}
+
 /// The flags of `scan` that an example needs, each after a blank.
 fn flags(example: &Example) -> String {
     let version = example.kube_version.iter().map(|version| format!(" --kube-version {version}"));

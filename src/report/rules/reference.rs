@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{flags, prose, sections, shown_examples, split_mark};
+use super::{flags, manifest, prose, sections, shown_examples, split_mark};
 use crate::report::{grouping, markdown, wording};
 use crate::rule::{Example, Rule};
 
@@ -51,10 +51,11 @@ fn add_rule(page: &mut String, rule: &Rule) {
 }
 
 fn add_example(page: &mut String, heading: &str, example: &Example) {
-    let (setting, yaml) = match (&example.container, &example.pod_spec, &example.manifest) {
-        (Some(container), None, None) => (" in a container", container.clone()),
-        (None, Some(pod_spec), None) => (" in a pod spec", pod_spec.clone()),
-        _ => ("", example.to_manifest()),
+    let (setting, yaml) = match (&example.container, &example.pod_spec) {
+        _ if example.manifest.is_some() || example.repeat.is_some() => ("", manifest(example)),
+        (Some(container), None) => (" in a container", container.clone()),
+        (None, Some(pod_spec)) => (" in a pod spec", pod_spec.clone()),
+        _ => ("", manifest(example)),
     };
     let flags = Some(flags(example)).filter(|flags| !flags.is_empty());
     let flags = flags.map(|flags| format!(" with `{}`", flags.trim_start())).unwrap_or_default();
