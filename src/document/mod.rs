@@ -25,3 +25,4 @@ pub use scalar::resolve as resolve_plain;
 pub use stream::{Document, NotJson, Stream, parse_in_place, parse_leniently, parse_stream};
 pub use text::{Encoding, Position, Span, Text};
 pub use tree::{Flags, Kind, Node, NodeId, Tree, has_placeholder};
+pub use yaml::compare_parsers;

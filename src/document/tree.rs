@@ -122,6 +122,16 @@ impl Tree {
         self.text.as_ref()
     }
 
+    /// The same nodes, written at the same places.
+    pub(super) fn is_identical_to(&self, other: &Self) -> bool {
+        fn facts(node: Node<'_>) -> impl PartialEq {
+            let Slot { kind, flags, parent, end, key_span, span, .. } = *node.slot();
+            (kind, flags, parent, end, key_span, span, node.key(), node.scalar())
+        }
+        let (ours, theirs) = (self.root().written_descendants(), other.root().written_descendants());
+        self.directives == other.directives && ours.map(facts).eq(theirs.map(facts))
+    }
+
     pub fn shares_text_with(&self, other: &Self) -> bool {
         self.text().zip(other.text()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
     }

@@ -1,8 +1,10 @@
 //! All of YAML, through granit-parser, whose spans are narrowed here to the characters of each value.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, StructureStyle, Tag};
+use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use crate::document::compose::Composer;
@@ -10,13 +12,18 @@ use crate::document::{Flags, Kind, NodeId, Span, SyntaxError, limits, scalar};
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
-pub(super) const DIRECTIVE_MARK: &str = "pitfalls:";
+const DIRECTIVE_MARK: &str = "pitfalls:";
+
+pub(super) fn may_hold_directives(piece: &[u8]) -> bool {
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(DIRECTIVE_MARK));
+    FINDER.find(piece).is_some()
+}
 
 /// Reads the first document of `source[start..]`, and returns the comments that are directives.
 pub(super) fn parse(source: &str, start: usize, out: &mut Composer<'_>) -> Result<Vec<Span>> {
     let piece = &source[start..];
     let options = granit_parser::options! {
-        emit_comments: piece.contains(DIRECTIVE_MARK),
+        emit_comments: may_hold_directives(piece.as_bytes()),
         max_buffered_comment_events: usize::MAX,
         disallow_directives: true,
         block_scalar_eof_without_line_feed: true,

@@ -1,6 +1,7 @@
 //! One piece of a YAML stream.
 
 mod general;
+mod quick;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,26 +9,79 @@ use std::sync::Arc;
 use super::compose::Composer;
 use super::{Document, Span, SyntaxError, Text, split};
 
-/// Measured on real manifests; only the first allocation depends on it.
-const BYTES_PER_NODE: usize = 24;
-
 pub(super) fn parse_piece(
     text: &Arc<Text>,
     piece: Range<usize>,
     allowance: &mut usize,
 ) -> Result<Document, SyntaxError> {
-    let whole = &text.content[..piece.end];
-    let source = &whole[..piece.start + split::before_end_marker(&whole[piece.start..])];
-    let body = &source[piece.start..];
-    check_characters(body, piece.start)?;
-    let mut out = Composer::new(text, (body.len() / BYTES_PER_NODE).min(1 << 16), allowance);
-    let directives = general::parse(source, piece.start, &mut out)
-        .map_err(|error| error.blame_template(body, piece.start))?;
-    let end = if out.next_id() == 0 { source.len() } else { out.end() };
+    let body = body_of(text, &piece)?;
+    let (mut document, end) = match parse_quickly(text, &body) {
+        Some(document) => (document, body.end),
+        None => parse_generally(text, &body, allowance)?,
+    };
+    let dropped = split::next_content(&text.content[..piece.end], end);
+    document.dropped = dropped.map(|line| Span::new(line.start, line.end));
+    Ok(document)
+}
+
+/// For the tests and the fuzz target: how many pieces the quick parser takes, or the first that the general one reads
+/// otherwise.
+pub fn compare_parsers(text: &Arc<Text>) -> Result<usize, Range<usize>> {
+    let pieces = split::pieces(&text.content, 0).into_iter().flatten();
+    let mut taken = 0;
+    for body in pieces.filter_map(|piece| body_of(text, &piece).ok()) {
+        let Some(quick) = parse_quickly(text, &body) else { continue };
+        let is_same = parse_generally(text, &body, &mut 0).is_ok_and(|(general, end)| {
+            quick.tree.is_identical_to(&general.tree)
+                && quick.overwrites == general.overwrites
+                && split::next_content(&text.content[..body.end], end).is_none()
+        });
+        if !is_same {
+            return Err(body);
+        }
+        taken += 1;
+    }
+    Ok(taken)
+}
+
+/// The piece up to its `...` line.
+fn body_of(text: &Text, piece: &Range<usize>) -> Result<Range<usize>, SyntaxError> {
+    let body = piece.start..piece.start + split::before_end_marker(&text.content[piece.clone()]);
+    check_characters(&text.content[body.clone()], body.start)?;
+    Ok(body)
+}
+
+fn parse_quickly(text: &Arc<Text>, body: &Range<usize>) -> Option<Document> {
+    let bytes = &text.content.as_bytes()[body.clone()];
+    if memchr::memchr(b'\r', bytes).is_some() || general::may_hold_directives(bytes) {
+        return None;
+    }
+    let mut no_aliases = 0;
+    let mut out = Composer::new(text, expected_nodes(bytes), &mut no_aliases);
+    quick::parse(&text.content[..body.end], body.start, &mut out)?;
+    Some(out.finish())
+}
+
+/// The document, and where it ends.
+fn parse_generally(
+    text: &Arc<Text>,
+    body: &Range<usize>,
+    allowance: &mut usize,
+) -> Result<(Document, usize), SyntaxError> {
+    let own = &text.content[body.clone()];
+    let mut out = Composer::new(text, expected_nodes(own.as_bytes()), allowance);
+    let directives = general::parse(&text.content[..body.end], body.start, &mut out)
+        .map_err(|error| error.blame_template(own, body.start))?;
+    let end = if out.next_id() == 0 { body.end } else { out.end() };
     let mut document = out.finish();
     document.tree.directives = directives;
-    document.dropped = split::next_content(whole, end).map(|line| Span::new(line.start, line.end));
-    Ok(document)
+    Ok((document, end))
+}
+
+/// About one a line, and one more for each list item.
+fn expected_nodes(bytes: &[u8]) -> usize {
+    let lines = memchr::memchr_iter(b'\n', bytes).count();
+    (lines + lines / 4 + 4).min(bytes.len() / 8)
 }
 
 fn check_characters(body: &str, start: usize) -> Result<(), SyntaxError> {
