@@ -42,12 +42,6 @@ impl Pattern {
     }
 }
 
-impl AsRef<str> for Pattern {
-    fn as_ref(&self) -> &str {
-        self.0.glob()
-    }
-}
-
 impl Patterns {
     pub fn new(base: &Path, patterns: impl IntoIterator<Item = Pattern>) -> Result<Self, String> {
         let set = GlobSet::new(patterns.into_iter().map(|pattern| pattern.0));

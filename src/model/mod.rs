@@ -26,7 +26,7 @@ pub use owners::Owners;
 pub use placeholder::could_become;
 pub use quantity::Quantity;
 pub use selector::{Selector, is_controller_label};
-pub use site::{Location, Origin, Site, Source, SourceMap, mark};
+pub use site::{Location, Origin, Site, Source, SourceMap, Standing, mark};
 pub use types::Type;
 pub use variants::keep_nearest;
 pub use version::Version;

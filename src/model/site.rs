@@ -16,6 +16,18 @@ pub struct Source {
     /// What the spans of its objects refer to.
     pub text: Option<Arc<Text>>,
     pub origin: Origin,
+    pub standing: Standing,
+}
+
+/// What a file's surroundings say of it. The default is a manifest that was asked for by name.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing {
+    /// Met in a walk, so it need not be a manifest at all.
+    pub is_discovered: bool,
+    /// In a chart's folder but none of its templates, though the chart may use it as one.
+    pub is_beside_chart: bool,
+    /// A kustomization names it as a patch.
+    pub is_patch: bool,
 }
 
 #[derive(Debug)]

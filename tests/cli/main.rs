@@ -9,5 +9,6 @@ mod fix;
 mod flags;
 mod own_rules;
 mod pods;
+mod reading;
 mod reports;
 mod support;

@@ -33,10 +33,12 @@ pub(super) fn check(file: ConfigFile, source: Arc<Source>) -> Result<Config, Vec
         return Err(faults);
     }
     let too_large = |message| vec![Problem { message, location: None }];
+    let exclude = Patterns::new(&folder, exclude).map_err(too_large)?;
     Ok(Config {
         kube_version,
         fail_on: file.fail_on,
-        exclude: Some(Exclude::new(&folder, &exclude).map_err(|error| too_large(error.to_string()))?),
+        exclude: (!exclude.is_empty())
+            .then(|| Exclude(Arc::new(move |path| !exclude.matching(path).is_empty()))),
         baseline: file.baseline.map(|word| paths::resolve(&folder.join(word.text))),
         rule_dirs,
         charts,

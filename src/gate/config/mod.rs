@@ -94,6 +94,7 @@ impl Config {
             unit: Arc::new(folder),
             text: Some(text),
             origin: Origin::File(resolved),
+            standing: Default::default(),
         };
         check::check(file.unwrap_or_default(), Arc::new(source))
     }

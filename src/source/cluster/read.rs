@@ -51,7 +51,13 @@ impl Cluster {
         })?;
         // Not named after the context, or fingerprints would depend on whose kubeconfig is used.
         let (name, unit) = (SOURCE_NAME.to_owned(), Arc::new(SOURCE_NAME.into()));
-        let source = Arc::new(Source { name, unit, text: None, origin: Origin::Cluster });
+        let source = Arc::new(Source {
+            name,
+            unit,
+            text: None,
+            origin: Origin::Cluster,
+            standing: Default::default(),
+        });
         Ok(Self { api, source, version: version.parse().ok() })
     }
 

@@ -12,21 +12,11 @@ use crate::model::{
 pub(super) struct Reading<'a> {
     pub workloads: &'a WorkloadKinds,
     pub namespace: Option<&'a str>,
-    /// Met in a walk, so it need not be a manifest at all.
-    pub is_discovered: bool,
-    /// In a chart's folder, so the chart may use it as a template.
-    pub is_beside_chart: bool,
-    /// A kustomization names it as a patch.
-    pub is_patch: bool,
 }
 
 impl<'a> Reading<'a> {
-    pub fn named(workloads: &'a WorkloadKinds) -> Self {
-        Self { workloads, namespace: None, is_discovered: false, is_beside_chart: false, is_patch: false }
-    }
-
     pub fn under(options: &'a Options) -> Self {
-        Self { namespace: options.namespace.as_deref(), ..Self::named(&options.workloads) }
+        Self { workloads: &options.workloads, namespace: options.namespace.as_deref() }
     }
 }
 
@@ -52,8 +42,8 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
         return input;
     }
     let template = errors.iter().find(|error| error.cause == Cause::Template);
-    let is_for_chart = reading.is_beside_chart && template.is_some();
-    if reading.is_discovered && (is_for_chart || !mentions_api_version(&text.content)) {
+    let is_for_chart = source.standing.is_beside_chart && template.is_some();
+    if source.standing.is_discovered && (is_for_chart || !mentions_api_version(&text.content)) {
         input.other_documents += errors.len();
         return input;
     }
@@ -61,7 +51,7 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
     let problem = |error: &SyntaxError, message| problem(&source, error.span(text), message);
     // The other errors in a template are most likely its echoes.
     match template {
-        Some(_) if reading.is_discovered => append(&mut input, skipped(&source.name, TEMPLATE)),
+        Some(_) if source.standing.is_discovered => append(&mut input, skipped(&source.name, TEMPLATE)),
         Some(template) => input.problems.push(problem(template, TEMPLATE.to_owned())),
         None => input.problems.extend(errors.iter().map(|error| problem(error, error.message.clone()))),
     }

@@ -25,7 +25,7 @@ pub use embedded::embedded_configs;
 pub use options::{ChartValues, Exclude, Options};
 
 use crate::document::Text;
-use crate::model::{Input, Origin, Source, WorkloadKinds};
+use crate::model::{Input, Origin, Source, Standing, WorkloadKinds};
 use kustomize::Patches;
 use manifest::Reading;
 use plan::{File, Plan, Task};
@@ -46,24 +46,22 @@ pub fn read(options: &Options) -> Input {
 
 /// One stream, as if it came on stdin.
 pub fn read_text(name: &str, bytes: Vec<u8>, workloads: &WorkloadKinds) -> Input {
-    manifest::read(stream(name, Text::decode(bytes)), Reading::named(workloads))
+    manifest::read(stream(name, Text::decode(bytes)), Reading { workloads, namespace: None })
 }
 
 /// A file that `read` gave, with other bytes in its place.
 pub fn reread(old: &Source, bytes: Vec<u8>, options: &Options) -> Input {
-    let text = Text::decode(bytes);
-    let Origin::File(path) = &old.origin else {
-        return manifest::read(stream(&old.name, text), Reading::under(options));
+    let source = stream(&old.name, Text::decode(bytes));
+    let source = match &old.origin {
+        Origin::File(path) => Source {
+            origin: Origin::File(path.clone()),
+            unit: old.unit.clone(),
+            standing: old.standing,
+            ..source
+        },
+        _ => source,
     };
-    let is_named = options.paths.contains(&old.name) && !options.discovered;
-    let file = File {
-        name: old.name.clone(),
-        path: path.clone(),
-        folder: old.unit.clone(),
-        is_discovered: !is_named,
-        is_beside_chart: path.ancestors().skip(1).any(helm::is_chart),
-    };
-    read_file(file, text, &Patches::named_in(walk::folders_above(path)), options)
+    manifest::read(source, Reading::under(options))
 }
 
 fn run(task: Task, patches: &Patches, options: &Options) -> Input {
@@ -87,22 +85,24 @@ fn run(task: Task, patches: &Patches, options: &Options) -> Input {
 }
 
 fn read_file(file: File, text: Text, patches: &Patches, options: &Options) -> Input {
-    let File { name, path, folder, is_discovered, is_beside_chart } = file;
-    let reading = Reading {
-        is_discovered,
-        is_beside_chart,
-        is_patch: patches.contains(&path),
-        ..Reading::under(options)
-    };
-    let source = Source { name, unit: folder, text: Some(Arc::new(text)), origin: Origin::File(path) };
-    manifest::read(source, reading)
+    let File { name, path, folder, standing } = file;
+    let standing = Standing { is_patch: patches.contains(&path), ..standing };
+    let source =
+        Source { name, unit: folder, text: Some(Arc::new(text)), origin: Origin::File(path), standing };
+    manifest::read(source, Reading::under(options))
 }
 
 fn stream(name: &str, text: Text) -> Source {
     let text = Arc::new(text);
     let origin =
         helm::Templates::named_in_stream(&text).map_or(Origin::Stream, |map| Origin::Rendered(Box::new(map)));
-    Source { name: name.to_owned(), unit: Arc::new(name.into()), text: Some(text), origin }
+    Source {
+        name: name.to_owned(),
+        unit: Arc::new(name.into()),
+        text: Some(text),
+        origin,
+        standing: Default::default(),
+    }
 }
 
 fn append(input: &mut Input, mut part: Input) {

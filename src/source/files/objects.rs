@@ -26,14 +26,13 @@ pub(super) struct Draft {
 pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_>) -> Input {
     let Document { mut tree, overwrites, dropped } = document;
     let mut input = Input::default();
-    let Some(candidates) = shape::candidates(tree.root(), reading) else {
+    let Some(candidates) = shape::candidates(tree.root(), source.standing) else {
         input.other_documents = usize::from(tree.root().kind() != Kind::Null);
         let lost = dropped.filter(|line| drops_an_object(&tree, *line));
         input.remarks.extend(lost.map(|line| remarks::dropped(line, None, source)));
         return input;
     };
-    let mut notes: Vec<_> =
-        overwrites.into_iter().filter_map(|entry| remarks::overwritten(&tree, entry)).collect();
+    let mut notes = remarks::overwritten(&tree, &overwrites);
     let mut drafts = Vec::with_capacity(candidates.len());
     let mut refused = Vec::new();
     for candidate in candidates {
@@ -109,6 +108,6 @@ fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading
         object.namespace = reading.namespace.map(str::to_owned);
     }
     object.is_fragment |=
-        reading.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"));
+        source.standing.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"));
     object
 }

@@ -1,8 +1,7 @@
 //! What to read, and how.
 
 use std::path::{Path, PathBuf};
-
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use std::sync::Arc;
 
 use crate::model::{Version, WorkloadKinds};
 
@@ -52,28 +51,18 @@ pub struct ChartValues {
     pub values: Vec<PathBuf>,
 }
 
-/// Globs, relative to a folder, for what a walk leaves out. A glob that matches a folder covers all below it.
-#[derive(Clone, Debug)]
-pub struct Exclude {
-    folder: PathBuf,
-    globs: GlobSet,
-}
+/// Tells, by its absolute path, a file or folder that a walk leaves out.
+#[derive(Clone)]
+pub struct Exclude(pub Arc<dyn Fn(&Path) -> bool + Send + Sync>);
 
 impl Exclude {
-    pub fn new(folder: &Path, patterns: &[impl AsRef<str>]) -> Result<Self, globset::Error> {
-        let mut globs = GlobSetBuilder::new();
-        for pattern in patterns {
-            let pattern = pattern.as_ref().trim_start_matches("./").trim_matches('/');
-            globs.add(GlobBuilder::new(pattern).literal_separator(true).build()?);
-        }
-        let folder = Path::new(".").join(folder);
-        Ok(Self { folder: folder.canonicalize().unwrap_or(folder), globs: globs.build()? })
-    }
-
-    /// `path` is absolute.
     pub fn covers(&self, path: &Path) -> bool {
-        path.strip_prefix(&self.folder).is_ok_and(|relative| {
-            relative.ancestors().any(|part| !part.as_os_str().is_empty() && self.globs.is_match(part))
-        })
+        self.0(path)
+    }
+}
+
+impl std::fmt::Debug for Exclude {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Exclude")
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::helm::{self, Chart};
 use super::{Options, load, walk};
+use crate::model::Standing;
 
 pub(super) enum Task {
     File(File),
@@ -34,9 +35,7 @@ pub(super) struct File {
     /// Absolute, with links resolved.
     pub path: PathBuf,
     pub folder: Arc<PathBuf>,
-    pub is_discovered: bool,
-    /// In a chart's folder, but none of its templates.
-    pub is_beside_chart: bool,
+    pub standing: Standing,
 }
 
 #[derive(Default)]
@@ -84,7 +83,9 @@ impl Plan {
                 self.tasks.push(task);
             }
             Entry::Occupied(entry) => match (&mut self.tasks[*entry.get()], task) {
-                (Task::File(known), Task::File(file)) => known.is_discovered &= file.is_discovered,
+                (Task::File(known), Task::File(file)) => {
+                    known.standing.is_discovered &= file.standing.is_discovered
+                }
                 (Task::Chart(known), Task::Chart(chart)) => known.is_named |= chart.is_named,
                 _ => {}
             },
@@ -111,8 +112,11 @@ impl Plan {
             let file = File {
                 name: name.to_owned(),
                 folder: Arc::new(path.parent().unwrap_or(&path).to_owned()),
-                is_discovered: options.discovered,
-                is_beside_chart: options.discovered && walk::folders_above(&path).any(helm::is_chart),
+                standing: Standing {
+                    is_discovered: options.discovered,
+                    is_beside_chart: options.discovered && walk::folders_above(&path).any(helm::is_chart),
+                    is_patch: false,
+                },
                 path: path.clone(),
             };
             self.add(path, Task::File(file));

@@ -58,7 +58,18 @@ impl Note {
     }
 }
 
-pub(super) fn overwritten(tree: &Tree, overwrite: Overwrite) -> Option<Note> {
+pub(super) fn overwritten(tree: &Tree, overwrites: &[Overwrite]) -> Vec<Note> {
+    let mut notes: Vec<Note> =
+        overwrites.iter().filter_map(|overwrite| overwritten_entry(tree, *overwrite)).collect();
+    // Two objects with no `---` between them: to drop what they share would maim the first.
+    let is_on_top = |note: &Note| tree.node(note.node).parent().is_some_and(|map| map.id() == 0);
+    if notes.iter().any(|note| is_on_top(note) && !note.mendable) {
+        notes.iter_mut().for_each(|note| note.mendable &= !is_on_top(note));
+    }
+    notes
+}
+
+fn overwritten_entry(tree: &Tree, overwrite: Overwrite) -> Option<Note> {
     let (lost, winner) = (tree.node(overwrite.lost), tree.node(overwrite.winner));
     if lost.parent()?.is_lost() {
         return None;

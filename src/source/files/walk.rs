@@ -8,6 +8,7 @@ use ignore::{DirEntry, WalkBuilder};
 use super::helm::{self, Chart};
 use super::plan::{File, Plan, Task};
 use super::{Options, display_name, kustomize, load};
+use crate::model::Standing;
 
 /// `root` is `given` made absolute.
 pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &Options) {
@@ -53,7 +54,8 @@ pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &O
             plan.add(path.into(), Task::Skipped { name: name(path), reason });
         } else if has_manifest_extension(path) && !is_folder(entry) {
             let (name, folder) = (name(path), folder.clone());
-            let file = File { name, path: target(), folder, is_discovered: true, is_beside_chart };
+            let standing = Standing { is_discovered: true, is_beside_chart, is_patch: false };
+            let file = File { name, path: target(), folder, standing };
             plan.add(file.path.clone(), Task::File(file));
         }
     }
@@ -61,8 +63,10 @@ pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &O
 
 fn walker(root: &Path, options: &Options) -> ignore::Walk {
     // A folder that is excluded whole, and named all the same, is wanted.
-    let exclude =
-        options.exclude.clone().filter(|exclude| options.discovered || !exclude.covers(&root.join("\0")));
+    let exclude = options
+        .exclude
+        .clone()
+        .filter(|exclude| options.discovered || !exclude.covers(&root.join("any-name")));
     // Outside a repository, nothing says where the .gitignore files above would stop.
     let is_in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
     WalkBuilder::new(root)

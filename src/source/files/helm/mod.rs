@@ -86,7 +86,13 @@ pub(super) fn read(chart: &Chart, options: &Options) -> Input {
             let text = Arc::new(text);
             let origin = Origin::Rendered(Box::new(Templates::of_chart(chart, &text)));
             let unit = Arc::new(chart.path.join(CHART_FILE));
-            let source = Source { name: chart.name.clone(), unit, text: Some(text), origin };
+            let source = Source {
+                name: chart.name.clone(),
+                unit,
+                text: Some(text),
+                origin,
+                standing: Default::default(),
+            };
             return manifest::read(source, Reading::under(options));
         }
         Err(Failure::NotInstalled) => "a chart, and `helm` is not on the PATH".to_owned(),

@@ -62,7 +62,8 @@ pub(super) fn read(given: &Path, options: &Options) -> Input {
         Ok(text) => {
             let origin = Origin::Rendered(Box::new(trace::Origins::new(folder)));
             let unit = Arc::new(absolute.join(FILE_NAMES[0]));
-            let source = Source { name, unit, text: Some(Arc::new(text)), origin };
+            let source =
+                Source { name, unit, text: Some(Arc::new(text)), origin, standing: Default::default() };
             return manifest::read(source, Reading::under(options));
         }
         Err(Failure::NotInstalled) => {

@@ -7,13 +7,13 @@
 
 extern crate self as kubectl_pitfalls;
 
-#[path = "../../src/document/mod.rs"]
+#[path = "../../../src/document/mod.rs"]
 pub mod document;
-#[path = "../../tests/reading/invariants.rs"]
+#[path = "../../../tests/reading/invariants.rs"]
 mod invariants;
-#[path = "../../src/model/mod.rs"]
+#[path = "../../../src/model/mod.rs"]
 pub mod model;
-#[path = "../../src/source"]
+#[path = "../../../src/source"]
 pub mod source {
     pub mod files;
 }
