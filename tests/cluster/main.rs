@@ -10,6 +10,8 @@ mod support;
 mod client;
 mod control_plane;
 mod credentials;
+mod deploy;
+mod examples;
 mod fix;
 mod live;
 mod mock;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use http::StatusCode;
 use indicatif::{HumanCount, ProgressBar};
 
 use super::api::{Api, Failure, JSON};
@@ -93,8 +92,8 @@ impl Cluster {
 
     /// Lists in such a namespace succeed, and are empty. False also if the user may not ask.
     pub fn lacks_namespace(&self, name: &str) -> bool {
-        let reply = self.api.get(&format!("/api/v1/namespaces/{name}"), JSON);
-        reply.is_err_and(|failure| failure.is(StatusCode::NOT_FOUND))
+        let path = format!("/api/v1/namespaces?limit=1&fieldSelector=metadata.name%3D{name}");
+        self.api.get_json(&path, JSON).is_ok_and(|list: serde_json::Value| list["items"][0].is_null())
     }
 }
 

@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""Measures live scans: on a real API server beside curl and kubectl, and on a large cluster's replayed pages."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import live_objects as objects
+from live_servers import TOKEN, find_program, real_server, replaying_server
+
+# Linux counts a parent's memory in its child's peak, so each command is started from a fresh, small interpreter.
+STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+figures = os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
+print("\\n", *figures, file=sys.stderr)
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Median times, and the highest peak."""
+
+    wall_seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def run_once(command: list[str], output: Path, expected_code: int) -> Cost:
+    with output.open("wb") as stdout:
+        timed = [sys.executable, "-S", "-c", STOPWATCH, *command]
+        stderr = subprocess.run(timed, stdout=stdout, stderr=subprocess.PIPE, text=True, check=True).stderr
+    code, wall, cpu, peak = map(float, stderr.split()[-4:])
+    if code != expected_code:
+        raise ValueError(f"{command[0]} exited with {code:.0f}: {stderr}")
+    return Cost(wall, cpu, peak / 1e6)
+
+
+def summarise(costs: list[Cost]) -> Cost:
+    return Cost(
+        statistics.median(cost.wall_seconds for cost in costs),
+        statistics.median(cost.cpu_seconds for cost in costs),
+        max(cost.peak_megabytes for cost in costs),
+    )
+
+
+def scan(binary: Path, kubeconfig: Path, pods: int) -> Cost:
+    """Fails unless the scan found exactly the Deployments that have the pitfall."""
+    report = kubeconfig.with_name("report.json")
+    command = [str(binary), "scan", "-A", "-o", "json", "--no-config", "--kubeconfig", str(kubeconfig)]
+    cost = run_once(command, report, expected_code=1)
+    findings = json.loads(report.read_bytes())["findings"]
+    kinds = [finding["object"]["kind"] for finding in findings if finding["rule"] == "gitrepo-volume"]
+    expected = len(range(0, pods // objects.PODS_PER_APP, objects.APPS_PER_PITFALL))
+    if kinds != ["Deployment"] * expected:
+        raise ValueError(f"gitrepo-volume was reported on {len(kinds)} objects, not on {expected} Deployments")
+    return cost
+
+
+def measure_real(binary: Path, pods: int = 5000, runs: int = 5) -> dict[str, Cost]:
+    """The costs of `scan`, `curl` and `kubectl`. The scan lists every kind that it needs; the others only five."""
+    with tempfile.TemporaryDirectory() as folder, real_server(Path(folder), pods) as server:
+        output = Path(folder, "output")
+        curl = [find_program("curl"), "--silent", "--fail", "--fail-early", "--compressed", "--noproxy", "*"]
+        # The server indents its JSON for a client that calls itself curl.
+        curl += ["--user-agent", "bench", "--cacert", str(server.certificate), "--oauth2-bearer", TOKEN]
+        curl += [word for url in server.page_urls() for word in ("--output", "/dev/null", url)]
+        kubectl = [find_program("kubectl"), "get", ",".join(objects.KINDS), "-A", "-o", "json"]
+        kubectl += ["--kubeconfig", str(server.kubeconfig), "--cache-dir", folder]
+        # In turns, so that a change in the machine's load hits both.
+        pairs = [(scan(binary, server.kubeconfig, pods), run_once(curl, output, 0)) for _ in range(runs)]
+        return {
+            "scan": summarise([own for own, _ in pairs]),
+            "curl": summarise([limit for _, limit in pairs]),
+            "kubectl": summarise([run_once(kubectl, output, 0) for _ in range(min(runs, 3))]),
+        }
+
+
+def measure_replayed(binary: Path, pods: int = 150_000, runs: int = 3) -> Cost:
+    with tempfile.TemporaryDirectory() as folder, replaying_server(Path(folder), pods) as kubeconfig:
+        return summarise([scan(binary, kubeconfig, pods) for _ in range(runs)])
+
+
+def print_row(work: str, cost: Cost) -> None:
+    figures = f"{cost.wall_seconds:.2f} s | {cost.cpu_seconds:.2f} s | {cost.peak_megabytes:.0f} MB"
+    print(f"| {work} | {figures} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path, help="a release build of kubectl-pitfalls")
+    parser.add_argument("--real", type=int, default=5000, metavar="PODS", help="on the real server; 0 leaves it out")
+    parser.add_argument("--replayed", type=int, default=150_000, metavar="PODS", help="in pages; 0 leaves them out")
+    args = parser.parse_args()
+    print("| Work | Wall | CPU | Peak memory |\n|---|--:|--:|--:|")
+    try:
+        if args.real:
+            for client, cost in measure_real(args.binary, args.real).items():
+                print_row(f"{args.real:,} Pods, {client}", cost)
+        if args.replayed:
+            print_row(f"{args.replayed:,} Pods, scan", measure_replayed(args.binary, args.replayed))
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+        sys.exit(f"{parser.prog}: {error}")
+
+
+if __name__ == "__main__":
+    main()
