@@ -154,7 +154,9 @@ class PageWriter:
 
     def store(self, resource: str, item: Json) -> Json:
         if resource not in self.managed_fields:
-            self.managed_fields[resource] = [{"manager": "bench", "fieldsType": "FieldsV1", "fieldsV1": field_set(item)}]
+            self.managed_fields[resource] = [
+                {"manager": "bench", "fieldsType": "FieldsV1", "fieldsV1": field_set(item)}
+            ]
         uid = objects.digest(resource + item["metadata"]["name"])[:36]
         item["metadata"] |= {"uid": uid, "managedFields": self.managed_fields[resource]}
         if len(self.items[resource]) == PAGE_SIZE:
@@ -188,7 +190,10 @@ def write_pages(folder: Path, pods: int) -> None:
             if own_version == api_version
         ]
         versions = [{"version": "v1", "freshness": "Current", "resources": resources}]
-        replies[root] = {"kind": "APIGroupDiscoveryList", "items": [{"metadata": {"name": group}, "versions": versions}]}
+        replies[root] = {
+            "kind": "APIGroupDiscoveryList",
+            "items": [{"metadata": {"name": group}, "versions": versions}],
+        }
     for name, reply in replies.items():
         (folder / f"{name}-0.gz").write_bytes(gzip.compress(json.dumps(reply).encode()))
 

@@ -148,9 +148,10 @@ fn files_and_the_cluster_give_the_same_findings() {
         if is_movable {
             objects.push(namespace(&case.name));
             objects.extend(own().map(|object| {
-                let mut object = object.node().to_json();
-                object["metadata"]["namespace"] = json!(case.name);
-                object
+                let mut moved = object.node().to_json();
+                (moved["apiVersion"], moved["kind"]) = (json!(object.api_version), json!(object.kind));
+                moved["metadata"]["namespace"] = json!(case.name);
+                moved
             }));
         }
     }
