@@ -61,6 +61,22 @@ fn a_comment_covers_one_item_of_a_list_of_objects() {
     let item = |name| format!("- {}", textwrap::indent(&with_git_repo(name), "  ").trim_start());
     let run = scan(&format!("apiVersion: v1\nkind: List\nitems:\n{}{COMMENT}\n{}", item("a"), item("b")));
     assert_eq!(run.reported(GIT_REPO), ["a"]);
+    let run = scan(&format!(
+        "apiVersion: v1\nkind: List\nitems:\n{}# pitfalls: ignore x\n{}",
+        item("a"),
+        item("b")
+    ));
+    assert_eq!(run.reported(STALE), ["b"]);
+}
+
+#[test]
+fn a_comment_holds_in_rendered_input_and_is_given_no_rendered_line() {
+    let pod_spec = format!("{COMMENT}\n{}# pitfalls: ignore typo,{CAP}\n", git_repos(&["code"]));
+    let stream = format!("---\n# Source: web/templates/a.yaml\n{}", deployment("shop", &pod_spec));
+    let run = Run::of(Project::new(&[]).command().args(["scan", "-", "-ojson"]).write_stdin(stream));
+    assert_eq!(run.code, 0);
+    assert_eq!(run.each(STALE, "/location/file"), ["web/templates/a.yaml"]);
+    assert_eq!(run.each(STALE, "/location/line"), ["null"]);
 }
 
 #[test]

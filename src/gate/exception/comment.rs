@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Exception, Scope, names};
 use crate::document::{Node, Span, Text};
-use crate::model::{Object, Site};
+use crate::model::{Object, Origin, Site};
 
 /// A line of a text. Texts are told apart by address, as the scan keeps them all alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,18 +23,21 @@ impl Line {
     }
 }
 
-/// The exceptions in the comments of the object's document, and the comments that cannot be read.
+/// The exceptions in the comments of one document, which a List's items share, and those that cannot be read.
 pub(super) fn read(
-    object: &Arc<Object>,
+    objects: &[&Arc<Object>],
     found: &mut Vec<Exception<'_>>,
     malformed: &mut Vec<(Site, String)>,
 ) {
-    let Some(text) = object.tree.text() else { return };
-    for &comment in &object.tree.directives {
+    let [first, ..] = objects else { return };
+    let Some(text) = first.tree.text() else { return };
+    for &comment in &first.tree.directives {
         let Some(directive) = directive(text.slice(comment)) else { continue };
-        let site = |span| Site { span: Some(span), ..Site::of(object, object.root) };
         let list = rule_list(directive).unwrap_or_default();
         let (line, is_above) = target(text, comment);
+        let started =
+            objects.partition_point(|object| Line::at(text, object.node().span()).number <= line.number);
+        let site = |span| site_of_comment(objects[started.saturating_sub(1)], span);
         let before = found.len();
         found.extend(names(list).map(|(rule, container)| {
             let start = rule.as_ptr().addr() - text.content.as_ptr().addr();
@@ -45,6 +48,13 @@ pub(super) fn read(
             malformed.push((site(comment), directive.trim().to_owned()));
         }
     }
+}
+
+fn site_of_comment(object: &Arc<Object>, span: Span) -> Site {
+    let site = Site::of(object, object.root);
+    // In a template only fields can be found again, and the line of the object is not that of the comment.
+    let node = site.node.filter(|_| !matches!(site.source.origin, Origin::Rendered(_)));
+    Site { span: Some(span), node, ..site }
 }
 
 /// The lines on which a comment covers this site, each with whether only one from above does.

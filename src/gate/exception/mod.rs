@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 pub use annotation::ANNOTATION;
 use comment::Line;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::config::{Config, IgnoreEntry};
 use crate::document::NodeId;
@@ -56,14 +57,12 @@ pub(super) struct Exceptions<'a> {
 impl<'a> Exceptions<'a> {
     pub fn gather(input: &Input, config: &'a Config) -> Self {
         let (mut all, mut malformed) = (Vec::new(), Vec::new());
-        // The items of a List share a document.
-        let mut documents = FxHashSet::default();
-        for object in &input.objects {
-            if !object.tree.directives.is_empty() && documents.insert(Arc::as_ptr(&object.tree)) {
-                comment::read(object, &mut all, &mut malformed);
-            }
-            annotation::read(object, &mut all);
+        let mut documents: IndexMap<_, Vec<_>> = IndexMap::new();
+        for object in input.objects.iter().filter(|object| !object.tree.directives.is_empty()) {
+            documents.entry(Arc::as_ptr(&object.tree)).or_default().push(object);
         }
+        documents.values().for_each(|objects| comment::read(objects, &mut all, &mut malformed));
+        input.objects.iter().for_each(|object| annotation::read(object, &mut all));
         all.extend(config.ignore.iter().map(|entry| {
             Exception::new(&entry.rule, entry.container.as_deref(), entry.site.clone(), Scope::Config(entry))
         }));
