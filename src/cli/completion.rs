@@ -5,6 +5,7 @@ use clap::{Arg, Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
 use super::setup::ConfigArgs;
+use super::words::awaiting_value;
 use super::{Cli, Error, Outcome, Output};
 use crate::rule::RuleSet;
 
@@ -69,12 +70,12 @@ fn candidates(root: &Command, before: &[String], typed: &str) -> (Vec<Candidate>
     let (mut command, mut open_flag) = (root, None);
     for word in before {
         if open_flag.take().is_none() {
-            open_flag = flag(command, word).filter(|arg| arg.get_action().takes_values());
+            open_flag = awaiting_value(command, word);
             command = command.find_subcommand(word).unwrap_or(command);
         }
     }
     let help = |text: Option<&clap::builder::StyledStr>| text.map(ToString::to_string).unwrap_or_default();
-    let joined = typed.split_once('=').and_then(|(name, _)| flag(command, name));
+    let joined = typed.split_once('=').and_then(|(name, _)| awaiting_value(command, name));
     if let Some(arg) = open_flag.or(joined) {
         return values(arg, typed);
     }
@@ -89,13 +90,6 @@ fn candidates(root: &Command, before: &[String], typed: &str) -> (Vec<Candidate>
     let commands =
         commands.map(|command| (command.get_name().to_owned(), help(command.get_about()))).collect();
     command.get_positionals().next().map_or((commands, false), |arg| values(arg, typed))
-}
-
-fn flag<'a>(command: &'a Command, word: &str) -> Option<&'a Arg> {
-    command.get_arguments().find(|arg| {
-        arg.get_long().is_some_and(|long| word.strip_prefix("--") == Some(long))
-            || arg.get_short().is_some_and(|short| word == format!("-{short}"))
-    })
 }
 
 fn values(arg: &Arg, typed: &str) -> (Vec<Candidate>, bool) {

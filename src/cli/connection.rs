@@ -1,10 +1,9 @@
 //! kubectl's flags for choosing a cluster and a part of it. kubectl parses none for a plugin.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser};
+use clap::Args;
 use kube::config::{AuthInfo, Cluster};
 
 use crate::source::cluster::{Kubeconfig, Overrides, Selector};
@@ -13,78 +12,78 @@ use crate::source::cluster::{Kubeconfig, Overrides, Selector};
 #[command(next_help_heading = "Cluster")]
 pub struct Connection {
     /// The namespace to scan; with PATHs, the one for objects that name none
-    #[arg(short, long, global = true, value_parser = namespace)]
+    #[arg(short, long, value_parser = namespace)]
     pub namespace: Option<String>,
     /// Scan every namespace, and the cluster-scoped objects
-    #[arg(short = 'A', long, global = true)]
+    #[arg(short = 'A', long)]
     pub all_namespaces: bool,
     /// Report only on objects with these labels, such as app=web,tier!=db
-    #[arg(short = 'l', long, global = true)]
+    #[arg(short = 'l', long)]
     pub selector: Option<Selector>,
     /// The kubeconfig context; repeat it to scan several clusters at once
-    #[arg(long = "context", global = true, value_name = "NAME")]
+    #[arg(long = "context", value_name = "NAME")]
     pub contexts: Vec<String>,
     /// Scan every context of the kubeconfig
-    #[arg(long, global = true, conflicts_with = "contexts")]
+    #[arg(long, conflicts_with = "contexts")]
     pub all_contexts: bool,
     /// Use this file, not KUBECONFIG or ~/.kube/config
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
     /// The deadline of each request, such as 10s or 2m; 0 for none [default: 30s]
-    #[arg(long, global = true, value_name = "DURATION", value_parser = duration)]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub request_timeout: Option<Duration>,
     #[command(flatten)]
     access: Access,
 }
 
-#[derive(Args, Clone, Debug, Default)]
+#[derive(Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Cluster access, as in kubectl")]
 struct Access {
     /// The kubeconfig's cluster to use
-    #[arg(long, global = true, hide_short_help = true, value_name = "NAME")]
+    #[arg(long, hide_short_help = true, value_name = "NAME")]
     cluster: Option<String>,
     /// The kubeconfig's user to use
-    #[arg(long, global = true, hide_short_help = true, value_name = "NAME")]
+    #[arg(long, hide_short_help = true, value_name = "NAME")]
     user: Option<String>,
     /// The address of the API server
-    #[arg(short, long, global = true, hide_short_help = true, value_name = "URL")]
+    #[arg(short, long, hide_short_help = true, value_name = "URL")]
     server: Option<String>,
     /// A bearer token
-    #[arg(long, global = true, hide_short_help = true)]
+    #[arg(long, hide_short_help = true)]
     token: Option<String>,
     /// For basic authentication
-    #[arg(long, global = true, hide_short_help = true)]
+    #[arg(long, hide_short_help = true)]
     username: Option<String>,
     /// For basic authentication
-    #[arg(long, global = true, hide_short_help = true)]
+    #[arg(long, hide_short_help = true)]
     password: Option<String>,
     /// Impersonate this user or ServiceAccount
-    #[arg(long = "as", global = true, hide_short_help = true, value_name = "USER")]
+    #[arg(long = "as", hide_short_help = true, value_name = "USER")]
     as_user: Option<String>,
     /// Impersonate this group; repeatable
-    #[arg(long, global = true, hide_short_help = true, value_name = "GROUP")]
+    #[arg(long, hide_short_help = true, value_name = "GROUP")]
     as_group: Vec<String>,
     /// Impersonate this UID
-    #[arg(long, global = true, hide_short_help = true, value_name = "UID")]
+    #[arg(long, hide_short_help = true, value_name = "UID")]
     as_uid: Option<String>,
     /// Trust this certificate authority
-    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    #[arg(long, hide_short_help = true, value_name = "FILE")]
     certificate_authority: Option<String>,
     /// A client certificate
-    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    #[arg(long, hide_short_help = true, value_name = "FILE")]
     client_certificate: Option<String>,
     /// The client certificate's key
-    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    #[arg(long, hide_short_help = true, value_name = "FILE")]
     client_key: Option<String>,
     /// The name to expect in the server's certificate
-    #[arg(long, global = true, hide_short_help = true, value_name = "NAME")]
+    #[arg(long, hide_short_help = true, value_name = "NAME")]
     tls_server_name: Option<String>,
     /// Do not check the server's certificate
-    #[arg(long, global = true, hide_short_help = true, value_name = "BOOL")]
+    #[arg(long, hide_short_help = true, value_name = "BOOL")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     insecure_skip_tls_verify: Option<bool>,
     /// Do not ask for gzip
-    #[arg(long, global = true, hide_short_help = true, value_name = "BOOL")]
+    #[arg(long, hide_short_help = true, value_name = "BOOL")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     disable_compression: Option<bool>,
 }
@@ -100,6 +99,15 @@ impl Connection {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether a flag was given that only means something to a cluster.
+    pub fn names_a_cluster(&self) -> bool {
+        self.all_namespaces
+            || !self.contexts.is_empty()
+            || self.kubeconfig.is_some()
+            || self.request_timeout.is_some()
+            || self.access != Access::default()
     }
 
     pub fn is_fleet(&self) -> bool {
@@ -133,17 +141,6 @@ impl Connection {
             Overrides { cluster_name: given(flags.cluster), user_name: given(flags.user), cluster, user };
         Kubeconfig::load(self.kubeconfig.as_deref(), overrides)
     }
-}
-
-/// Of a flag that is repeated on both sides of `scan`, clap would drop the values before it, and a cluster with them.
-pub fn flags_after_scan(mut words: Vec<OsString>) -> Vec<OsString> {
-    let is_command = |&at: &usize| words[at] == "scan" && super::Cli::try_parse_from(&words[..=at]).is_ok();
-    if words.get(1).is_some_and(|first| first != "scan")
-        && let Some(at) = (2..words.len()).find(is_command)
-    {
-        words[1..=at].rotate_right(1);
-    }
-    words
 }
 
 fn namespace(text: &str) -> Result<String, String> {

@@ -12,6 +12,7 @@ mod scan;
 mod scan_args;
 mod setup;
 mod test;
+mod words;
 
 use std::process::ExitCode;
 
@@ -38,8 +39,6 @@ struct Cli {
     #[arg(short, long, global = true, value_name = "N", display_order = 901)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
-    #[command(flatten)]
-    connection: connection::Connection,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -84,7 +83,7 @@ pub fn main() -> ExitCode {
     let (result, output) = if words.next().as_deref() == Some("__complete") {
         (completion::answer(&words.collect::<Vec<_>>(), Output::default()), Output::default())
     } else {
-        let cli = Cli::parse_from(connection::flags_after_scan(std::env::args_os().collect()));
+        let cli = Cli::parse_from(words::scan_first(std::env::args_os().collect()));
         (run(&cli), cli.output)
     };
     let outcome = result.unwrap_or_else(|error| {
@@ -94,13 +93,13 @@ pub fn main() -> ExitCode {
     ExitCode::from(outcome as u8)
 }
 
-fn run(Cli { command, output, jobs, connection }: &Cli) -> Result<Outcome, Error> {
+fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
     if let Some(jobs) = jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(*jobs));
         pool.build_global().map_err(|error| format!("cannot start {jobs} threads: {error}"))?;
     }
     match command {
-        Command::Scan(args) => scan::run(args, connection, *output),
+        Command::Scan(args) => scan::run(args, *output),
         Command::Fix(args) => fix::run(args, *output),
         Command::Explain(args) => rules::explain(args, *output),
         Command::Rules(args) => rules::list(args, *output),

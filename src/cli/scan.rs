@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::connection::Connection;
 use super::scan_args::{ReportFile, ScanArgs};
 use super::setup::{Setup, check_upgrade};
 use super::{Error, Outcome, Output, live};
@@ -14,13 +13,13 @@ use crate::report;
 use crate::scan::Report;
 use crate::source::files;
 
-pub fn run(args: &ScanArgs, connection: &Connection, output: Output) -> Result<Outcome, Error> {
+pub fn run(args: &ScanArgs, output: Output) -> Result<Outcome, Error> {
     args.check()?;
     let setup = Setup::new(&args.rules, args.settings(), &args.paths())?;
     let mut baseline = open_baseline(args, &setup)?;
 
-    let (input, mut report) = read_and_check(args, connection, &setup)?;
-    let clusters = Scanned::Clusters { has_selector: connection.selector.is_some() };
+    let (input, mut report) = read_and_check(args, &setup)?;
+    let clusters = Scanned::Clusters { has_selector: args.connection.selector.is_some() };
 
     if let Some((known, path)) = baseline.as_mut().zip(args.write_baseline.as_ref()) {
         match known.update(&report, input.as_ref().map_or(clusters, Scanned::Files), &setup.gate) {
@@ -59,11 +58,8 @@ pub fn run(args: &ScanArgs, connection: &Connection, output: Output) -> Result<O
 }
 
 /// The input is that of the files, if any were named.
-fn read_and_check(
-    args: &ScanArgs,
-    connection: &Connection,
-    setup: &Setup,
-) -> Result<(Option<Input>, Report), Error> {
+fn read_and_check(args: &ScanArgs, setup: &Setup) -> Result<(Option<Input>, Report), Error> {
+    let connection = &args.connection;
     let is_live = args.live || !args.reads_files();
     // The config's version describes the files' target; a cluster tells its own.
     let settings = if is_live { args.settings() } else { setup.settings };
@@ -75,7 +71,12 @@ fn read_and_check(
     connection.check_for_files(is_live)?;
     let namespace = if is_live { Some(live::namespace(connection)?) } else { connection.namespace.clone() };
     let input = files::read(&files::Options { namespace, ..args.file_options(setup.file_options()) });
-    let report = if is_live { scan_cluster(Some(&input))? } else { setup.check(&input, &settings) };
+    let mut report = if is_live { scan_cluster(Some(&input))? } else { setup.check(&input, &settings) };
+    if !is_live && connection.names_a_cluster() {
+        report
+            .notices
+            .push("no cluster was contacted: with a PATH, the cluster's flags need --live".to_owned());
+    }
     Ok((Some(input), report))
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, ValueEnum, ValueHint};
 
+use super::connection::Connection;
 use super::setup::RuleArgs;
 use crate::gate::{FailOn, paths};
 use crate::model::Version;
@@ -101,6 +102,9 @@ pub struct ScanArgs {
     /// Draw every finding in full
     #[arg(long, help_heading = "Output")]
     pub all: bool,
+
+    #[command(flatten)]
+    pub connection: Connection,
 }
 
 #[derive(Clone, Debug)]

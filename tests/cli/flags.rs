@@ -64,6 +64,10 @@ fn flags_that_cannot_take_effect_are_refused() {
         ("scan --live", "needs a PATH"),
         ("scan --discovered", "needs a PATH"),
         ("scan -k skipped --values a", "needs a PATH"),
+        ("rules -n shop", "unexpected argument '-n'"),
+        ("--context prod fix .", "unexpected argument '--context'"),
+        ("-n Shop scan .", "lower-case"),
+        ("scan . -l app=web", "cannot be used with a PATH"),
         ("explain", "Usage: kubectl pitfalls explain"),
         ("explain gitrepo", "`gitrepo-volume`"),
         ("completion", "Usage: kubectl pitfalls completion"),
@@ -71,6 +75,13 @@ fn flags_that_cannot_take_effect_are_refused() {
         project.run(&words(args)).assert_refused(&[part]);
     }
     project.run(&[]).assert_refused(&["Usage: kubectl pitfalls"]);
+}
+
+#[test]
+fn flags_may_stand_before_scan_and_idle_ones_are_mentioned() {
+    let run = project().run(&words("--context scan -n shop --color=never scan error.yaml -o json"));
+    assert_eq!(run.each(GIT_REPO, "/object/namespace"), ["shop"]);
+    assert!(run.json()["notices"].to_string().contains("need --live"));
 }
 
 #[test]

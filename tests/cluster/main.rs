@@ -13,6 +13,7 @@ mod credentials;
 mod deploy;
 mod examples;
 mod fix;
+mod gate;
 mod live;
 mod mock;
 mod objects;

@@ -1,0 +1,37 @@
+//! Exceptions and the baseline in a live scan.
+
+use serde_json::json;
+
+use crate::control_plane::ControlPlane;
+use crate::objects::{PITFALL, deployment, manifest};
+use crate::support::Project;
+
+#[test]
+fn annotations_the_config_and_the_baseline_hold_in_a_cluster() {
+    let Some(server) = ControlPlane::shared() else { return };
+    let mut excused = deployment("excused");
+    excused["spec"]["template"]["metadata"]["annotations"] = json!({"kubectl-pitfalls/ignore": PITFALL});
+    server.fill_namespace("gate-a", &manifest(&[excused, deployment("listed"), deployment("old")]));
+    server.fill_namespace("gate-b", &manifest(&[deployment("other")]));
+    let config = format!("kubeVersion: 1.20\nignore: [{{rule: {PITFALL}, object: Deployment/listed}}]");
+    let project = Project::new(&[("config", &server.config().to_string()), (".pitfalls.yaml", &config)]);
+    let scan = |namespace, more: &[&str]| {
+        project.scan(&[&["--kubeconfig", "config", "--rule", PITFALL, "-n", namespace], more].concat())
+    };
+
+    let run = scan("gate-a", &[]);
+    assert_eq!(run.reported(PITFALL), ["old"]);
+    assert_eq!(run.json()["summary"]["suppressed"], 2);
+    assert_ne!(run.json()["summary"]["kubeVersion"], "1.20");
+
+    for namespace in ["gate-a", "gate-b"] {
+        assert_eq!(scan(namespace, &["--write-baseline", "known.json"]).code, 0);
+    }
+    server.create("gate-a", &deployment("new"));
+    assert_eq!(scan("gate-a", &["--baseline", "known.json"]).reported(PITFALL), ["new"]);
+
+    server.kubectl(&["delete", "deployment", "old", "-n", "gate-a"]);
+    scan("gate-a", &["--write-baseline", "known.json"]);
+    let stored = std::fs::read_to_string(project.path("known.json")).unwrap();
+    assert_eq!(["/old", "/new", "/other"].map(|name| stored.contains(name)), [false, true, true]);
+}
