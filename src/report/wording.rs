@@ -22,11 +22,11 @@ pub fn list(items: &[String]) -> String {
 /// The longest list that [`first_few`] gives whole.
 pub const FEW: usize = 4;
 
-/// `a, b, c and 62 more`
-pub fn first_few(items: &[&str]) -> String {
+/// `a`, `b`, `c` and `62 more`
+pub fn first_few(items: &[&str]) -> Vec<String> {
     let shown = if items.len() > FEW { FEW - 1 } else { items.len() };
     let rest = (shown < items.len()).then(|| format!("{} more", items.len() - shown));
-    list(&items[..shown].iter().map(|&item| item.to_owned()).chain(rest).collect::<Vec<_>>())
+    items[..shown].iter().map(|&item| item.to_owned()).chain(rest).collect()
 }
 
 /// `k8s/shop.yaml:21:13`, or the file alone where the line is not known.
@@ -51,11 +51,18 @@ pub fn owner(site: &Site) -> Option<String> {
 
 /// What a finding is about: its object or the cluster, with the context if it has one.
 pub fn subject(finding: &Finding) -> Option<String> {
-    let subject = finding.site.as_ref().map_or_else(|| Some("the cluster".to_owned()), owner)?;
-    Some(match &finding.context {
+    Some(in_context(bare_subject(finding)?, finding))
+}
+
+pub fn bare_subject(finding: &Finding) -> Option<String> {
+    finding.site.as_ref().map_or_else(|| Some("the cluster".to_owned()), owner)
+}
+
+pub fn in_context(subject: String, finding: &Finding) -> String {
+    match &finding.context {
         Some(context) => format!("{subject}, context {context}"),
         None => subject,
-    })
+    }
 }
 
 pub fn location(finding: &Finding) -> Option<Location> {

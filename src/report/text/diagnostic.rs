@@ -11,13 +11,18 @@ pub fn draw(text: &mut String, case: &Case<'_>, with_note: bool, style: Style) {
     style.paragraph(text, (&format!("{tag}: "), 4), Ink::Strong, &finding.message);
 
     let mut windows = window::windows(finding, style.width);
-    if let Some(first) = windows.first_mut().filter(|_| !case.other_nodes.is_empty()) {
-        first.subject += &format!(" and {}", wording::count(case.other_nodes.len(), "more node"));
+    if let Some(first) = windows.first_mut() {
+        first.subject = case.describe(&first.subject);
     }
     frame::draw(text, &windows, finding.severity, style);
 
-    if !case.other_nodes.is_empty() {
-        style.tagged(text, (Ink::Strong, "nodes:"), Ink::Plain, &wording::first_few(&case.other_nodes));
+    if case.others() > 0 {
+        style.tagged(
+            text,
+            (Ink::Strong, "nodes:"),
+            Ink::Plain,
+            &wording::list(&wording::first_few(&case.nodes)),
+        );
     }
     if !finding.help.is_empty() {
         style.tagged(text, (Ink::Good, "help:"), Ink::Plain, &finding.help);

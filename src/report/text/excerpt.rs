@@ -87,7 +87,11 @@ impl Excerpt<'_> {
         let whole = whole || !labels.is_empty() && is_small(node);
         let entry = format!("{}: {}", quoted(node.key()), value.unwrap_or_default());
         self.rows.push(Row::made_up(indent, entry.trim_end(), labels, self.columns));
+        let before = self.rows.len();
         self.add_children(node, &" ".repeat(indent.len() + 2), whole);
+        if self.rows.len() == before && node.children().next().is_some() {
+            self.rows[before - 1].text += " …";
+        }
     }
 }
 

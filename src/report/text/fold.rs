@@ -1,6 +1,6 @@
 //! Decides what is drawn in full, what takes a line, and what is only counted.
 
-use crate::report::grouping;
+use crate::report::{grouping, wording};
 use crate::rule::Severity;
 use crate::scan::Finding;
 
@@ -10,7 +10,22 @@ const DRAWN: usize = 2;
 /// A finding, standing also for the equal ones on other Nodes.
 pub struct Case<'a> {
     pub finding: &'a Finding,
-    pub other_nodes: Vec<&'a str>,
+    pub nodes: Vec<&'a str>,
+}
+
+impl Case<'_> {
+    pub fn others(&self) -> usize {
+        self.nodes.len().saturating_sub(1)
+    }
+
+    /// `Node a and 211 more nodes, context prod`
+    pub fn describe(&self, subject: &str) -> String {
+        let subject = match self.others() {
+            0 => subject.to_owned(),
+            others => format!("{subject} and {}", wording::count(others, "more node")),
+        };
+        wording::in_context(subject, self.finding)
+    }
 }
 
 pub enum Entry<'a> {
@@ -24,7 +39,7 @@ pub enum Entry<'a> {
 impl Entry<'_> {
     pub fn is_folded(&self) -> bool {
         match self {
-            Self::Drawn { case, .. } => !case.other_nodes.is_empty(),
+            Self::Drawn { case, .. } => case.others() > 0,
             Self::Listed { .. } | Self::Counted { .. } => true,
             Self::Section { .. } | Self::Gap => false,
         }
@@ -40,7 +55,7 @@ pub fn arrange(findings: &[Finding], unfold: bool) -> Vec<Entry<'_>> {
         entries.extend(has_sections.then_some(Entry::Section { upgrade: section[0][0].upgrade }));
         for group in section {
             if unfold {
-                let cases = group.iter().map(|finding| Case { finding, other_nodes: Vec::new() });
+                let cases = group.iter().map(|finding| Case { finding, nodes: Vec::new() });
                 entries.extend(cases.flat_map(|case| [Entry::Drawn { case, with_note: true }, Entry::Gap]));
             } else {
                 fold(&mut entries, group);
@@ -54,7 +69,7 @@ fn fold<'a>(entries: &mut Vec<Entry<'a>>, group: &[&'a Finding]) {
     let mut cases = cases(group).enumerate();
     if group[0].severity == Severity::Info {
         if let Some((_, case)) = cases.next() {
-            let rest = group.len() - 1 - case.other_nodes.len();
+            let rest = group.len() - 1 - case.others();
             entries.push(Entry::Drawn { case, with_note: true });
             entries.extend((rest > 0).then_some(Entry::Counted { rest }));
         }
@@ -92,7 +107,7 @@ fn cases<'a>(group: &[&'a Finding]) -> impl Iterator<Item = Case<'a>> {
     });
     alike.into_values().map(|alike| Case {
         finding: alike[0].1,
-        other_nodes: alike[1..].iter().filter_map(|(_, finding)| node_name(finding)).collect(),
+        nodes: alike.iter().filter_map(|(_, finding)| node_name(finding)).collect(),
     })
 }
 

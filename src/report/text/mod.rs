@@ -53,10 +53,8 @@ fn listed(text: &mut String, case: &Case<'_>, is_first: bool, repeats_message: b
     let finding = case.finding;
     let place =
         wording::location(finding).map(|location| style.paint(Ink::Place, &wording::place(&location)));
-    let subject = wording::subject(finding).map(|subject| match case.other_nodes.len() {
-        0 => style.paint(Ink::Plain, &subject),
-        others => style.paint(Ink::Plain, &format!("{subject} and {}", wording::count(others, "more node"))),
-    });
+    let subject =
+        wording::bare_subject(finding).map(|subject| style.paint(Ink::Plain, &case.describe(&subject)));
     let message = (!repeats_message).then(|| style.paint(Ink::Faint, &finding.message));
     let line = [place, subject, message].into_iter().flatten().collect::<Vec<_>>().join("  ");
     let tag = style.paint(Ink::Strong, if is_first { "also:" } else { "" });
@@ -79,7 +77,7 @@ fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> 
         let entry = match sources[..] {
             [source] => format!("{source}: {reason}"),
             _ if unfold => format!("{reason}\n{}", sources.join("\n")),
-            _ => format!("{reason}\n{}", wording::first_few(&sources)),
+            _ => format!("{reason}\n{}", wording::first_few(&sources).join("\n")),
         };
         was_folded |= !unfold && sources.len() > wording::FEW;
         add(Ink::Of(Severity::Warning), "skipped:", &entry);

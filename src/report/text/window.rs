@@ -75,9 +75,6 @@ pub fn windows(finding: &Finding, width: usize) -> Vec<Window> {
     if finding.site.is_none() {
         windows.insert(0, Window { place: None, subject: "the cluster".to_owned(), rows: Vec::new() });
     }
-    if let Some((first, context)) = windows.first_mut().zip(finding.context.as_ref()) {
-        first.subject += &format!(", context {context}");
-    }
     windows
 }
 

@@ -47,7 +47,7 @@ fn sources_skipped_for_one_reason_are_one_entry() {
     let project = project(&[]);
     (1..=65).for_each(|number| project.write(&format!("apps/{number:02}.yaml"), helm_release("app")));
     let folded = scan(&project, &["apps"]).stdout;
-    assert!(folded.matches("skipped:").count() == 1 && folded.contains("and 62 more"), "{folded}");
+    assert!(folded.matches("skipped:").count() == 1 && folded.contains(" 62 more\n"), "{folded}");
     assert!(folded.contains("65 skipped") && !folded.contains("65.yaml"), "{folded}");
     assert!(scan(&project, &["apps", "--all"]).stdout.contains("65.yaml"));
 }
@@ -115,4 +115,18 @@ fn colour_changes_nothing_but_the_colour() {
         assert_eq!(coloured.contains('\x1b'), matches!(format, "text" | "short"), "{format}");
         assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain, "{format}");
     }
+}
+
+#[test]
+fn an_excerpt_shows_the_way_to_each_mark_and_no_password() {
+    let rule = "{id: demo-env, summary: s, severity: error, target: container, fragments: true, when: 'true', \
+        at: 'container.env[1].value', message: m, help: h, labels: [{at: container.readinessProbe, text: probe}]}";
+    let env = "          env: [{name: A, value: a}, {name: DB, value: 'postgres://app:hunter2@db'}]\n";
+    let manifest = deployment("shop", 60) + "            exec: {command: [x]}\n" + env;
+    let rendered = manifest.replace("---\n", "---\n# Source: web/templates/shop.yaml\n");
+    let project = project(&[(".rules/demo-env.yaml", rule)]);
+    let [lines, excerpt] = [manifest, rendered].map(|input| {
+        Run::of(scan_command(&project).args(["-", "--rule", "demo-env"]).write_stdin(input)).stdout
+    });
+    insta::assert_snapshot!(lines + "\n" + &excerpt);
 }
