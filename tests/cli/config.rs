@@ -80,6 +80,16 @@ fn exclude_holds_from_any_folder_and_for_hooks_but_not_for_a_named_file() {
 }
 
 #[test]
+fn paths_are_relative_to_the_config() {
+    let project = project("");
+    for pattern in ["../vendor", "'**/vendor/**'"] {
+        project.write("ci/config.yaml", format!("exclude: [{pattern}, k8s]"));
+        assert_eq!(project.scan(&[".", "--config", "ci/config.yaml"]).reported(GIT_REPO), ["shop"]);
+    }
+    project.scan(&[".", "--config", "gone.yaml"]).assert_refused(&["gone.yaml"]);
+}
+
+#[test]
 fn the_search_stops_at_the_repository() {
     let project = project("rules: {gitrepo-volume: off}");
     project.write("vendor/.git", "gitdir: elsewhere");

@@ -14,6 +14,7 @@ use crate::rule::Severity;
 #[schemars(title = ".pitfalls.yaml", !default)]
 pub struct ConfigFile {
     /// The Kubernetes version that the files will run on, such as "1.33". A live scan detects its own.
+    #[schemars(extend("type" = ["string", "number"]))]
     pub kube_version: Option<Word>,
     /// The lowest severity that fails a scan; warning if omitted.
     pub fail_on: Option<FailOn>,
