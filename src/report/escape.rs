@@ -38,9 +38,21 @@ pub fn line_start(line: &str) -> Cow<'_, str> {
     if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1).into() } else { line.into() }
 }
 
-/// Text that Markdown shows as it is: no markup, HTML, table cell, link or mention.
+/// Text that Markdown shows as it is: no HTML, table cell, link or mention, and no markup but simple code spans.
 pub fn markdown(text: &str) -> String {
     let text = plain(text);
+    let parts: Vec<&str> = text.split('`').collect();
+    let is_simple = |code: &&str| !code.is_empty() && !code.contains(['|', '\\', '<']);
+    if parts.len().is_multiple_of(2) || !parts.iter().skip(1).step_by(2).all(is_simple) {
+        return without_markup(&text);
+    }
+    let pair = |pair: &[&str]| {
+        without_markup(pair[0]) + &pair.get(1).map_or_else(String::new, |code| format!("`{code}`"))
+    };
+    parts.chunks(2).map(pair).collect()
+}
+
+fn without_markup(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         match c {
@@ -100,7 +112,9 @@ mod tests {
 
     #[test]
     fn markdown_makes_no_markup() {
-        assert_eq!(markdown("<b>|[a](http://x) `*_`"), r"&lt;b&gt;\|\[a\](http\://x) \`\*\_\`");
+        assert_eq!(markdown("<b>|[a](http://x) `*_"), r"&lt;b&gt;\|\[a\](http\://x) \`\*\_");
+        assert_eq!(markdown("set_ `a_b: [c]`"), r"set\_ `a_b: [c]`");
+        assert_eq!(markdown("`a|b`"), r"\`a\|b\`");
         assert_eq!(markdown("@team #1 www.x"), "@\u{2060}team #\u{2060}1 www\\.x");
     }
 

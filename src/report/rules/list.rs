@@ -47,7 +47,7 @@ pub fn list_rules(
 
 fn table(rules: &[Arc<Rule>], style: Style, is_exportable: impl Fn(&Rule) -> bool) -> String {
     let mut rules: Vec<&Arc<Rule>> = rules.iter().collect();
-    rules.sort_by_key(|rule| (&rule.topic, &rule.id));
+    rules.sort_by_key(|rule| &rule.id);
     let id_width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
     let mut text =
         style.paint(Ink::Strong, &format!("{:id_width$}  SEVERITY  FIX  POLICY  SUMMARY", "RULE")) + "\n";
