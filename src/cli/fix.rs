@@ -7,13 +7,13 @@ use clap::ValueHint;
 use rayon::prelude::*;
 
 use super::fix_text::{Account, Mode};
-use super::setup::{RuleArgs, Setup, check_upgrade};
+use super::setup::{FactArgs, RuleArgs, Setup, check_upgrade};
 use super::{Error, Outcome, Output};
 use crate::fix::{self, Plan, Scanner};
 use crate::gate::Level;
-use crate::model::{Input, Location, Problem, Source, Version};
+use crate::model::{Input, Location, Problem, Source};
 use crate::report;
-use crate::scan::{self, Finding, Report, Settings};
+use crate::scan::{self, Finding, Report};
 use crate::source::files;
 
 const EXAMPLES: &str = "\
@@ -52,16 +52,9 @@ pub struct FixArgs {
     /// Treat named files as if met in a walk, the config's `exclude` included. For hooks
     #[arg(long, help_heading = "Input")]
     discovered: bool,
-    /// The input holds everything in its namespaces, so absence is evidence
-    #[arg(long, help_heading = "Input")]
-    complete: bool,
 
-    /// The Kubernetes version, such as 1.33
-    #[arg(long, value_name = "VERSION", help_heading = "Rules")]
-    kube_version: Option<Version>,
-    /// Also mend what an upgrade to this version will break
-    #[arg(long, value_name = "VERSION", help_heading = "Rules")]
-    upgrade_to: Option<Version>,
+    #[command(flatten)]
+    facts: FactArgs,
     #[command(flatten)]
     rules: RuleArgs,
 }
@@ -72,9 +65,7 @@ pub fn run(args: &FixArgs, output: Output) -> Result<Outcome, Error> {
     if paths.is_empty() {
         return Err(NO_STDIN.into());
     }
-    let flags =
-        Settings { kube_version: args.kube_version, upgrade_to: args.upgrade_to, complete: args.complete };
-    let setup = Setup::new(&args.rules, flags, &paths)?;
+    let setup = Setup::new(&args.rules, args.facts.settings(), &paths)?;
     check_upgrade(&setup.settings)?;
     let options =
         files::Options { discovered: args.discovered, render: !args.no_render, ..setup.file_options() };

@@ -15,7 +15,7 @@ use crate::source::files;
 
 pub fn run(args: &ScanArgs, output: Output) -> Result<Outcome, Error> {
     args.check()?;
-    let setup = Setup::new(&args.rules, args.settings(), &args.paths())?;
+    let setup = Setup::new(&args.rules, args.facts.settings(), &args.paths())?;
     let mut baseline = open_baseline(args, &setup)?;
 
     let (input, mut report) = read_and_check(args, &setup)?;
@@ -62,7 +62,7 @@ fn read_and_check(args: &ScanArgs, setup: &Setup) -> Result<(Option<Input>, Repo
     let connection = &args.connection;
     let is_live = args.live || !args.reads_files();
     // The config's version describes the files' target; a cluster tells its own.
-    let settings = if is_live { args.settings() } else { setup.settings };
+    let settings = if is_live { args.facts.settings() } else { setup.settings };
     check_upgrade(&settings)?;
     let scan_cluster = |files| live::scan(&live::Request { connection, setup, settings, files });
     if !args.reads_files() {

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use clap::{ArgGroup, ValueEnum, ValueHint};
 
 use super::connection::Connection;
-use super::setup::RuleArgs;
+use super::setup::{FactArgs, RuleArgs};
 use crate::gate::{FailOn, paths};
-use crate::model::Version;
 use crate::report::Format;
-use crate::scan::Settings;
 use crate::source::files;
 
 const EXAMPLES: &str = "\
@@ -64,16 +62,9 @@ pub struct ScanArgs {
     /// Take the version and related objects from the cluster, and report on the files only
     #[arg(long, help_heading = "Input")]
     pub live: bool,
-    /// The input holds everything in its namespaces, so absence is evidence
-    #[arg(long, help_heading = "Input")]
-    complete: bool,
 
-    /// The Kubernetes version, such as 1.33; a live scan detects it
-    #[arg(long, value_name = "VERSION", help_heading = "Rules")]
-    kube_version: Option<Version>,
-    /// Also report what an upgrade to this version will break
-    #[arg(long, value_name = "VERSION", help_heading = "Rules")]
-    upgrade_to: Option<Version>,
+    #[command(flatten)]
+    pub facts: FactArgs,
     #[command(flatten)]
     pub rules: RuleArgs,
 
@@ -136,10 +127,6 @@ impl ScanArgs {
 
     pub fn reads_files(&self) -> bool {
         !self.paths.is_empty() || !self.filename.is_empty() || !self.kustomize.is_empty()
-    }
-
-    pub fn settings(&self) -> Settings {
-        Settings { kube_version: self.kube_version, upgrade_to: self.upgrade_to, complete: self.complete }
     }
 
     pub fn file_options(&self, configured: files::Options) -> files::Options {

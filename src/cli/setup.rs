@@ -37,6 +37,27 @@ pub struct RuleArgs {
     sources: ConfigArgs,
 }
 
+/// What the user knows about the cluster and the input.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct FactArgs {
+    /// The Kubernetes version, such as 1.33; a live scan detects it
+    #[arg(long, value_name = "VERSION")]
+    kube_version: Option<Version>,
+    /// Also find what an upgrade to this version will break
+    #[arg(long, value_name = "VERSION")]
+    upgrade_to: Option<Version>,
+    /// The input holds everything in its namespaces, so absence is evidence
+    #[arg(long, help_heading = "Input")]
+    complete: bool,
+}
+
+impl FactArgs {
+    pub fn settings(&self) -> Settings {
+        Settings { kube_version: self.kube_version, upgrade_to: self.upgrade_to, complete: self.complete }
+    }
+}
+
 impl ConfigArgs {
     pub fn load(&self) -> Result<(Config, RuleSet), Error> {
         let config = match &self.config {
