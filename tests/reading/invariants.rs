@@ -32,7 +32,10 @@ fn check_span(node: Node<'_>, text: &Text) {
         return;
     }
     let is_in_block_style = !node.flags().has(Flags::FLOW);
-    assert!(node.kind() != Kind::List || written.starts_with(if is_in_block_style { '-' } else { '[' }), "{written:?}");
+    assert!(
+        node.kind() != Kind::List || written.starts_with(if is_in_block_style { '-' } else { '[' }),
+        "{written:?}"
+    );
     for child in node.written_children().filter(|child| !child.flags().has(Flags::MERGED)) {
         assert!(span.start <= child.span().start && child.span().end <= span.end, "{child:?} in {written:?}");
         assert!(child.key_span().is_none_or(|key| key.end <= child.span().start), "{child:?} in {written:?}");

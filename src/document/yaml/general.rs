@@ -178,7 +178,7 @@ impl<'a> Reader<'a, '_, '_> {
 
     fn start(&mut self, kind: Kind, style: StructureStyle, anchor_id: usize, span: Span) -> Result<()> {
         let is_flow = style == StructureStyle::Flow;
-        let start = if is_flow { span.start as usize } else { self.skip_trivia(self.after_indicator()) };
+        let start = if is_flow { span.start as usize } else { self.block_start() };
         if self.take_turn() {
             return Err(collection_as_key(start));
         }
@@ -192,6 +192,14 @@ impl<'a> Reader<'a, '_, '_> {
         self.open.push(Collection { kind, has_brackets, is_flow, awaits_key: true });
         self.cursor = start + usize::from(has_brackets);
         Ok(())
+    }
+
+    /// An anchor or tag on the line of a map's first key is that key's, and so lies inside the map.
+    fn block_start(&self) -> usize {
+        let from = self.after_indicator();
+        let trivia = self.source.get(from..self.skip_trivia(from)).unwrap_or_default();
+        let on_line = trivia.rsplit(['\r', '\n']).next().unwrap_or_default();
+        from + trivia.len() - on_line.trim_start_matches([' ', '\t', '\u{feff}']).len()
     }
 
     /// Just after the `:` or `-` that introduces the node at hand.
