@@ -41,8 +41,6 @@ pub fn obstacle(edit: &Edit) -> Option<&'static str> {
         Some("rules do not see a Secret's values, so they cannot rewrite one")
     } else if matches!(edit.action, Action::Remove) && edit.site.node().is_some_and(has_exception) {
         Some("an ignore comment there would pass to the next field")
-    } else if matches!(edit.action, Action::Remove) && is_of_lost_object(node) {
-        Some("a `---` line seems to be missing here, and the field belongs to the object before it")
     } else {
         None
     }
@@ -52,14 +50,6 @@ const PLACEHOLDER: &str = "the value holds a placeholder that another tool fills
 
 fn is_shared(node: Node<'_>) -> bool {
     node.ancestors().any(|node| node.flags().has(Flags::ALIASED | Flags::ANCHORED))
-}
-
-/// Two objects that run together repeat their top-level keys. Even the equal ones are no spare copies.
-fn is_of_lost_object(node: Node<'_>) -> bool {
-    let root = node.tree().root();
-    node.flags().has(Flags::SHADOWED)
-        && node.parent().is_some_and(|parent| parent.id() == root.id())
-        && root.written_children().filter(|entry| entry.key() == "kind").count() > 1
 }
 
 fn in_object(object: &Object) -> Option<&'static str> {

@@ -76,7 +76,7 @@ pub fn remove(layout: Layout<'_>, parent: Node<'_>, node: Node<'_>) -> Result<Ve
         }
         Some(next) => line..next,
         None if previous(parent, node).and_then(last_block_scalar).is_some() => line..end,
-        None => layout.slice(0..line.saturating_sub(1)).trim_end_matches('\r').len()..end,
+        None => layout.slice(0..line).trim_end_matches(['\r', '\n']).len()..end,
     };
     Ok(vec![Splice::replace(range, "")])
 }

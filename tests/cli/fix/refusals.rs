@@ -129,6 +129,16 @@ fn a_secret_s_value_is_not_overwritten_with_its_mask() {
 fn an_object_that_lost_its_separator_keeps_its_fields() {
     let content = format!("{HEAD}spec: {{x: 1}}\n{}spec: {{x: 1}}\n", HEAD.replace(": a}", ": b}"));
     let project = Project::new(&[("a.yaml", &content)]);
-    assert!(fix(&project, &["a.yaml", "--unsafe"]).stdout.contains("`---`"));
+    fix(&project, &["a.yaml", "--unsafe"]);
     assert_eq!(text(&project, "a.yaml"), content);
+}
+
+#[test]
+fn a_patch_is_still_a_patch_after_its_first_edit() {
+    let patch = "apiVersion: v1\nkind: Pod\nmetadata: {name: a, labels: {v: 1}}\n\
+                 spec: {containers: [{name: app, image: example.com/app:1}]}\n";
+    let kustomization = "patches: [{path: ../patches/a.yaml}]\n";
+    let project = Project::new(&[("patches/a.yaml", patch), ("prod/kustomization.yaml", kustomization)]);
+    fix(&project, &[".", "--unsafe"]);
+    assert_eq!(text(&project, "patches/a.yaml"), patch.replace("v: 1", "v: \"1\""));
 }
