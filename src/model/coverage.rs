@@ -43,8 +43,11 @@ impl Coverage {
         !attempts.is_empty() && attempts.iter().all(was_read)
     }
 
-    pub fn refusals(&self, kind: &KindPattern) -> impl Iterator<Item = &Listing> {
-        self.of(kind).filter(|listing| !listing.succeeded)
+    /// Those that bear on the namespace; without one, all.
+    pub fn refusals(&self, kind: &KindPattern, namespace: Option<&str>) -> impl Iterator<Item = &Listing> {
+        let is_elsewhere =
+            move |listing: &Listing| listing.namespace.as_deref().zip(namespace).is_some_and(|(a, b)| a != b);
+        self.of(kind).filter(move |listing| !listing.succeeded && !is_elsewhere(listing))
     }
 
     fn of(&self, kind: &KindPattern) -> impl Iterator<Item = &Listing> {

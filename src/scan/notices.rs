@@ -1,9 +1,9 @@
 //! What a report must say about the limits of its own scan.
 
 use super::{Context, Settings};
-use crate::model::{Coverage, Version};
+use crate::model::{Input, Version};
 use crate::rule::cel::{LookupKind, Value};
-use crate::rule::{Rule, RuleSet};
+use crate::rule::{Rule, RuleSet, Target};
 
 /// The newest Kubernetes release that the rules' data covers.
 pub fn horizon(rules: &RuleSet) -> Option<Version> {
@@ -12,8 +12,8 @@ pub fn horizon(rules: &RuleSet) -> Option<Version> {
     if let Value::Version(version) = value { version } else { None }
 }
 
-pub(super) fn of_scan(rules: &RuleSet, coverage: &Coverage, settings: &Settings) -> Vec<String> {
-    let mut notices = Vec::new();
+pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Vec<String> {
+    let (mut notices, coverage) = (Vec::new(), &input.coverage);
     if let Some(newest) = settings.kube_version.max(settings.upgrade_to).map(Version::release)
         && let Some(horizon) = horizon(rules).filter(|horizon| newest > *horizon)
     {
@@ -41,10 +41,20 @@ pub(super) fn of_scan(rules: &RuleSet, coverage: &Coverage, settings: &Settings)
         let asked = [LookupKind::Complete, LookupKind::Listable]
             .into_iter()
             .flat_map(|how| rule.program.firing.lookups_of(how));
-        asked.into_iter().any(|lookup| coverage.refusals(&lookup.kind).next().is_some())
+        let refused = asked.flat_map(|lookup| coverage.refusals(&lookup.kind, None));
+        refused.map(|listing| listing.namespace.as_deref()).any(|namespace| bears_on(rule, namespace, input))
     });
     notices.extend(
         held.map(|ids| format!("rules that need a kind which could not be listed were held back: {ids}")),
     );
     notices
+}
+
+/// Whether the rule judged anything that a refusal in this namespace leaves in doubt.
+fn bears_on(rule: &Rule, refused_in: Option<&str>, input: &Input) -> bool {
+    let mut judged =
+        input.objects.iter().filter(|object| object.is_reported && rule.program.applies_to(object));
+    refused_in.is_none()
+        || rule.program.target == Target::Cluster
+        || judged.any(|object| object.namespace.is_none() || object.namespace.as_deref() == refused_in)
 }

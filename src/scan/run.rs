@@ -40,7 +40,7 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
         findings,
         problems: input.problems.iter().cloned().chain(as_problems(&failures)).collect(),
         skipped: input.skipped.clone(),
-        notices: notices::of_scan(rules, &input.coverage, settings),
+        notices: notices::of_scan(rules, input, settings),
         summary: Summary {
             files: files.map(|source| &source.name).collect::<FxHashSet<_>>().len(),
             objects: reported().filter(|object| object.holder.is_none()).count(),

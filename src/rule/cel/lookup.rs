@@ -39,21 +39,16 @@ impl<'a> Evaluator<'a> {
     pub(super) fn look_up(&mut self, lookup: &'a Arc<Lookup>, operands: &[Value<'a>]) -> Outcome<Value<'a>> {
         let world = self.world;
         let namespace = operands.get(usize::from(lookup.how == LookupKind::ByValue)).and_then(Value::as_str);
+        let scope = namespace.or(self.subject.object.and_then(|object| object.namespace.as_deref()));
         match lookup.how {
             LookupKind::Everywhere => {
                 return Ok(list(world.index.objects.iter().filter(|object| lookup.kind.matches(object))));
             }
             LookupKind::Listable => {
-                return Ok(Value::Bool(world.coverage.refusals(&lookup.kind).next().is_none()));
+                return Ok(Value::Bool(world.coverage.refusals(&lookup.kind, scope).next().is_none()));
             }
             LookupKind::Complete => {
-                let namespace =
-                    namespace.or(self.subject.object.and_then(|object| object.namespace.as_deref()));
-                return Ok(Value::Bool(world.coverage.proves_absence(
-                    &lookup.kind,
-                    namespace,
-                    world.complete,
-                )));
+                return Ok(Value::Bool(world.coverage.proves_absence(&lookup.kind, scope, world.complete)));
             }
             _ => {}
         }

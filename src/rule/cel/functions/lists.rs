@@ -9,18 +9,16 @@ use crate::rule::cel::operators::{any, apply, compare, equals};
 use crate::rule::cel::{Fault, Operator, Outcome, Value};
 
 const LONGEST: usize = 10_000_000;
-/// The minor from which a new policy may use cel-go's list extension.
-const EXTENDED: u32 = 35;
 
 pub static FUNCTIONS: &[Function] = &[
     method("sum", 0, sum),
     method("min", 0, |of| extreme(&of[0], Ordering::Less)),
     method("max", 0, |of| extreme(&of[0], Ordering::Greater)),
-    method("flatten", 0, flatten).since(EXTENDED),
-    method("distinct", 0, distinct).since(EXTENDED),
-    method("sort", 0, sort).since(EXTENDED),
-    method("slice", 2, slice).since(EXTENDED),
-    global("lists.range", 1, range).since(EXTENDED),
+    method("flatten", 0, flatten).ours(),
+    method("distinct", 0, distinct).ours(),
+    method("sort", 0, sort).ours(),
+    method("slice", 2, slice).ours(),
+    global("lists.range", 1, range).ours(),
 ];
 
 fn sum<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {

@@ -21,15 +21,12 @@ pub struct Function {
     pub is_method: bool,
     /// How many it takes, the receiver aside.
     pub arguments: RangeInclusive<usize>,
-    /// The first Kubernetes minor that takes it in a new admission policy; none for our own.
-    pub since: Option<u32>,
+    /// Every server with admission policies has it.
+    pub is_portable: bool,
     pub takes_optional: bool,
     pub gives_optional: bool,
     pub run: Run,
 }
-
-/// Admission policies are stable from this minor on.
-const ALWAYS: u32 = 30;
 
 const fn global(name: &'static str, arguments: usize, run: Run) -> Function {
     let (takes_optional, gives_optional) = (false, false);
@@ -37,7 +34,7 @@ const fn global(name: &'static str, arguments: usize, run: Run) -> Function {
         name,
         is_method: false,
         arguments: arguments..=arguments,
-        since: Some(ALWAYS),
+        is_portable: true,
         takes_optional,
         gives_optional,
         run,
@@ -53,12 +50,9 @@ impl Function {
         Self { arguments: *self.arguments.start()..=most, ..self }
     }
 
-    const fn since(self, minor: u32) -> Self {
-        Self { since: Some(minor), ..self }
-    }
-
+    /// Our own, or too new to rely on in a policy.
     const fn ours(self) -> Self {
-        Self { since: None, ..self }
+        Self { is_portable: false, ..self }
     }
 
     const fn taking_optional(self) -> Self {

@@ -173,8 +173,10 @@ impl<'l> Lowering<'l, '_> {
         };
         self.looks_everywhere |= how == LookupKind::Everywhere;
         self.depends_on(match how {
-            LookupKind::Everywhere | LookupKind::Listable => Level::SCAN,
-            LookupKind::InNamespace | LookupKind::Complete if rest.is_empty() => Level::NAMESPACE,
+            LookupKind::Everywhere => Level::SCAN,
+            LookupKind::InNamespace | LookupKind::Complete | LookupKind::Listable if rest.is_empty() => {
+                Level::NAMESPACE
+            }
             _ => Level::OBJECT,
         });
         let lookup = Arc::new(Lookup { slot: self.compiler.library.new_slot(), how, kind, filing });
