@@ -7,6 +7,7 @@ mod fix;
 mod fix_text;
 mod live;
 mod output;
+mod policy;
 mod rules;
 mod scan;
 mod scan_args;
@@ -54,6 +55,8 @@ enum Command {
     /// Run the examples in rule files
     #[command(after_help = "Examples:\n  kubectl pitfalls test\n  kubectl pitfalls test policy")]
     Test(test::TestArgs),
+    /// Print admission policies that enforce the rules in a cluster
+    Policy(policy::PolicyArgs),
     /// Print a completion script for a shell
     Completion(completion::ScriptArgs),
 }
@@ -104,6 +107,7 @@ fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
         Command::Explain(args) => rules::explain(args, *output),
         Command::Rules(args) => rules::list(args, *output),
         Command::Test(args) => rules::test(args, *output),
+        Command::Policy(args) => policy::run(args, *output),
         Command::Completion(args) => completion::script(args, *output),
     }
 }

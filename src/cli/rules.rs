@@ -39,7 +39,9 @@ pub fn explain(args: &ExplainArgs, output: Output) -> Result<Outcome, Error> {
 
 pub fn list(args: &ListArgs, output: Output) -> Result<Outcome, Error> {
     let (_, rules) = args.sources.load()?;
-    output.print(|out| report::list_rules(rules.rules(), args.output, &output.options(), |_| false, out))?;
+    output.print(|out| {
+        report::list_rules(rules.rules(), args.output, &output.options(), crate::policy::is_exportable, out)
+    })?;
     Ok(Outcome::Passed)
 }
 

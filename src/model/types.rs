@@ -32,6 +32,13 @@ struct Line {
     fields: OnceLock<FxHashMap<&'static str, Type>>,
 }
 
+impl Line {
+    fn fields(&self) -> &FxHashMap<&'static str, Type> {
+        let fields = self.text.split(' ').filter_map(|field| field.split_once('='));
+        self.fields.get_or_init(|| fields.map(|(name, text)| (name, Type::parse(text))).collect())
+    }
+}
+
 static TABLE: LazyLock<Vec<Line>> = LazyLock::new(|| {
     let lines = include_str!("types.txt").lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
     let line = |(at, (name, text))| Line { name, text, record: Type::Record(at), fields: OnceLock::new() };
@@ -64,15 +71,14 @@ impl Type {
         match self {
             Self::Any => Some(self),
             Self::Map(value) => Some(value),
-            Self::Record(at) => {
-                let line = &TABLE[*at];
-                let fields = line.text.split(' ').filter_map(|field| field.split_once('='));
-                line.fields
-                    .get_or_init(|| fields.map(|(name, text)| (name, Self::parse(text))).collect())
-                    .get(key)
-            }
+            Self::Record(at) => TABLE[*at].fields().get(key),
             _ => None,
         }
+    }
+
+    /// The types under all keys of a record.
+    pub fn values(&'static self) -> Vec<&'static Self> {
+        if let Self::Record(at) = self { TABLE[*at].fields().values().collect() } else { Vec::new() }
     }
 
     /// The type of a list's items.

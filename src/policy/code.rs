@@ -48,14 +48,15 @@ impl Code {
         }
     }
 
+    /// In double quotes, which YAML's single quotes leave readable.
     pub fn string(text: &str) -> Self {
         let escaped = text.chars().map(|character| match character {
-            '\'' | '\\' => format!("\\{character}"),
+            '"' | '\\' => format!("\\{character}"),
             '\n' => "\\n".to_owned(),
             _ if character.is_control() => format!("\\u{:04x}", u32::from(character)),
             _ => character.to_string(),
         });
-        Self::primary(format!("'{}'", escaped.collect::<String>()))
+        Self::primary(format!("\"{}\"", escaped.collect::<String>()))
     }
 
     /// The server refuses a literal of mixed types, so items are made `dyn` unless they are known to be alike.
@@ -165,6 +166,6 @@ mod tests {
 
     #[test]
     fn a_string_stays_one_literal() {
-        assert_eq!(Code::string("it's\\\n\u{1b}").text, r"'it\'s\\\n\u001b'");
+        assert_eq!(Code::string("\"a\\\n\u{1b}").text, r#""\"a\\\n\u001b""#);
     }
 }

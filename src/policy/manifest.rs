@@ -6,7 +6,7 @@ use super::code::Code;
 use super::question::{Asker, Question};
 use super::resources::Resources;
 use super::translate::{Translated, Translator};
-use super::{Action, OLDEST_SERVER, Options};
+use super::{Action, Options};
 use crate::model::{Version, WorkloadKinds};
 use crate::rule::cel::Operator;
 use crate::rule::{Rule, Severity};
@@ -14,13 +14,13 @@ use crate::scan::{Context, Settings};
 
 /// Their controller was judged already, and refusing them would stop it from keeping its pods up.
 const NOT_MADE_BY_A_CONTROLLER: &str = "!object.metadata.?ownerReferences.orValue([]).exists(owner, \
-    owner.?controller.orValue(false) && (request.kind.kind in ['Pod', 'ReplicaSet'] || owner.kind == 'CronJob'))";
+    owner.?controller.orValue(false) && (request.kind.kind in [\"Pod\", \"ReplicaSet\"] || owner.kind == \"CronJob\"))";
 
 /// Whether any object could make the rule fire at this version.
 pub fn fires(rule: &Rule, kube_version: Option<Version>, workloads: &WorkloadKinds) -> Translated<bool> {
     Resources::of(&rule.program, workloads)?;
     let context = Context::empty(Settings { kube_version, ..Settings::default() });
-    let translator = &mut translator(&context, "");
+    let translator = &mut Translator::new(context.evaluator(), "");
     let answer =
         Asker { translator, rule, question: Question::Whether, least: Severity::Info, exempt: None }.ask()?;
     Ok(answer.as_bool() != Some(false))
@@ -30,7 +30,7 @@ pub fn fires(rule: &Rule, kube_version: Option<Version>, workloads: &WorkloadKin
 pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Translated<Option<[Json; 2]>> {
     let resources = Resources::of(&rule.program, workloads)?;
     let context = Context::empty(Settings { kube_version: options.kube_version, ..Settings::default() });
-    let mut new = View::of("object", translator(&context, ""), rule, &resources, options);
+    let mut new = View::of("object", Translator::new(context.evaluator(), ""), rule, &resources, options);
     let fires = new.ask(Question::Whether)?;
     if fires.as_bool() == Some(false) {
         return Ok(None);
@@ -39,7 +39,8 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
     let mut variables = Vec::new();
     if options.action == Action::Deny {
         // An update that adds no finding passes, so an object that has the pitfall can still be scaled and deleted.
-        let mut old = View::of("oldObject", translator(&context, "Before"), rule, &resources, options);
+        let mut old =
+            View::of("oldObject", Translator::new(context.evaluator(), "Before"), rule, &resources, options);
         let is_no_worse =
             new.ask(Question::HowOften)?.binary(Operator::LessOrEqual, &old.ask(Question::HowOften)?);
         passes.push(Code::all([
@@ -55,7 +56,7 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
         rule.note().url.as_ref().map(|url| format!(" ({url})")).unwrap_or_default()
     );
     let words =
-        Code::string(&lead).binary(Operator::Add, &new.ask(Question::Words)?.then(".split('\\n')[0]"));
+        Code::string(&lead).binary(Operator::Add, &new.ask(Question::Words)?.then(r#".split("\n")[0]"#));
     let validation = json!({
         "expression": Code::any(passes).to_string(),
         "messageExpression": words.to_string(),
@@ -84,10 +85,6 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
     ]))
 }
 
-fn translator<'a>(context: &'a Context<'a>, suffix: &'static str) -> Translator<'a> {
-    Translator::new(context.evaluator(), context.settings.kube_version.unwrap_or(OLDEST_SERVER).minor, suffix)
-}
-
 /// The rule, applied to the object of a request or to the one that it replaces.
 struct View<'a> {
     translator: Translator<'a>,
@@ -111,7 +108,7 @@ impl<'a> View<'a> {
             resources.has_pods().then(|| translator.define("template", resources.pod_template(&subject)));
         let entries = |holder: &Code| {
             holder.then(format_args!(
-                ".?metadata.?annotations[?'{}'].orValue('').split(',')",
+                r#".?metadata.?annotations[?"{}"].orValue("").split(",")"#,
                 options.annotation
             ))
         };
@@ -126,7 +123,7 @@ impl<'a> View<'a> {
                 format!("({pod_spec}.?containers.orValue([]) + {pod_spec}.?initContainers.orValue([]))");
             translator.define(
                 "exempt",
-                Code::primary(format!("{containers}.filter(c, '{}:' + c.name in {ignored})", rule.id)),
+                Code::primary(format!(r#"{containers}.filter(c, "{}:" + c.name in {ignored})"#, rule.id)),
             )
         });
         Self {

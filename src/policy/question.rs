@@ -19,7 +19,7 @@ impl Question {
         Code::primary(match self {
             Self::Whether => "false",
             Self::HowOften => "0",
-            Self::Words => "''",
+            Self::Words => r#""""#,
         })
     }
 
@@ -164,7 +164,7 @@ impl<'a> Asker<'_, 'a> {
                 Piece::Value(expr) => match self.translator.known_text(expr) {
                     Some(text) => Code::string(&text),
                     None if is_list(expr) => {
-                        self.translator.code(expr)?.then(".map(item, string(item)).join(', ')")
+                        self.translator.code(expr)?.then(r#".map(item, string(item)).join(", ")"#)
                     }
                     None => Code::primary(format!("string({})", self.translator.code(expr)?)),
                 },

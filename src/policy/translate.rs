@@ -5,8 +5,6 @@ use std::sync::Arc;
 use super::code::Code;
 use crate::rule::cel::{Definition, Evaluator, Expr, Level, LookupKind, Loop, LoopKind, Value, Variable};
 
-/// From this minor a new policy may use loops with two variables.
-const TWO_VARIABLE_LOOPS: u32 = 33;
 const MOST_STEPS: usize = 200_000;
 
 /// The error is why the server could not decide the same thing.
@@ -21,7 +19,6 @@ enum Term<'a> {
 pub struct Translator<'a> {
     /// Has no objects, so that evidence about the cluster is empty, as in a scan of one object alone.
     evaluator: Evaluator<'a>,
-    server_minor: u32,
     /// Tells the variables about `oldObject` from those about `object`.
     suffix: &'static str,
     pub is_init: bool,
@@ -35,20 +32,9 @@ pub struct Translator<'a> {
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(evaluator: Evaluator<'a>, server_minor: u32, suffix: &'static str) -> Self {
+    pub fn new(evaluator: Evaluator<'a>, suffix: &'static str) -> Self {
         let (each, locals, variables, hoisted) = Default::default();
-        Self {
-            evaluator,
-            server_minor,
-            suffix,
-            is_init: false,
-            each,
-            locals,
-            variables,
-            hoisted,
-            steps: 0,
-            names: 0,
-        }
+        Self { evaluator, suffix, is_init: false, each, locals, variables, hoisted, steps: 0, names: 0 }
     }
 
     pub fn variable(&self, name: &str) -> Code {
@@ -182,14 +168,11 @@ impl<'a> Translator<'a> {
             }
             Expr::Call(function, operands) => {
                 let name = function.name;
-                self.requires(
-                    function.since.ok_or_else(|| format!("it uses `{name}`, which Kubernetes' CEL lacks"))?,
-                    name,
-                )?;
+                if !function.is_portable {
+                    return Err(format!("it uses `{name}`, which a policy cannot"));
+                }
                 let codes =
                     operands.iter().map(|operand| self.code(operand)).collect::<Translated<Vec<_>>>()?;
-                let listed =
-                    |codes: &[Code]| codes.iter().map(Code::to_string).collect::<Vec<_>>().join(", ");
                 match codes.split_first().filter(|_| function.is_method) {
                     Some((receiver, arguments)) => {
                         receiver.then(format_args!(".{name}({})", listed(arguments)))
@@ -213,14 +196,6 @@ impl<'a> Translator<'a> {
                 Err("it tells a manifest from a stored object, which admission cannot".to_owned())
             }
             _ => Err("it needs the object's file".to_owned()),
-        }
-    }
-
-    fn requires(&self, minor: u32, what: &str) -> Translated<()> {
-        if self.server_minor < minor {
-            Err(format!("it uses `{what}`, which policies have only from 1.{minor}"))
-        } else {
-            Ok(())
         }
     }
 
@@ -264,30 +239,26 @@ impl<'a> Translator<'a> {
                 Code::primary((looped.kind == LoopKind::All).to_string())
             });
         }
-        let names: Vec<Code> =
-            (0..=usize::from(looped.has_two_variables)).map(|_| self.fresh_name()).collect();
-        let outer = self.locals.len();
-        self.locals.extend(names.iter().cloned().map(Term::Open));
+        if looped.has_two_variables {
+            return Err("it uses a loop with two variables, which older servers lack".to_owned());
+        }
+        let variable = self.fresh_name();
+        self.locals.push(Term::Open(variable.clone()));
         let parts: Translated<Vec<Code>> =
             looped.filter.iter().chain([&looped.body]).map(|part| self.code(part)).collect();
-        self.locals.truncate(outer);
-        let mut parts = parts?;
-        let name = match (looped.kind, looped.has_two_variables) {
-            (LoopKind::All, _) => "all",
-            (LoopKind::Exists, _) => "exists",
-            (LoopKind::ExistsOne, false) => "exists_one",
-            (LoopKind::ExistsOne, true) => "existsOne",
-            (LoopKind::Collect, true) => "transformList",
-            (LoopKind::Collect, false) if parts.len() == 2 && parts[1] == names[0] => {
-                parts.pop();
-                "filter"
-            }
-            (LoopKind::Collect, false) => "map",
+        self.locals.pop();
+        let parts = parts?;
+        let (name, parts) = match (looped.kind, parts.as_slice()) {
+            (LoopKind::All, parts) => ("all", parts),
+            (LoopKind::Exists, parts) => ("exists", parts),
+            (LoopKind::ExistsOne, parts) => ("exists_one", parts),
+            (LoopKind::Collect, [_, kept]) if *kept == variable => ("filter", &parts[..1]),
+            (LoopKind::Collect, parts) => ("map", parts),
         };
-        if looped.has_two_variables {
-            self.requires(TWO_VARIABLE_LOOPS, &format!("{name}(i, v, …)"))?;
-        }
-        let arguments: Vec<String> = names.iter().chain(&parts).map(Code::to_string).collect();
-        Ok(range.then(format_args!(".{name}({})", arguments.join(", "))))
+        Ok(range.then(format_args!(".{name}({variable}, {})", listed(parts))))
     }
+}
+
+fn listed(codes: &[Code]) -> String {
+    codes.iter().map(Code::to_string).collect::<Vec<_>>().join(", ")
 }

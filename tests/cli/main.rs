@@ -3,12 +3,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod baseline;
+mod built_in;
+mod cases;
 mod config;
+mod engine;
 mod exceptions;
+mod expressions;
+mod field_names;
 mod fix;
 mod flags;
 mod own_rules;
 mod pods;
+mod policy;
 mod reading;
 mod reports;
 mod support;

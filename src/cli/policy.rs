@@ -1,0 +1,110 @@
+//! `policy`
+
+use std::io::Write;
+
+use super::setup::{RuleArgs, Setup};
+use super::{Error, Outcome, Output};
+use crate::gate::{ANNOTATION, Level};
+use crate::model::Version;
+use crate::policy::{self, Action, Export, OLDEST_SERVER};
+use crate::report::plain;
+use crate::rule::{Rule, Severity};
+use crate::scan::Settings;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kubectl pitfalls policy --kube-version 1.34 | kubectl apply -f -
+  kubectl pitfalls policy --action Deny --rule RULE,RULE > policies.yaml")]
+pub struct PolicyArgs {
+    /// What the server does with an object that has a pitfall
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    action: Action,
+    /// The cluster's version, such as 1.34
+    #[arg(long, value_name = "VERSION")]
+    kube_version: Option<Version>,
+    /// Also speak of findings that are only info, as --rule does
+    #[arg(long)]
+    all: bool,
+    /// Namespaces to leave out; an empty value for none
+    #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = "kube-system")]
+    exclude_namespace: Vec<String>,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+pub fn run(args: &PolicyArgs, output: Output) -> Result<Outcome, Error> {
+    let setup =
+        Setup::new(&args.rules, Settings { kube_version: args.kube_version, ..Settings::default() }, &[])?;
+    if let Some(version) = setup.settings.kube_version.filter(|version| version.release() < OLDEST_SERVER) {
+        return Err(
+            format!("admission policies need Kubernetes {OLDEST_SERVER} or later, not {version}").into()
+        );
+    }
+    let (mut documents, mut left_out) = (Vec::new(), indexmap::IndexMap::<String, Vec<&str>>::new());
+    let mut is_any_possible = false;
+    for rule in setup.gate.rules.rules() {
+        let Some(least) = least_severity(rule, args, setup.gate.level(&rule.id)) else { continue };
+        let excluded_namespaces =
+            args.exclude_namespace.iter().filter(|name| !name.is_empty()).cloned().collect();
+        let options = policy::Options {
+            action: args.action,
+            kube_version: setup.settings.kube_version,
+            least,
+            excluded_namespaces,
+            annotation: ANNOTATION,
+        };
+        let export = policy::export(rule, &options);
+        is_any_possible |= !matches!(export, Export::Impossible(_));
+        match export {
+            Export::Objects(objects) => documents.extend(*objects),
+            Export::Idle => left_out
+                .entry("it has nothing to report at this --kube-version".to_owned())
+                .or_default()
+                .push(&rule.id),
+            Export::Impossible(reason) => left_out.entry(reason).or_default().push(&rule.id),
+        }
+    }
+    let texts = documents
+        .iter()
+        .map(serde_yaml::to_string)
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| error.to_string())?;
+    output.print(|out| texts.iter().try_for_each(|text| write!(out, "---\n{text}")))?;
+    // With stderr gone there is nobody to tell.
+    let _ = summarize(documents.len() / 2, &left_out, &mut output.stderr());
+    Ok(Outcome::of(false, !is_any_possible))
+}
+
+/// None if the rule is not wanted. A severity from the config holds for all of a rule's findings.
+fn least_severity(rule: &Rule, args: &PolicyArgs, level: Option<Level>) -> Option<Severity> {
+    let least = if args.all || !args.rules.rule.is_empty() { Severity::Info } else { Severity::Warning };
+    match level {
+        Some(level) => level.severity().filter(|severity| *severity >= least).map(|_| Severity::Info),
+        None => (rule.severity >= least).then_some(least),
+    }
+}
+
+fn summarize(
+    exported: usize,
+    left_out: &indexmap::IndexMap<String, Vec<&str>>,
+    out: &mut dyn Write,
+) -> std::io::Result<()> {
+    for (reason, ids) in left_out {
+        let layout = textwrap::Options::new(110)
+            .initial_indent("  ")
+            .subsequent_indent("  ")
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let layout = layout.word_separator(textwrap::WordSeparator::AsciiSpace);
+        writeln!(
+            out,
+            "Not exported, because {}:\n{}",
+            plain(reason),
+            textwrap::fill(&ids.join(", "), layout)
+        )?;
+    }
+    writeln!(
+        out,
+        "Rules exported: {exported}. Not exported: {}.",
+        left_out.values().map(Vec::len).sum::<usize>()
+    )
+}
