@@ -3,59 +3,21 @@
 
 import argparse
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import live_objects as objects
 from live_servers import TOKEN, find_program, real_server, replaying_server
-
-# Linux counts a parent's memory in its child's peak, so each command is started from a fresh, small interpreter.
-STOPWATCH = """
-import os, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-figures = os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
-print("\\n", *figures, file=sys.stderr)
-"""
-
-
-@dataclass(frozen=True)
-class Cost:
-    """Median times, and the highest peak."""
-
-    wall_seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
-
-
-def run_once(command: list[str], output: Path, expected_code: int) -> Cost:
-    with output.open("wb") as stdout:
-        timed = [sys.executable, "-S", "-c", STOPWATCH, *command]
-        stderr = subprocess.run(timed, stdout=stdout, stderr=subprocess.PIPE, text=True, check=True).stderr
-    code, wall, cpu, peak = map(float, stderr.split()[-4:])
-    if code != expected_code:
-        raise ValueError(f"{command[0]} exited with {code:.0f}: {stderr}")
-    return Cost(wall, cpu, peak / 1e6)
-
-
-def summarise(costs: list[Cost]) -> Cost:
-    return Cost(
-        statistics.median(cost.wall_seconds for cost in costs),
-        statistics.median(cost.cpu_seconds for cost in costs),
-        max(cost.peak_megabytes for cost in costs),
-    )
+from stopwatch import Cost, run_once, summarise
 
 
 def scan(binary: Path, kubeconfig: Path, pods: int) -> Cost:
     """Fails unless the scan found exactly the Deployments that have the pitfall."""
     report = kubeconfig.with_name("report.json")
     command = [str(binary), "scan", "-A", "-o", "json", "--no-config", "--kubeconfig", str(kubeconfig)]
-    cost = run_once(command, report, expected_code=1)
+    cost = run_once(command, report, expected_codes={1})
     findings = json.loads(report.read_bytes())["findings"]
     kinds = [finding["object"]["kind"] for finding in findings if finding["rule"] == "gitrepo-volume"]
     expected = len(range(0, pods // objects.PODS_PER_APP, objects.APPS_PER_PITFALL))
@@ -75,11 +37,11 @@ def measure_real(binary: Path, pods: int = 5000, runs: int = 5) -> dict[str, Cos
         kubectl = [find_program("kubectl"), "get", ",".join(objects.KINDS), "-A", "-o", "json"]
         kubectl += ["--kubeconfig", str(server.kubeconfig), "--cache-dir", folder]
         # In turns, so that a change in the machine's load hits both.
-        pairs = [(scan(binary, server.kubeconfig, pods), run_once(curl, output, 0)) for _ in range(runs)]
+        pairs = [(scan(binary, server.kubeconfig, pods), run_once(curl, output, {0})) for _ in range(runs)]
         return {
             "scan": summarise([own for own, _ in pairs]),
             "curl": summarise([limit for _, limit in pairs]),
-            "kubectl": summarise([run_once(kubectl, output, 0) for _ in range(min(runs, 3))]),
+            "kubectl": summarise([run_once(kubectl, output, {0}) for _ in range(min(runs, 3))]),
         }
 
 
