@@ -105,7 +105,7 @@ fn a_list_that_never_completes_is_a_problem_after_a_few_tries() {
         let mock = with_deployments(answer);
         let run = mock.scan(&["--request-timeout", "3"]);
         assert_eq!((run.code, mock.count(DEPLOYMENTS)), (2, tries), "{reason}");
-        assert_has(&run.problems(), "cannot list deployments.apps in namespace default");
+        assert_has(&run.problems(), "cannot list deployments in namespace default");
         assert_has(&run.problems(), reason);
         assert_eq!(mock.count("/api/v1/namespaces/default/pods"), 1, "the other kinds are still read");
     }

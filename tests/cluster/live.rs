@@ -50,6 +50,19 @@ fn a_file_replaces_its_live_twin_and_that_twins_pods() {
 }
 
 #[test]
+fn nothing_is_known_to_be_absent_from_a_namespace_that_was_not_listed() {
+    let services = ["default", "${NAMESPACE}"].map(|namespace| {
+        let mut web = service("web", json!({"app": "web"}));
+        web["metadata"]["namespace"] = json!(namespace);
+        web
+    });
+    let project = Project::new(&[("change.yaml", &manifest(&services))]);
+    let findings =
+        project.scan(&["change.yaml", "--live", "-s", &Mock::start(|_| None).url]).findings(UNMATCHED);
+    assert_eq!(Vec::from_iter(findings.iter().map(|finding| &finding["object"]["namespace"])), ["default"]);
+}
+
+#[test]
 fn files_are_still_checked_if_the_cluster_is_away() {
     let project = Project::new(&[(
         "change.yaml",

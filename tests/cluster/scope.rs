@@ -18,9 +18,9 @@ fn a_user_with_rights_in_one_namespace_can_scan_it() {
 
     let run = scan();
     assert_eq!((run.code, run.reported(PITFALL)), (1, vec!["web".into()]));
-    for kind in ["nodes", "statefulsets.apps", "in namespace kube-system"] {
-        assert_has(&run.lines("skipped", "source"), kind);
-    }
+    assert_has(&run.lines("skipped", "source"), "nodes");
+    assert_has(&run.lines("skipped", "source"), "statefulsets");
+    assert_has(&run.lines("skipped", "reason"), "forbidden to list in namespace tenant");
     assert!(run.findings("service-selector-unmatched").is_empty());
     assert_eq!(server.scan(&["-n", "tenant"]).reported("service-selector-unmatched"), ["db"]);
     assert_eq!(server.scan(&["--context", "tenant", "-n", "tenant", "--strict"]).code, 2);
@@ -28,6 +28,28 @@ fn a_user_with_rights_in_one_namespace_can_scan_it() {
     let run = server.scan(&["--context", "tenant", "-A"]);
     assert_eq!(run.code, 2);
     assert_has(&run.problems(), "pass -n");
+}
+
+#[test]
+fn what_is_forbidden_elsewhere_holds_back_no_rule_of_the_namespace() {
+    let Some(server) = ControlPlane::shared() else { return };
+    let mut web = service("web", json!({"app": "web"}));
+    web["spec"]["ports"][0]["targetPort"] = json!("http");
+    server.fill_namespace("guest", &manifest(&[deployment("web"), web, service("db", json!({"app": "db"}))]));
+    // `view` itself is empty where no controller aggregates it.
+    let role = "--clusterrole=system:aggregate-to-view";
+    server.kubectl(&["create", "rolebinding", "view", "-n", "guest", role, "--user=guest"]);
+    // Another test installs this group.
+    let rules = json!([{"apiGroups": ["argoproj.io"], "resources": ["*"], "verbs": ["list"]}]);
+    let api_version = "rbac.authorization.k8s.io/v1";
+    server.create(
+        "guest",
+        &json!({"apiVersion": api_version, "kind": "Role", "metadata": {"name": "custom"}, "rules": rules}),
+    );
+    server.kubectl(&["create", "rolebinding", "custom", "-n", "guest", "--role=custom", "--user=guest"]);
+    let scan = || server.scan(&["--context", "guest", "-n", "guest"]);
+    server.wait_until("the roles hold", || scan().reported("service-selector-unmatched") == ["db"]);
+    assert_eq!(scan().reported("service-target-port-unmatched"), ["web"]);
 }
 
 #[test]

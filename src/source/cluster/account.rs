@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Order;
 use super::api::Failure;
-use super::plan::{List, NamedKind, Plan};
+use super::plan::{List, Plan};
 use crate::model::{Input, Listing, Problem, Skipped};
 
 /// `outcomes` has one entry for each list of the plan.
@@ -15,14 +15,10 @@ pub fn record(input: &mut Input, order: &Order<'_>, plan: &Plan, outcomes: &[Res
     let mut account = Account { input, order };
     account.listings(plan, &attempts);
     account.failures(&attempts);
-    for (named, is_certain) in &plan.unserved {
-        account.named_listing(named, None, *is_certain);
-    }
     for (group, reason) in &plan.unavailable {
         account.problem(format!("cannot read the API group {group}: {reason}"));
     }
     if plan.withholds_secrets {
-        account.listing("", "Secret", None, false);
         account.skip("secrets".to_owned(), "Secrets are never listed from a cluster");
     }
 }
@@ -33,12 +29,28 @@ struct Account<'a> {
 }
 
 impl Account<'_> {
+    /// Workloads are complete where all listings with `is_workload` succeeded, so only kinds that could run pods in
+    /// a namespace have it. A PodTemplate cannot, and the roles `view`, `edit` and `admin` do not cover it.
     fn listings(&mut self, plan: &Plan, attempts: &[(&List, Option<&Failure>)]) {
+        let mut add =
+            |group: Option<&str>, kind: &str, namespace: &Option<String>, succeeded, may_run_pods| {
+                let group = group.unwrap_or_default();
+                let is_workload = may_run_pods && self.order.workloads.get(group, kind).is_some();
+                let (group, kind, namespace) = (group.to_owned(), kind.to_owned(), namespace.clone());
+                self.input.coverage.listings.push(Listing { group, kind, is_workload, namespace, succeeded });
+            };
         for (List { resource, namespace, .. }, failure) in attempts {
-            self.listing(&resource.group, &resource.kind, namespace.clone(), failure.is_none());
+            let may_run_pods = resource.is_namespaced && !resource.is("", "PodTemplate");
+            add(Some(&resource.group), &resource.kind, namespace, failure.is_none(), may_run_pods);
             for config in plan.embedded.iter().filter(|_| resource.is("", "ConfigMap")) {
-                self.named_listing(config, namespace.clone(), failure.is_none());
+                add(config.group.as_deref(), &config.kind, namespace, failure.is_none(), false);
             }
+        }
+        for (named, is_certain) in &plan.unserved {
+            add(named.group.as_deref(), &named.kind, &None, *is_certain, !is_certain);
+        }
+        if plan.withholds_secrets {
+            add(None, "Secret", &None, false, false);
         }
     }
 
@@ -73,23 +85,12 @@ impl Account<'_> {
             ));
         }
         for (namespace, resources) in forbidden {
-            self.skip(resources.join(", ") + &place(namespace), "forbidden: the user may not list them");
+            self.skip(resources.join(", "), &format!("forbidden to list{}", place(namespace)));
         }
         for (reason, resources) in lost {
             let resources = Vec::from_iter(resources).join(", ");
             self.problem(format!("the scan was cut short: {reason}; not read: {resources}"));
         }
-    }
-
-    fn named_listing(&mut self, named: &NamedKind, namespace: Option<String>, succeeded: bool) {
-        self.listing(named.group.as_deref().unwrap_or_default(), &named.kind, namespace, succeeded);
-    }
-
-    fn listing(&mut self, group: &str, kind: &str, namespace: Option<String>, succeeded: bool) {
-        // A PodTemplate runs no pods, and the roles `view`, `edit` and `admin` do not cover it.
-        let is_workload = self.order.workloads.get(group, kind).is_some() && kind != "PodTemplate";
-        let (group, kind) = (group.to_owned(), kind.to_owned());
-        self.input.coverage.listings.push(Listing { group, kind, is_workload, namespace, succeeded });
     }
 
     fn skip(&mut self, source: String, reason: &str) {
@@ -102,5 +103,5 @@ impl Account<'_> {
 }
 
 fn place(namespace: Option<&str>) -> String {
-    namespace.map(|namespace| format!(" in namespace {namespace}")).unwrap_or_default()
+    namespace.map_or(" cluster-wide".to_owned(), |namespace| format!(" in namespace {namespace}"))
 }

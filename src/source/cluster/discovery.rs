@@ -31,10 +31,11 @@ impl Resource {
     }
 }
 
-/// As kubectl and RBAC errors name it: `deployments.apps`.
+/// `deployments`, `rollouts.argoproj.io`
 impl std::fmt::Display for Resource {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}{}", self.plural, if self.group.is_empty() { "" } else { "." }, self.group)
+        f.write_str(&self.plural)?;
+        if is_built_in_group(&self.group) { Ok(()) } else { write!(f, ".{}", self.group) }
     }
 }
 

@@ -13,6 +13,8 @@ use super::api::{Api, Failure, JSON};
 use super::plan::List;
 
 const REQUESTS_AT_ONCE: usize = 4;
+/// Enough for a list of one page to end, and free its fetcher, while an earlier list is still being read.
+const EVENTS_AHEAD: usize = 2;
 const RESTARTS: usize = 3;
 
 pub enum Event {
@@ -22,9 +24,9 @@ pub enum Event {
     End(Result<(), Failure>),
 }
 
-/// The receivers must be drained in order. A fetcher waits while its reader is a page behind, which bounds memory.
+/// The receivers must be drained in order. A fetcher waits while its reader is behind, which bounds memory.
 pub fn fetch_ahead<'a>(threads: &'a Scope<'a, '_>, api: &'a Api, lists: &'a [List]) -> Vec<Receiver<Event>> {
-    let (senders, receivers): (Vec<_>, Vec<_>) = lists.iter().map(|_| sync_channel(1)).unzip();
+    let (senders, receivers): (Vec<_>, Vec<_>) = lists.iter().map(|_| sync_channel(EVENTS_AHEAD)).unzip();
     let queue = Arc::new(Mutex::new(lists.iter().zip(senders)));
     for _ in 0..REQUESTS_AT_ONCE {
         let queue = queue.clone();

@@ -108,6 +108,8 @@ impl Plan {
                         add(Some(SYSTEM_NAMESPACE), false);
                     }
                 }
+                // A template for all namespaces, which runs no pods itself.
+                Some(_) if is_among(&[&KindPattern::Workload]) => {}
                 Some(_) if is_among(&everywhere) || is_among(&related) => add(None, false),
                 Some(_) => {}
             }
