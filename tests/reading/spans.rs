@@ -24,10 +24,13 @@ fn a_value_runs_from_its_first_to_its_last_character() {
         ("a: &my-list\n  - x\n  -\nb: 1\n", "- x\n  -"),
         ("a:\n  b: 1\n  c:\n\n# d\n", "b: 1\n  c:"),
         ("a: [1,\n  {b: 2}, ] # c\n", "[1,\n  {b: 2}, ]"),
+        ("a: [!t] # ,\n", "[!t]"),
+        ("a:\n  &k b: 1\n", "&k b: 1"),
         ("x: &x {b: 1}\na: *x\n", "*x"),
         ("x: &x {b: 1}\na:\n  c: 1\n  <<: *x\n", "c: 1\n  <<: *x"),
         ("{\"a\" : [ 1 ] }", "[ 1 ]"),
     ] {
+        crate::invariants::check(text.as_bytes(), &Default::default());
         assert_eq!(written(tree(text).root().get("a").unwrap()), value, "{text}");
     }
 }

@@ -217,12 +217,14 @@ impl<'a> Reader<'a, '_, '_> {
 
     /// Skips blanks, comments, anchors and tags.
     fn skip_trivia(&self, at: usize) -> usize {
+        let in_flow = self.open.last().is_some_and(|collection| collection.is_flow);
+        let ends_property = |c: char| c.is_ascii_whitespace() || in_flow && matches!(c, ',' | ']' | '}');
         let mut rest = self.source.get(at..).unwrap_or_default();
         loop {
             rest = rest.trim_start_matches([' ', '\t', '\r', '\n', '\u{feff}']);
             rest = match rest.as_bytes().first() {
                 Some(b'#') => rest.trim_start_matches(|c| !matches!(c, '\r' | '\n')),
-                Some(b'&' | b'!') => rest.trim_start_matches(|c: char| !c.is_ascii_whitespace()),
+                Some(b'&' | b'!') => rest.trim_start_matches(|c| !ends_property(c)),
                 _ => return self.source.len() - rest.len(),
             };
         }

@@ -27,10 +27,7 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
     let Document { mut tree, overwrites, dropped } = document;
     let mut input = Input::default();
     let Some(candidates) = shape::candidates(tree.root(), source.standing) else {
-        input.other_documents = usize::from(tree.root().kind() != Kind::Null);
-        let lost = dropped.filter(|line| drops_an_object(&tree, *line));
-        input.remarks.extend(lost.map(|line| remarks::dropped(line, None, source)));
-        return input;
+        return other(&tree, dropped, source);
     };
     let mut notes = remarks::overwritten(&tree, &overwrites);
     let mut drafts = Vec::with_capacity(candidates.len());
@@ -64,9 +61,24 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
     input
 }
 
-fn drops_an_object(tree: &Tree, line: Span) -> bool {
-    let rest = tree.text().map_or("", |text| &text.content[line.start as usize..]);
-    rest.split("\n---").next().is_some_and(mentions_api_version)
+/// A document that is no object, unless a slip has made one into text or cut it short.
+fn other(tree: &Tree, dropped: Option<Span>, source: &Arc<Source>) -> Input {
+    let root = tree.root();
+    let mut input = Input { other_documents: usize::from(root.kind() != Kind::Null), ..Input::default() };
+    let hides_an_object = || {
+        let start = dropped.filter(|_| root.kind() == Kind::Null).unwrap_or(root.span()).start;
+        let rest = tree.text().map_or("", |text| &text.content[start as usize..]);
+        rest.split("\n---").next().is_some_and(|piece| mentions_api_version(piece) && piece.contains("kind"))
+    };
+    if root.kind() == Kind::String && hides_an_object() {
+        let message = "the document is one piece of text, not an object: look for a stray first line, or a `:` \
+                       with no plain space after it";
+        input.problems.push(problem(source, mark(root), message.to_owned()));
+        (input.other_documents, input.coverage.has_gaps) = (0, true);
+    } else if let Some(line) = dropped.filter(|_| hides_an_object()) {
+        input.remarks.push(remarks::dropped(line, None, source));
+    }
+    input
 }
 
 fn prepare(

@@ -1,7 +1,7 @@
 //! Tells Kubernetes objects from other YAML, and unpacks lists.
 
-use crate::document::{Kind, Node, NodeId};
-use crate::model::Standing;
+use crate::document::{Kind, Node, NodeId, has_placeholder};
+use crate::model::{Standing, Type};
 
 /// An object that is yet to be checked.
 pub(super) struct Candidate {
@@ -69,11 +69,26 @@ fn candidate(node: Node<'_>, inherited: (Option<&str>, Option<&str>)) -> Result<
     if node.kind() != Kind::Map {
         return Err(Refusal::new(node, "an item of a List must be an object"));
     }
-    Ok(Candidate {
-        root: node.id(),
-        api_version: field("apiVersion", inherited.0)?,
-        kind: field("kind", inherited.1)?,
-    })
+    let (api_version, kind) = (field("apiVersion", inherited.0)?, field("kind", inherited.1)?);
+    match misspelling(&api_version, &kind) {
+        Some(message) => Err(Refusal::new(node.get("kind").unwrap_or(node), message)),
+        None => Ok(Candidate { root: node.id(), api_version, kind }),
+    }
+}
+
+/// An unknown kind may be newer than we are. But no rule would look at a `deployment` or a `Pod.`, and no server take it.
+fn misspelling(api_version: &str, kind: &str) -> Option<String> {
+    if has_placeholder(kind) || kind.starts_with('$') || Type::of_kind(api_version, kind).is_some() {
+        return None;
+    }
+    let mut siblings =
+        Type::kinds().filter(|(version, ..)| *version == api_version).map(|(_, kind, _)| kind).peekable();
+    siblings.peek()?;
+    match siblings.chain(["List"]).find(|known| known.eq_ignore_ascii_case(kind)) {
+        Some(known) => Some(format!("`kind` must be spelled {known}")),
+        None if kind.bytes().all(|byte| byte.is_ascii_alphanumeric()) => None,
+        None => Some("`kind` may hold only ASCII letters and digits".to_owned()),
+    }
 }
 
 fn name<'a>(node: Node<'a>, key: &str) -> Option<&'a str> {

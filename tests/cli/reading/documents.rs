@@ -30,6 +30,26 @@ fn a_wrong_type_refuses_its_object_alone() {
 }
 
 #[test]
+fn a_slip_never_hides_an_object() {
+    for (text, problem) in [
+        (pod("p").replace("kind: Pod", "kind: pod"), "a.yaml:2: `kind` must be spelled Pod"),
+        (pod("p").replace("kind: Pod", "kind: Ｐｏｄ"), "a.yaml:2: `kind` may hold only ASCII"),
+        (pod("p").replace(": ", ":\u{a0}"), "a.yaml:"),
+        (format!("// exported\n{}", pod("p")), "a.yaml:"),
+        (format!("  {}", pod("p")), ""),
+    ] {
+        let run = Project::new(&[("a.yaml", &text)]).scan(&["."]);
+        let is_dropped = problem.is_empty() && run.findings("yaml-document-dropped").len() == 1;
+        assert!(
+            is_dropped || problems(&run).first().is_some_and(|first| first.starts_with(problem)),
+            "{}",
+            run.stdout
+        );
+    }
+    assert_starts(&problems(&scan(&pod("p").replace("kind: Pod", "kind: FuturePod"))), &[]);
+}
+
+#[test]
 fn placeholders_and_unknown_fields_pass() {
     for field in [
         "ports:\n    - containerPort: ${PORT}",
