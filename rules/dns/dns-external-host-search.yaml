@@ -16,7 +16,7 @@ let:
       && !isShortClusterName(use.host))
   hosts: searched.map(use, use.host).distinct()
   runsManyPods: >-
-    object.kind == 'DaemonSet' || object.?spec.?replicas.orValue(1) >= 2 || size(autoscalersOf(object)) > 0
+    object.kind == 'DaemonSet' || intOrZero(object.?spec.?replicas) >= 2 || size(autoscalersOf(object)) > 0
   lowEnough: "hosts.exists(host, dotsIn(host) == 1) ? 1 : 2"
   shortNames: namesBrokenByNdots(lowEnough)
   ndotsOption: last(ndotsOptions)
@@ -132,3 +132,17 @@ examples:
         - {name: REGION_HOST, value: $(REGION).example.com}
         - {name: NO_PROXY, value: "example.com:443"}
         - {name: OWNER, value: team.example.com}
+  - name: nothing checks the type of a Rollout's replicas
+    server: skip
+    manifest: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Rollout
+      metadata: {name: web}
+      spec:
+        replicas: "3"
+        template:
+          spec:
+            containers:
+              - name: app
+                image: example.com/app:1.0
+                args: ["--api=https://api.example.com"]  # <- info: api.example.com
