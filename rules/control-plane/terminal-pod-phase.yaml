@@ -24,7 +24,7 @@ help: >-
 
 note:
   title: "[Kubernetes 1.27] Change of pod phase on termination"
-  credit: Tsubasa Nagasawa, article
+  credit: Tsubasa Nagasawa, article; the link leads upstream
   url: https://github.com/kubernetes/kubernetes/issues/118310
   what: After an eviction or a node shutdown, a StatefulSet is one replica short, and it does not recover by itself.
   why: >-

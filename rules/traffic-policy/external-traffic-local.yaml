@@ -13,7 +13,7 @@ help: pass --kube-version (and --upgrade-to), or scan the cluster, to learn whet
 
 note:
   title: Improvements to externalTrafficPolicy=Local in kube-proxy
-  credit: Tsubasa Nagasawa, article
+  credit: Tsubasa Nagasawa, article; the link leads upstream
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/1669-proxy-terminating-endpoints
   what: >-
     A load balancer with `externalTrafficPolicy: Local` lets pods see the client's address, and is a sound choice. It

@@ -36,7 +36,7 @@ help: >-
 
 note:
   title: Connection draining for Service type LoadBalancer
-  credit: Tsubasa Nagasawa, article
+  credit: Tsubasa Nagasawa, article; the link leads upstream
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/1669-proxy-terminating-endpoints
   what: Some requests fail each time a pod is replaced, for anything from seconds to minutes.
   why: >-
