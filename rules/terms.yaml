@@ -19,6 +19,8 @@ namespaceOf(o): o.?metadata.?namespace.orValue('')
 label(o, key): o.?metadata.?labels[?key].orValue('')
 annotation(o, key): o.?metadata.?annotations[?key].orValue('')
 isBeingDeleted(o): o.?metadata.?deletionTimestamp.hasValue()
+# `named` also finds patches. Unless the object itself is among them, a missing field proves nothing.
+includesWhole(objects): objects.exists(o, !isFragment(o))
 phaseOf(pod): pod.?status.?phase.orValue('')
 
 # `kubectl apply` keeps the manifest that it was given in this annotation.

@@ -14,7 +14,7 @@ let:
   namespaces: named('Namespace', namespaceOf(object))
 when: >-
   details.?adminAccess.orValue(false) && enforced && namespaceOf(object) != ''
-  && size(namespaces) > 0 && namespaces.all(n, label(n, adminLabel) != 'true')
+  && includesWhole(namespaces) && namespaces.all(n, label(n, adminLabel) != 'true')
 at: details.adminAccess
 message: >-
   the server refuses to create this {{ object.kind }}, because namespace {{ namespaceOf(object) }} does not allow
@@ -99,6 +99,23 @@ examples:
   - name: the Namespace is not in the input
     server: skip
     manifest: |
+      apiVersion: resource.k8s.io/v1
+      kind: ResourceClaim
+      metadata: {name: all-gpus, namespace: gpu-admin}
+      spec:
+        devices:
+          requests:
+            - name: gpus
+              exactly: {deviceClassName: gpu.example.com, adminAccess: true}
+  - name: a patch of the Namespace need not repeat its labels
+    server: skip
+    manifest: |
+      apiVersion: v1
+      kind: Namespace
+      metadata:
+        name: gpu-admin
+        labels: {$patch: merge, team: ml}
+      ---
       apiVersion: resource.k8s.io/v1
       kind: ResourceClaim
       metadata: {name: all-gpus, namespace: gpu-admin}

@@ -3,7 +3,8 @@ summary: An Ingress routes to a Service or port that does not exist
 severity: warning
 target: object
 kinds: [Ingress]
-each: {backend: backends}
+each:
+  backend: "object.apiVersion == 'networking.k8s.io/v1' ? backends : []"
 let:
   paths: object.?spec.?rules.orValue([]).map(r, r.?http.?paths.orValue([])).flatten()
   backends: "[?object.?spec.?defaultBackend.?service] + paths.map(p, [?p.?backend.?service]).flatten()"
@@ -11,7 +12,7 @@ let:
   portNumber: backend.?port.?number.orValue(0)
   services: named('Service', backend.name)
 # The AWS load balancer controller takes the action for `use-annotation` from an annotation.
-when: object.apiVersion == 'networking.k8s.io/v1' && has(backend.name) && portName != 'use-annotation'
+when: has(backend.name) && portName != 'use-annotation'
 arms:
   - when: complete('Service') && size(services) == 0 && !operatorNamespace
     at: backend.name
@@ -22,7 +23,7 @@ arms:
       ports: services.map(s, s.?spec.?ports.orValue([])).flatten()
       wrongNumber: portNumber != 0 && !ports.exists(p, p.?port.orValue(0) == portNumber)
       wrongName: portName != '' && !ports.exists(p, p.?name.orValue('') == portName)
-    when: size(services) > 0 && !external && (wrongNumber || wrongName)
+    when: includesWhole(services) && !external && (wrongNumber || wrongName)
     at: [backend.port.number, backend.port.name]
     message: >-
       Service {{ backend.name }} has no port {{ portNumber != 0 ? string(portNumber) : portName }},
@@ -130,3 +131,17 @@ examples:
       spec:
         defaultBackend:
           service: {name: web, port: {number: 443}}
+  - name: a patch of the Service need not list its ports
+    server: skip
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec: {$patch: merge, type: NodePort}
+      ---
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: web}
+      spec:
+        defaultBackend:
+          service: {name: web, port: {number: 80}}

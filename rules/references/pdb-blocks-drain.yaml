@@ -29,6 +29,7 @@ arms:
       # A patch or an autoscaler such as KEDA's may set another count.
       countIsFinal: >-
         selected.all(w, !scalableNamed(w.kind, nameOf(w)).exists(o, isFragment(o))
+        && !autoscalersOf(w).exists(h, named('HorizontalPodAutoscaler', nameOf(h)).exists(o, isFragment(o)))
         && size(withField('custom', 'spec.scaleTargetRef.name', nameOf(w))) == 0)
     when: >-
       maxUnavailable == '' && minAvailable.matches('^[0-9]{1,9}%?$')
@@ -135,3 +136,25 @@ examples:
       spec:
         minAvailable: 1
         selector: {matchLabels: {app: web}}
+  - name: a patch sets the autoscaler's minimum
+    server: skip
+    container: *app
+    manifest: |
+      apiVersion: autoscaling/v2
+      kind: HorizontalPodAutoscaler
+      metadata: {name: example}
+      spec:
+        scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: example}
+        maxReplicas: 5
+      ---
+      apiVersion: autoscaling/v2
+      kind: HorizontalPodAutoscaler
+      metadata: {name: example}
+      spec: {$patch: merge, minReplicas: 3}
+      ---
+      apiVersion: policy/v1
+      kind: PodDisruptionBudget
+      metadata: {name: example}
+      spec:
+        minAvailable: 1
+        selector: {matchLabels: {app: example}}

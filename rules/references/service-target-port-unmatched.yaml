@@ -12,15 +12,16 @@ let:
   selector: object.spec.?selector.orValue({})
   selectsPods: size(selector) > 0 && object.spec.?type.orValue('') != 'ExternalName'
   backends: selectedBy(selector)
-  servers: backends.map(w, podSpecs(w).map(spec, longRunningOf(spec)).flatten()).flatten()
-  declared: >-
-    servers.exists(c, c.?ports.orValue([]).exists(p,
-    p.?name.orValue('') == name && p.?protocol.orValue('TCP') == protocol))
+  servers: serversOf(backends)
+  declared: declaresPort(servers, name, protocol)
+  # A patch seldom repeats the pod labels, so the selector does not find it.
+  patches: backends.map(w, named('workload', nameOf(w)).filter(o, o.kind == w.kind && isFragment(o))).flatten()
+  patchedIn: declaresPort(serversOf(patches), name, protocol)
   injected: >-
     name.startsWith('linkerd-') || name == 'http-envoy-prom' || servers.exists(c, c.?image.orValue('') == 'auto')
 when: >-
   isName && selectsPods && size(backends) > 0 && !backends.exists(w, isFragment(w))
-  && !declared && !injected && listable('workload')
+  && !declared && !injected && !patchedIn && listable('workload')
 at: port.targetPort
 message: >-
   {{ backends[0].kind }} {{ nameOf(backends[0]) }} declares no {{ protocol }} port named {{ name }},
@@ -95,3 +96,30 @@ examples:
           - {name: admin, port: 4191, targetPort: linkerd-admin}
   - name: the pods are elsewhere
     manifest: *toHttp
+  - name: a patch adds the port
+    server: skip
+    manifest: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: web}
+      spec:
+        selector: {matchLabels: {app: web}}
+        template:
+          metadata: {labels: {app: web}}
+          spec:
+            containers: [{name: app, image: "example.com/app:1.0"}]
+      ---
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: web}
+      spec:
+        template:
+          spec:
+            containers: [{name: app, ports: [{name: metrics, containerPort: 9090}]}]
+      ---
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        selector: {app: web}
+        ports: [{port: 9090, targetPort: metrics}]

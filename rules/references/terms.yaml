@@ -23,6 +23,12 @@ fewestReplicasOf(w): >-
   size(autoscalersOf(w)) > 0 ? autoscalersOf(w).map(h, h.spec.?minReplicas.orValue(1)).max()
   : w.?spec.?replicas.orValue(1)
 
+# The containers of these workloads that can serve a port.
+serversOf(workloads): workloads.map(w, podSpecs(w).map(spec, longRunningOf(spec)).flatten()).flatten()
+declaresPort(someContainers, name, protocol): >-
+  someContainers.exists(c, c.?ports.orValue([]).exists(p,
+  p.?name.orValue('') == name && p.?protocol.orValue('TCP') == protocol))
+
 # For messages: `app=web`, `tier In (front, back)`.
 labelPairs(labels): labels.transformList(key, value, key + '=' + string(value))
 requirementsOf(selector): >-

@@ -163,3 +163,12 @@ examples:
       spec:
         clusterIP: None
         ports: [{port: 6379}]
+  - name: a patch does not show whether the Service is headless
+    server: skip
+    container: |
+      args: [--port=$(REDIS_PORT)]
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: redis}
+      spec: {$patch: merge, publishNotReadyAddresses: true}

@@ -60,3 +60,15 @@ examples:
   - name: links are on
     container: |
       args: [--db=$(DB_SERVICE_HOST)]
+  - name: a patch of the ConfigMap need not repeat its keys
+    server: skip
+    podSpec: *linksOff
+    container: |
+      args: [--db=$(DB_SERVICE_HOST)]
+      envFrom:
+        - configMapRef: {name: settings}
+    manifest: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {$patch: merge, LOG_LEVEL: debug}

@@ -7,7 +7,7 @@ isLinkedService(service): >-
 servicesBehind(variable): named('Service', variable.substring(0, size(variable) - 5).lowerAscii().replace('_', '-'))
 isLinkUrl(variable): >-
   variable.endsWith('_PORT') && variable.matches('^[A-Z0-9_]+$')
-  && size(servicesBehind(variable)) > 0 && servicesBehind(variable).all(service, isLinkedService(service))
+  && includesWhole(servicesBehind(variable)) && servicesBehind(variable).all(service, isLinkedService(service))
 # Names that only a link would have. Those of the API server are set even with links off.
 isLinkName(variable): >-
   variable.matches('^[A-Z0-9_]+_(SERVICE_(HOST|PORT(_[A-Z0-9_]+)?)|PORT_[0-9]+_(TCP|UDP|SCTP)(_ADDR|_PORT|_PROTO)?)$')
@@ -43,7 +43,7 @@ envSourceObjects(source): >-
   : named('Secret', source.?secretRef.?name.orValue(''))
 # An object from a cluster may have been read without its data.
 mayHoldKey(found, key): >-
-  size(found) == 0 || found.exists(o,
+  !includesWhole(found) || found.exists(o,
     key in o.?data.orValue({}) || key in o.?stringData.orValue({}) || !has(o.data) && o.?metadata.?uid.hasValue())
 
 # The link variables that turning links off would take from the pod. Unlike a finding, this also looks into probes
