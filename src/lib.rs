@@ -5,6 +5,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod disk;
 #[doc(hidden)]
 pub mod document;
 #[doc(hidden)]

@@ -1,7 +1,6 @@
 //! `fix`: plan the edits, then write them or print them as a patch.
 
 use std::io::Write;
-use std::path::Path;
 
 use clap::ValueHint;
 use rayon::prelude::*;
@@ -9,6 +8,7 @@ use rayon::prelude::*;
 use super::fix_text::{Account, Mode};
 use super::setup::{FactArgs, RuleArgs, Setup, check_upgrade};
 use super::{Error, Outcome, Output};
+use crate::disk::paths::working_folder;
 use crate::fix::{self, Plan, Scanner};
 use crate::gate::Level;
 use crate::model::{Input, Location, Problem, Source};
@@ -113,7 +113,7 @@ fn print_patch(plan: &Plan, paths: &[String], output: Output) -> Result<Vec<Stri
             file.name
         )
     });
-    let is_here = Path::new(".").canonicalize().is_ok_and(|here| here == folder);
+    let is_here = folder == working_folder();
     Ok(withheld.chain((!is_here).then(|| format!("Run `git apply` in {}.", folder.display()))).collect())
 }
 

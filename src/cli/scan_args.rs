@@ -6,7 +6,8 @@ use clap::{ArgGroup, ValueEnum, ValueHint};
 
 use super::connection::Connection;
 use super::setup::{FactArgs, RuleArgs};
-use crate::gate::{FailOn, paths};
+use crate::disk::paths;
+use crate::gate::FailOn;
 use crate::report::Format;
 use crate::source::files;
 

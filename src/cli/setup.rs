@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Error;
-use crate::gate::{Config, Gate, Selection, paths};
+use crate::disk::paths;
+use crate::gate::{Config, Gate, Selection};
 use crate::model::{Input, Version, WorkloadKinds};
 use crate::rule::RuleSet;
 use crate::scan::{Report, Settings};

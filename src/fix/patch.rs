@@ -7,17 +7,18 @@ use similar::{Algorithm, DiffTag};
 
 use super::Draft;
 use super::draft::Content;
+use crate::disk::paths;
 
 const CONTEXT: usize = 3;
 
 /// The folder in which to run `git apply`: the working folder if it holds all the files.
 /// Otherwise the nearest that holds them and the paths that were `named`.
 pub fn patch_folder(files: &[Draft], named: &[String]) -> PathBuf {
-    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let here = paths::working_folder();
     let Some(outside) = files.iter().find(|file| !file.path.starts_with(&here)) else { return here };
     let named = named.iter().filter_map(|path| Path::new(path).canonicalize().ok());
-    let paths: Vec<_> = files.iter().map(|file| file.path.clone()).chain(named).collect();
-    let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+    let all: Vec<_> = files.iter().map(|file| file.path.clone()).chain(named).collect();
+    let holds_all = |folder: &&Path| all.iter().all(|path| path.starts_with(folder));
     outside.path.ancestors().skip(1).find(holds_all).unwrap_or(&here).to_owned()
 }
 
@@ -25,7 +26,7 @@ pub fn patch_folder(files: &[Draft], named: &[String]) -> PathBuf {
 pub fn patch(file: &Draft, folder: &Path) -> Option<Vec<u8>> {
     let (old, new) = (Lines::of(&file.before), Lines::of(&file.after));
     // Wherever in a repository it runs, git takes these paths from the root.
-    let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder);
+    let root = paths::repository_root(folder).unwrap_or(folder);
     let path = file.path.strip_prefix(root).unwrap_or(&file.path);
     let (a, b) = (quoted("a", path), quoted("b", path));
     let tab = if a.contains(' ') { "\t" } else { "" };

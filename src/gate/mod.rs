@@ -4,7 +4,6 @@ mod baseline;
 mod config;
 mod exception;
 mod levels;
-pub mod paths;
 mod patterns;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +15,7 @@ use exception::Exceptions;
 use levels::Levels;
 use rustc_hash::FxHashMap;
 
+use crate::disk::paths;
 use crate::model::{Input, Problem, Site};
 use crate::rule::{self, RuleSet, Target};
 use crate::scan::{self, Finding, Report, Settings};

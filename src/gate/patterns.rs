@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use super::paths;
+use crate::disk::paths;
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 

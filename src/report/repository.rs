@@ -5,6 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
+use crate::disk::paths::{repository_root, working_folder};
 use crate::scan::Finding;
 
 const STDIN: &str = "<stdin>";
@@ -17,7 +18,7 @@ pub struct Repository {
 
 impl Repository {
     pub fn around_working_folder() -> Self {
-        Self { working_folder: Path::new(".").canonicalize().unwrap_or_default(), known: RwLock::default() }
+        Self { working_folder: working_folder(), known: RwLock::default() }
     }
 
     /// None for standard input. A file that lies outside any repository and the working folder stays absolute.
@@ -53,17 +54,14 @@ impl Repository {
         let absolute = self.working_folder.join(file);
         let absolute = absolute.canonicalize().unwrap_or_else(|_| without_dots(&absolute));
         // The working folder's repository comes first, so that a submodule's files keep their prefix.
-        let roots = [root_above(&self.working_folder), root_above(&absolute), Some(&self.working_folder)];
+        let roots =
+            [repository_root(&self.working_folder), repository_root(&absolute), Some(&self.working_folder)];
         let relative = roots.into_iter().flatten().find_map(|root| absolute.strip_prefix(root).ok());
         match relative.unwrap_or(&absolute).to_string_lossy() {
             path if path.is_empty() => ".".to_owned(),
             path => path.replace(std::path::MAIN_SEPARATOR, "/"),
         }
     }
-}
-
-fn root_above(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
 fn without_dots(path: &Path) -> PathBuf {

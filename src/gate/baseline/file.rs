@@ -1,8 +1,6 @@
 //! The stored baseline: JSON with one finding on each line, sorted, so that a diff shows just what changed.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -81,19 +79,4 @@ pub(super) fn render(entries: &Entries) -> serde_json::Result<String> {
     };
     let lines = entries.iter().map(line).collect::<Result<Vec<_>, _>>()?.join(",");
     Ok(format!("{{\n  \"version\": {VERSION},\n  \"known\": [{lines}\n  ]\n}}\n"))
-}
-
-/// A reader sees the old file or the new one, never a part. A link stays a link, and the mode stays.
-pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    // Created as any file is: a temporary file's own mode would shut other users out.
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-    file.write_all(content)?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

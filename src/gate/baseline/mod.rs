@@ -8,7 +8,8 @@ use file::{Entries, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
-use super::{Gate, paths};
+use super::Gate;
+use crate::disk::{Replacement, paths};
 use crate::document::{Kind, Node};
 use crate::model::{Input, Location, Origin, Problem, Site};
 use crate::scan::{self, Finding, Report};
@@ -85,7 +86,7 @@ impl Baseline {
         }
         file::render(&self.entries)
             .map_err(std::io::Error::from)
-            .and_then(|text| file::replace(&self.path, text.as_bytes()))
+            .and_then(|text| Replacement::prepare(&self.path, text.as_bytes())?.commit())
             .map_err(|error| fault(&self.path, format!("cannot write the baseline: {error}")))?;
         Ok(self.entries.values().sum())
     }

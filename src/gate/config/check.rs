@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::file::{Chart, Ignore};
 use super::word::Word;
 use super::{Config, ConfigFile, IgnoreEntry, Level, LevelEntry};
-use crate::gate::paths;
+use crate::disk::paths;
 use crate::gate::patterns::{Pattern, Patterns};
 use crate::model::{Problem, Site, Source};
 use crate::source::files::{ChartValues, Exclude};

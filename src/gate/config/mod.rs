@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 pub use file::{ConfigFile, FailOn, Level};
 
-use super::paths;
 use super::patterns::Patterns;
+use crate::disk::paths;
 use crate::document::{Encoding, Span, Text};
 use crate::model::{Location, Origin, Problem, Site, Source, Version, WorkloadKind};
 use crate::source::files::{ChartValues, Exclude};
@@ -60,7 +60,7 @@ pub(super) struct IgnoreEntry {
 impl Config {
     /// The nearest config from the working folder up to the repository's root, or the defaults.
     pub fn discover() -> Result<Self, Vec<Problem>> {
-        let here = paths::resolve(Path::new("."));
+        let here = paths::working_folder();
         let root = paths::repository_root(&here);
         let folders = here.ancestors().take_while(|folder| root.is_none_or(|root| folder.starts_with(root)));
         for folder in folders {

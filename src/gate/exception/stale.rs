@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Exception, Exceptions, Scope, versions};
-use crate::gate::{Gate, nearest_rule, paths};
+use crate::disk::paths;
+use crate::gate::{Gate, nearest_rule};
 use crate::model::{Input, Origin, Remark, RemarkKind, Site};
 use crate::rule::cel::{LookupKind, Variable};
 use crate::rule::{Rule, RuleSet, Target};

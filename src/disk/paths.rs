@@ -11,6 +11,10 @@ pub fn resolve(path: &Path) -> PathBuf {
     }
 }
 
+pub fn working_folder() -> PathBuf {
+    resolve(Path::new("."))
+}
+
 /// The way from `base` to `path`, with `/`; empty if they are the same. Both must be resolved.
 pub fn relative(path: &Path, base: &Path) -> String {
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
@@ -26,7 +30,7 @@ pub fn repository_root(path: &Path) -> Option<&Path> {
 
 /// A resolved path as a user in the working folder would write it.
 pub fn for_display(path: &Path) -> PathBuf {
-    Some(relative(path, &resolve(Path::new(".")))).filter(|way| !way.is_empty()).unwrap_or(".".into()).into()
+    Some(relative(path, &working_folder())).filter(|way| !way.is_empty()).unwrap_or(".".into()).into()
 }
 
 #[cfg(test)]
