@@ -6,7 +6,7 @@ use clap::builder::styling::AnsiColor;
 
 use super::output::Output;
 use crate::model::Problem;
-use crate::report::plain;
+use crate::report::{self, plain};
 use crate::rule::LoadError;
 
 /// One sentence for each fault.
@@ -44,12 +44,7 @@ impl From<Problem> for Error {
 
 impl From<Vec<Problem>> for Error {
     fn from(problems: Vec<Problem>) -> Self {
-        let sentence = |Problem { message, location }| {
-            let Some(location) = location else { return message };
-            let place = location.region().map(|(start, _)| format!(":{}:{}", start.line, start.column));
-            format!("{}{}: {message}", location.file, place.unwrap_or_default())
-        };
-        Self(problems.into_iter().map(sentence).collect())
+        Self(problems.iter().map(report::problem).collect())
     }
 }
 

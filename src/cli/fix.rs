@@ -5,14 +5,13 @@ use std::io::Write;
 use clap::ValueHint;
 use rayon::prelude::*;
 
-use super::fix_text::{Account, Mode};
 use super::setup::{FactArgs, RuleArgs, Setup, check_upgrade};
 use super::{Error, Outcome, Output};
 use crate::disk::paths::working_folder;
 use crate::fix::{self, Plan, Scanner};
 use crate::gate::Level;
 use crate::model::{Input, Location, Problem, Source};
-use crate::report;
+use crate::report::{self, FixMode};
 use crate::scan::{self, Finding, Report};
 use crate::source::files;
 
@@ -77,10 +76,10 @@ pub fn run(args: &FixArgs, output: Output) -> Result<Outcome, Error> {
     if args.diff {
         let notes = print_patch(&plan, &paths, output)?;
         // With stderr gone, the patch and the exit code still tell.
-        let _ = output.stderr().write_all(Account::new(&style).tell(&plan, Mode::Diff, &notes).as_bytes());
+        let _ = output.stderr().write_all(report::edits(&plan, FixMode::Diff, &notes, &style).as_bytes());
     } else {
         write_files(&mut plan);
-        output.print(|out| out.write_all(Account::new(&style).tell(&plan, Mode::Write, &[]).as_bytes()))?;
+        output.print(|out| out.write_all(report::edits(&plan, FixMode::Write, &[], &style).as_bytes()))?;
     }
     let outcome = Outcome::of(args.diff && !plan.files.is_empty(), !plan.problems.is_empty());
     Error::from(plan.problems).print(output);

@@ -4,7 +4,6 @@ mod completion;
 mod connection;
 mod error;
 mod fix;
-mod fix_text;
 mod live;
 mod output;
 mod policy;
@@ -53,7 +52,6 @@ enum Command {
     /// List every rule
     Rules(rules::ListArgs),
     /// Run the examples in rule files
-    #[command(after_help = "Examples:\n  kubectl pitfalls test\n  kubectl pitfalls test policy")]
     Test(test::TestArgs),
     /// Print admission policies that enforce the rules in a cluster
     Policy(policy::PolicyArgs),
@@ -106,7 +104,7 @@ fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
         Command::Fix(args) => fix::run(args, *output),
         Command::Explain(args) => rules::explain(args, *output),
         Command::Rules(args) => rules::list(args, *output),
-        Command::Test(args) => rules::test(args, *output),
+        Command::Test(args) => test::run(args, *output),
         Command::Policy(args) => policy::run(args, *output),
         Command::Completion(args) => completion::script(args, *output),
     }

@@ -1,11 +1,9 @@
-//! `explain`, `rules` and `test`.
+//! `explain` and `rules`.
 
 use super::setup::ConfigArgs;
-use super::test::TestArgs;
 use super::{Error, Outcome, Output};
 use crate::gate::no_such_rule;
 use crate::report::{self, ListFormat};
-use crate::rule::RuleSet;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -43,13 +41,4 @@ pub fn list(args: &ListArgs, output: Output) -> Result<Outcome, Error> {
         report::list_rules(rules.rules(), args.output, &output.options(), crate::policy::is_exportable, out)
     })?;
     Ok(Outcome::Passed)
-}
-
-pub fn test(args: &TestArgs, output: Output) -> Result<Outcome, Error> {
-    let rules = RuleSet::load_thoroughly(&args.folders)?;
-    // Gathered first, so that a closed pipe cannot lose the verdict.
-    let mut lines = Vec::new();
-    let has_passed = super::test::run(&rules, args, &mut lines).map_err(|error| error.to_string())?;
-    output.print(|out| out.write_all(&lines))?;
-    Ok(Outcome::of(!has_passed, false))
 }

@@ -1,11 +1,11 @@
 //! `test`: scans each example of each rule, and compares the findings with its marks.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::{Error, Outcome, Output};
 use crate::gate::{Config, Gate, Selection};
 use crate::model::{Version, WorkloadKinds};
 use crate::report::plain;
@@ -14,25 +14,29 @@ use crate::scan::{Finding, Report, Settings};
 use crate::source::files;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  kubectl pitfalls test\n  kubectl pitfalls test policy")]
 pub struct TestArgs {
     /// Folders of rule files; without one, the built-in rules
     #[arg(value_name = "DIR")]
-    pub folders: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
 }
 
-/// Whether every rule passed.
-pub fn run(rules: &RuleSet, args: &TestArgs, out: &mut dyn Write) -> std::io::Result<bool> {
+pub fn run(args: &TestArgs, output: Output) -> Result<Outcome, Error> {
+    let rules = &RuleSet::load_thoroughly(&args.folders)?;
     let chosen: Vec<&Arc<Rule>> =
         rules.rules().iter().filter(|rule| rule.is_built_in == args.folders.is_empty()).collect();
     let faults: Vec<Vec<String>> = chosen.par_iter().map(|rule| faults_of(rule, rules)).collect();
-    for (rule, faults) in chosen.iter().zip(&faults).filter(|(_, faults)| !faults.is_empty()) {
-        writeln!(out, "FAIL {} ({})", rule.id, plain(&rule.path))?;
-        faults.iter().try_for_each(|fault| writeln!(out, "  {}", plain(fault)))?;
-    }
-    let failed = faults.iter().filter(|faults| !faults.is_empty()).count();
+    let failed: Vec<_> = chosen.iter().zip(&faults).filter(|(_, faults)| !faults.is_empty()).collect();
     let examples: usize = chosen.iter().map(|rule| rule.examples().len()).sum();
-    writeln!(out, "Rules: {} passed, {failed} failed. Examples: {examples}.", chosen.len() - failed)?;
-    Ok(failed == 0)
+    output.print(|out| {
+        for (rule, faults) in &failed {
+            writeln!(out, "FAIL {} ({})", rule.id, plain(&rule.path))?;
+            faults.iter().try_for_each(|fault| writeln!(out, "  {}", plain(fault)))?;
+        }
+        let passed = chosen.len() - failed.len();
+        writeln!(out, "Rules: {passed} passed, {} failed. Examples: {examples}.", failed.len())
+    })?;
+    Ok(Outcome::of(!failed.is_empty(), false))
 }
 
 fn faults_of(rule: &Rule, all: &RuleSet) -> Vec<String> {

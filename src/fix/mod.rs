@@ -18,7 +18,7 @@ mod verify;
 mod write;
 
 pub use draft::Draft;
-pub use obstacle::{count, obstacle};
+pub use obstacle::count;
 pub use outcome::{Entry, Plan};
 pub use passes::{Scanner, plan};
 pub use patch::{patch, patch_folder};

@@ -10,7 +10,7 @@ use crate::scan::{Action, Edit, Fix, Report};
 const SHARED: &str = "the place is shared through an alias or a merge, so the edit would reach others too";
 
 /// Why the edit cannot be made, as far as its own place tells.
-pub fn obstacle(edit: &Edit) -> Option<&'static str> {
+fn obstacle(edit: &Edit) -> Option<&'static str> {
     match edit.site.source.origin {
         Origin::File(_) => {}
         Origin::Stream => return Some("a stream cannot be edited"),

@@ -1,5 +1,6 @@
 //! One file for each output format. Knows nothing of how findings were made.
 
+mod edits;
 mod escape;
 mod github;
 mod gitlab;
@@ -20,10 +21,10 @@ mod wording;
 
 use std::io::{self, Write};
 
+pub use edits::{FixMode, edits};
 pub use escape::plain;
 pub use rules::{ListFormat, explain, list_rules, reference};
-pub use style::{Ink, Style};
-pub use wording::count;
+pub use wording::problem;
 
 use crate::rule::Severity;
 use crate::scan::{Finding, Report};

@@ -2,33 +2,34 @@
 
 use std::collections::BTreeMap;
 
+use super::Options;
+use super::style::{Ink, Style};
+use super::wording::{FEW, count};
 use crate::fix::{Entry, Plan};
-use crate::report::{Ink, Options, Style, count};
 use crate::rule::Severity;
 
-/// The longest list that is given whole without `--all`.
-const FEW: usize = 4;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum FixMode {
     Write,
     Diff,
 }
 
-pub struct Account {
+/// The edits that were made, refused and held back, then a summary and the `notes`.
+pub fn edits(plan: &Plan, mode: FixMode, notes: &[String], options: &Options) -> String {
+    Account { style: Style::new(options), unfold: options.unfold, text: String::new() }
+        .tell(plan, mode, notes)
+}
+
+struct Account {
     style: Style,
     unfold: bool,
     text: String,
 }
 
 impl Account {
-    pub fn new(options: &Options) -> Self {
-        Self { style: Style::new(options), unfold: options.unfold, text: String::new() }
-    }
-
-    pub fn tell(mut self, plan: &Plan, mode: Mode, notes: &[String]) -> String {
-        let verb = if mode == Mode::Diff { "would fix" } else { "fixed" };
-        self.section((Ink::Good, verb), "risk:", &plan.made, mode == Mode::Write || self.unfold);
+    fn tell(mut self, plan: &Plan, mode: FixMode, notes: &[String]) -> String {
+        let verb = if mode == FixMode::Diff { "would fix" } else { "fixed" };
+        self.section((Ink::Good, verb), "risk:", &plan.made, mode == FixMode::Write || self.unfold);
         self.section((Ink::Of(Severity::Warning), "not fixed"), "why:", &plan.refused, true);
         self.section((Ink::Of(Severity::Info), "needs --unsafe"), "risk:", &plan.risky, self.unfold);
         let skipped = plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.source, skipped.reason));
@@ -82,13 +83,13 @@ fn place(entry: &Entry) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
-fn summary(plan: &Plan, mode: Mode) -> String {
+fn summary(plan: &Plan, mode: FixMode) -> String {
     let edits = format!("{} in {}", count(plan.made.len(), "edit"), count(plan.files.len(), "file"));
     let done = match mode {
         _ if plan.objects == 0 && plan.made.is_empty() => "No Kubernetes objects were found".to_owned(),
         _ if plan.made.is_empty() => format!("Checked {} and changed nothing", count(plan.objects, "object")),
-        Mode::Write => format!("Made {edits}"),
-        Mode::Diff => format!("Would make {edits}"),
+        FixMode::Write => format!("Made {edits}"),
+        FixMode::Diff => format!("Would make {edits}"),
     };
     match (plan.findings_left, plan.risky.len()) {
         (0, _) => format!("{done}."),
