@@ -27,7 +27,7 @@ pub(super) struct Content {
     pub bytes: Vec<u8>,
     pub text: Arc<Text>,
     pub objects: Vec<Arc<Object>>,
-    /// How many problems and skips the reader had with it.
+    /// How many problems, skips and documents that are no objects the reader met in it.
     pub faults: usize,
 }
 
@@ -55,7 +55,8 @@ impl Draft {
 impl Content {
     pub fn new(bytes: Vec<u8>, read: &Input) -> Self {
         let text = read.sources.first().and_then(|source| source.text.clone()).unwrap_or_default();
-        Self { bytes, text, objects: read.objects.clone(), faults: read.problems.len() + read.skipped.len() }
+        let faults = read.problems.len() + read.skipped.len() + read.other_documents;
+        Self { bytes, text, objects: read.objects.clone(), faults }
     }
 
     /// Every byte outside the splices stays, valid or not. They come in the order of the text.

@@ -16,7 +16,7 @@ use crate::model::{Input, Object, Source};
 use crate::scan::Finding;
 
 const MISREAD: &str = "the edited text would not be read as intended";
-const UNREADABLE: &str = "the edited file would hold a document that cannot be read";
+const UNREADABLE: &str = "the edited file would hold a document that cannot be read as an object";
 
 /// The input at one stage.
 pub struct Stage {

@@ -109,6 +109,16 @@ fn a_dropped_document_comes_back_only_if_it_is_sound() {
 }
 
 #[test]
+fn dropped_text_that_is_no_object_stays_dropped() {
+    // As a document of its own it would make kubectl refuse the file.
+    let content = format!("{HEAD}...\nnotes: none\n");
+    let project = Project::new(&[("a.yaml", &content)]);
+    let run = fix(&project, &["a.yaml", "--unsafe"]);
+    assert_eq!(text(&project, "a.yaml"), content);
+    assert!(run.stdout.contains("cannot be read as an object"), "{}", run.stdout);
+}
+
+#[test]
 fn built_in_edits_spare_short_names_and_link_variables_and_set_ndots_once() {
     let pod = |value: &str| {
         format!(
