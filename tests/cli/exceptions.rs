@@ -42,6 +42,18 @@ fn a_comment_covers_its_field_and_all_below() {
 }
 
 #[test]
+fn a_comment_above_the_first_separator_covers_the_first_object() {
+    let objects = format!("---\n{}---\n{}", with_git_repo("a"), with_git_repo("b"));
+    for line_end in ["\n", "\r\n"] {
+        let run = scan(&format!("# A licence\n\n{COMMENT}\n{objects}").replace('\n', line_end));
+        assert_eq!(run.reported(GIT_REPO), ["b"]);
+        assert_eq!(run.findings(STALE).len(), 0);
+    }
+    let stale = scan(&format!("# pitfalls: ignore nope\n{objects}")).findings(STALE);
+    assert_eq!(Vec::from_iter(stale.iter().map(|finding| &finding["location"]["line"])), [1]);
+}
+
+#[test]
 fn a_comment_stays_in_its_document_and_with_its_rule() {
     let both = deployment("b", &(git_repos(&["code"]) + &prefixed_capabilities(&["app"])));
     let run =

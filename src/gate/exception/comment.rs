@@ -23,15 +23,34 @@ impl Line {
     }
 }
 
-/// The exceptions in the comments of one document, which a List's items share, and those that cannot be read.
+/// The comments above a file's first `---`. They belong to no document, but stand above the first.
+pub(super) fn header(text: &Text) -> Vec<Span> {
+    // Asked of every file, so it must not need the index of lines.
+    let (mut comments, mut start) = (Vec::new(), 0);
+    for line in text.content.split_inclusive('\n') {
+        match line.trim_start() {
+            "" => {}
+            comment if comment.starts_with('#') => {
+                comments.push(Span::new(start, start + line.trim_end().len()))
+            }
+            marker if marker.starts_with("---") => return comments,
+            _ => break,
+        }
+        start += line.len();
+    }
+    Vec::new()
+}
+
+/// The exceptions in some comments of one document, which a List's items share, and those that cannot be read.
 pub(super) fn read(
     objects: &[&Arc<Object>],
+    comments: &[Span],
     found: &mut Vec<Exception<'_>>,
     malformed: &mut Vec<(Site, String)>,
 ) {
     let [first, ..] = objects else { return };
     let Some(text) = first.tree.text() else { return };
-    for &comment in &first.tree.directives {
+    for &comment in comments {
         let Some(directive) = directive(text.slice(comment)) else { continue };
         let list = rule_list(directive).unwrap_or_default();
         let (line, is_above) = target(text, comment);
@@ -92,8 +111,9 @@ fn target(text: &Arc<Text>, comment: Span) -> (Line, bool) {
         rest.is_empty() || rest.starts_with('#')
     };
     let number = (own..).find(|&number| !content(number).is_some_and(holds_nothing)).unwrap_or(own);
-    let leaves_document =
-        (own + 1..number).any(|number| content(number).is_some_and(|line| line.starts_with("---")));
+    let is_header = (1..own).all(|number| content(number).is_some_and(holds_nothing));
+    let leaves_document = !is_header
+        && (own + 1..number).any(|number| content(number).is_some_and(|line| line.starts_with("---")));
     (Line::new(text, if leaves_document { own } else { number }), number != own)
 }
 

@@ -61,7 +61,13 @@ impl<'a> Exceptions<'a> {
         for object in input.objects.iter().filter(|object| !object.tree.directives.is_empty()) {
             documents.entry(Arc::as_ptr(&object.tree)).or_default().push(object);
         }
-        documents.values().for_each(|objects| comment::read(objects, &mut all, &mut malformed));
+        for objects in documents.values() {
+            comment::read(objects, &objects[0].tree.directives, &mut all, &mut malformed);
+        }
+        for objects in input.objects.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source)) {
+            let header = objects[0].tree.text().map(|text| comment::header(text)).unwrap_or_default();
+            comment::read(&[&objects[0]], &header, &mut all, &mut malformed);
+        }
         input.objects.iter().for_each(|object| annotation::read(object, &mut all));
         all.extend(config.ignore.iter().map(|entry| {
             Exception::new(&entry.rule, entry.container.as_deref(), entry.site.clone(), Scope::Config(entry))
