@@ -32,7 +32,14 @@ fn cases<'a>(rules: &'a RuleSet, server: &ControlPlane) -> Vec<Case<'a>> {
     let numbered = |rule: &'a Rule| {
         rule.examples().iter().zip(1..).map(|(example, n)| (format!("{}-{n}", rule.id), example))
     };
-    let examples = rules.rules().iter().flat_map(|rule| numbered(rule));
+    // Text is read by kubectl and not by the server, and an older kubectl reads it differently.
+    let client: Value =
+        serde_json::from_str(&server.kubectl(&["version", "--client", "-o", "json"])).unwrap();
+    let client =
+        client["clientVersion"]["gitVersion"].as_str().and_then(Version::parse).map(Version::release);
+    let comparable =
+        rules.rules().iter().filter(|rule| rule.program.target != Target::Source || client >= release);
+    let examples = comparable.flat_map(|rule| numbered(rule));
     examples
         .filter(|(_, example)| example.server != ServerVerdict::Skip)
         .filter(|(_, example)| {
