@@ -172,7 +172,9 @@ impl Scanner<'_> {
             let reason = "it does not exist, so nothing was scanned".to_owned();
             report.skipped.push(Skipped { source: format!("namespace {namespace}"), reason });
         } else if self.request.connection.selector.as_ref().is_some_and(|selector| !selector.is_empty()) {
-            report.notices.push(format!("nothing in namespace {namespace} matches the selector"));
+            report.notices.push(format!(
+                "nothing in namespace {namespace} matches the selector; a workload counts by its own labels, not its pods'"
+            ));
         } else {
             report
                 .notices
