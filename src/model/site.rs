@@ -43,6 +43,11 @@ pub enum Origin {
 /// Finds a rendered field in the file that it came from.
 pub trait SourceMap: std::fmt::Debug + Send + Sync {
     fn locate(&self, site: &Site) -> Location;
+
+    /// How many characters at the end of the object's name differ from one rendering to the next.
+    fn random_suffix(&self, _object: &Object) -> usize {
+        0
+    }
 }
 
 /// A file and, where it is known for certain, the place in it.

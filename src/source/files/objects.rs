@@ -6,7 +6,7 @@ use super::manifest::{Reading, mentions_api_version, problem, skipped};
 use super::shape::{self, Candidate, Refusal};
 use super::{append, embedded_configs, remarks, secrets, text_fields, type_check};
 use crate::document::{Document, Flags, Kind, NodeId, Span, Tree};
-use crate::model::{Input, Object, Pod, Source, Type, is_built_in_group, mark};
+use crate::model::{Input, Object, Origin, Pod, Source, Type, is_built_in_group, mark};
 
 const ODD_PODS: &str =
     "a custom resource whose spec.template.spec has the shape of a pod spec, but other types";
@@ -115,6 +115,12 @@ fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading
     let mut object = Object::new(tree.clone(), draft.root, identity, source.clone(), reading.workloads);
     if draft.has_odd_pods {
         object.pods.clear();
+    }
+    // As with `generateName`, the prefix is the name, so that a baseline knows the object again.
+    if let Origin::Rendered(map) = &source.origin {
+        for _ in 0..map.random_suffix(&object).min(object.name.len()) {
+            object.name.pop();
+        }
     }
     if object.namespace.is_none() && !object.is_cluster_scoped() {
         object.namespace = reading.namespace.map(str::to_owned);

@@ -47,6 +47,15 @@ fn a_chart_is_rendered_once_with_the_scans_settings() {
 
 #[test]
 #[ignore = "needs helm"]
+fn a_random_name_does_not_change_the_report() {
+    let project = chart(&pod("{{ .Release.Name }}-test-{{ randAlphaNum 5 | lower }}"), "");
+    let (first, second) = (project.scan(&["web"]), project.scan(&["web"]));
+    assert_eq!(first.reported(RULE), ["release-name-test-"]);
+    assert_eq!(first.stdout, second.stdout);
+}
+
+#[test]
+#[ignore = "needs helm"]
 fn a_line_is_given_only_where_it_is_certain() {
     let pod = pod("p");
     let (head, _) = pod.split_once("  - name: src").unwrap();

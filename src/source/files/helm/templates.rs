@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::outline::Outline;
 use super::{Chart, trace};
 use crate::document::{Span, Text};
-use crate::model::{Location, Site, SourceMap};
+use crate::model::{Location, Object, Site, SourceMap};
 use crate::source::files::{display_name, load};
 
 const COMMENT: &str = "# Source: ";
@@ -38,10 +38,22 @@ impl Templates {
         (!sections.is_empty()).then_some(Self { chart: None, sections })
     }
 
-    fn section_of(&self, site: &Site) -> Option<&Section> {
-        let at = site.span()?.start;
+    fn section_at(&self, at: u32) -> Option<&Section> {
         let before = &self.sections[..self.sections.partition_point(|section| section.span.start <= at)];
         before.last().filter(|section| at <= section.span.end)
+    }
+}
+
+impl Section {
+    /// A template can print a `# Source:` comment itself, and must not have us read outside its chart.
+    fn path_in_chart(&self) -> Option<&str> {
+        let (_, within) = self.template.split_once('/')?;
+        within.split(['/', '\\']).all(|part| !part.is_empty() && part != "..").then_some(within)
+    }
+
+    fn outline(&self, chart: &Chart) -> Option<&Outline> {
+        let read = || load::if_readable(&chart.path.join(self.path_in_chart()?));
+        self.outline.get_or_init(|| Some(Outline::new(Arc::new(read()?)))).as_ref()
     }
 }
 
@@ -66,24 +78,36 @@ fn sections(text: &str) -> Vec<Section> {
 
 impl SourceMap for Templates {
     fn locate(&self, site: &Site) -> Location {
-        let (section, chart) = match (self.section_of(site), &self.chart) {
+        let (section, chart) = match (site.span().and_then(|span| self.section_at(span.start)), &self.chart) {
             (Some(section), Some(chart)) => (section, chart),
             (Some(section), None) => return Location { file: section.template.clone(), place: None },
             (None, Some(chart)) => return Location { file: chart.name.clone(), place: None },
             (None, None) => return site.location_as_read(),
         };
-        let within = section.template.split_once('/').map_or("", |(_, within)| within);
-        // A template can print such a comment itself, and must not have us read outside its chart.
-        if within.split(['/', '\\']).any(|part| part.is_empty() || part == "..") {
+        let Some(within) = section.path_in_chart() else {
             return Location { file: chart.name.clone(), place: None };
-        }
-        let outline = section
-            .outline
-            .get_or_init(|| Some(Outline::new(Arc::new(load::if_readable(&chart.path.join(within))?))));
-        let place = outline.as_ref().and_then(|outline| {
+        };
+        let place = section.outline(chart).and_then(|outline| {
             let span = trace::find(outline, site.object.as_ref()?, site.node()?)?;
             Some((outline.text.clone(), span))
         });
         Location { file: display_name(&Path::new(&chart.name).join(within)), place }
     }
+
+    fn random_suffix(&self, object: &Object) -> usize {
+        let length = || {
+            let name = object.node().at(&["metadata", "name"])?;
+            let outline = self.section_at(name.span().start)?.outline(self.chart.as_ref()?)?;
+            random_length(outline.text.slice(trace::find(outline, object, name)?))
+        };
+        length().unwrap_or_default()
+    }
+}
+
+/// The 5 of a line that ends in `{{ randAlphaNum 5 | lower }}`.
+fn random_length(line: &str) -> Option<usize> {
+    let (_, action) = line.trim_end_matches(['"', '\'']).strip_suffix("}}")?.rsplit_once("{{")?;
+    let words = action.split([' ', '(', ')', '|']).filter(|word| !word.is_empty());
+    let is_random = |word: &&str| matches!(*word, "randAlphaNum" | "randAlpha" | "randNumeric");
+    words.skip_while(|word| !is_random(word)).nth(1)?.parse().ok()
 }
