@@ -8,6 +8,7 @@ use ignore::{DirEntry, WalkBuilder};
 use super::helm::{self, Chart};
 use super::plan::{File, Plan, Task};
 use super::{Options, display_name, kustomize, load};
+use crate::disk::paths;
 use crate::model::Standing;
 
 /// `root` is `given` made absolute.
@@ -68,7 +69,7 @@ fn walker(root: &Path, options: &Options) -> ignore::Walk {
         .clone()
         .filter(|exclude| options.discovered || !exclude.covers(&root.join("any-name")));
     // Outside a repository, nothing says where the .gitignore files above would stop.
-    let is_in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+    let is_in_repository = paths::repository_root(root).is_some();
     WalkBuilder::new(root)
         .hidden(false)
         .ignore(false)

@@ -13,6 +13,7 @@ pub(super) use templates::Templates;
 use super::manifest::{self, Reading};
 use super::program::{self, Failure};
 use super::{Options, display_name, load, walk};
+use crate::disk::paths;
 use crate::document::Text;
 use crate::model::{Input, Origin, Source};
 
@@ -48,7 +49,7 @@ pub(super) fn owner(given: &Path, path: &Path, options: &Options) -> Option<Char
         let chart =
             options.charts.iter().find(|chart| chart.values.iter().any(|file| is_same(file, path)))?;
         let path = chart.path.canonicalize().ok()?;
-        let here = Path::new(".").canonicalize().unwrap_or_default();
+        let here = paths::working_folder();
         return Some(Chart {
             name: display_name(path.strip_prefix(here).unwrap_or(&path)),
             path,
