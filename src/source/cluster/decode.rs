@@ -33,16 +33,21 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for List<'_, F> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut page: A) -> Result<(), A::Error> {
-        let mut has_items = false;
+        let mut is_list = false;
         while let Some(key) = page.next_key::<String>()? {
-            if key == "items" {
-                has_items = true;
-                page.next_value_seed(Items(&mut self))?;
-            } else {
-                page.next_value::<IgnoredAny>()?;
+            match key.as_str() {
+                "items" => {
+                    is_list = true;
+                    page.next_value_seed(Items(&mut self))?;
+                }
+                // An empty list of some kinds has no `items`, such as of admission policies in Kubernetes 1.30.
+                "kind" => {
+                    is_list |= page.next_value::<String>()?.strip_suffix("List") == Some(&self.resource.kind)
+                }
+                _ => drop(page.next_value::<IgnoredAny>()?),
             }
         }
-        if has_items { Ok(()) } else { Err(de::Error::missing_field("items")) }
+        if is_list { Ok(()) } else { Err(de::Error::missing_field("items")) }
     }
 }
 
@@ -232,6 +237,12 @@ mod tests {
         let kept = &decode("ConfigMap", &json!({"items": [item]}).to_string()).unwrap()[0];
         assert_eq!(kept["data"], json!({"small": "x", "large": "", "kubelet": config}));
         assert_eq!(kept["metadata"]["annotations"][annotation], r#"{"apiVersion":"v1","kind":"ConfigMap"}"#);
+    }
+
+    #[test]
+    fn an_empty_list_may_lack_its_items() {
+        assert!(decode("Pod", r#"{"kind": "PodList", "metadata": {}}"#).unwrap().is_empty());
+        assert!(decode("Pod", r#"{"kind": "Status", "metadata": {}}"#).is_err());
     }
 
     #[test]
