@@ -142,6 +142,23 @@ fn the_nearest_variant_counts() {
 }
 
 #[test]
+fn an_autoscaler_means_the_variant_beside_it() {
+    let mut fixed = deployment("web", "shop", "http");
+    fixed["spec"]["replicas"] = json!(1);
+    let autoscaler = json!({"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "metadata": metadata("web", "shop"),
+        "spec": {"maxReplicas": 3, "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}}});
+    let conflicts = |prod: &[Value]| {
+        let run =
+            project(&[("dev/a.yaml", std::slice::from_ref(&fixed)), ("prod/a.yaml", prod)]).scan(&["."]);
+        run.findings("hpa-replicas-conflict").len()
+    };
+    assert_eq!(
+        [conflicts(&[deployment("web", "shop", "http"), autoscaler.clone()]), conflicts(&[autoscaler])],
+        [0, 1]
+    );
+}
+
+#[test]
 fn absence_is_evidence_only_in_complete_input_that_was_read_whole() {
     let project = project(&[("s.yaml", &[service("web", "shop", "http")])]);
     let unmatched =

@@ -57,7 +57,15 @@ impl<'a> Evaluator<'a> {
         let view = world.index.viewpoint(object, namespace);
         let shelves = self.shelves(lookup);
         let mut found = match lookup.how {
-            LookupKind::ByValue => by_value(&shelves.own, view, &lookup.filing, &operands[0])?,
+            LookupKind::ByValue => {
+                let mut found = by_value(&shelves.own, view, &lookup.filing, &operands[0])?;
+                if let Some(workload) =
+                    workload_named_by(&operands[0]).filter(|_| lookup.filing != Filing::Name)
+                {
+                    self.keep_those_that_mean(&mut found, workload);
+                }
+                found
+            }
             LookupKind::SelectedBy => selected_by(&shelves.own, view, &selector(&operands[0])?)?,
             LookupKind::NearlySelectedBy => nearly_selected_by(&shelves.own, view, &selector(&operands[0])?),
             LookupKind::Selecting => self.selecting(&shelves.own, view, object),
@@ -130,19 +138,29 @@ impl<'a> Evaluator<'a> {
             let is_new = workload.pods.len() == 1 || !found.iter().any(|known| Arc::ptr_eq(known, candidate));
             found.extend((is_new && selector_of(candidate).selects(workload)).then_some(candidate));
         }
-        // A selector that lies nearer to another variant of this workload means that one.
+        self.keep_those_that_mean(&mut found, workload);
+        found
+    }
+
+    /// An object that lies nearer to another variant of the workload refers to that one.
+    fn keep_those_that_mean(&mut self, referrers: &mut Objects<'a>, workload: &'a Arc<Object>) {
         let index = self.world.index;
-        found.retain(|selector| {
+        referrers.retain(|referrer| {
             let names = self
                 .lookups
                 .workload_names
                 .get_or_insert_with(|| index.shelf(&KindPattern::Workload, &Filing::Name));
             let mut own = vec![workload];
-            keep_nearest(&mut own, selector, index.viewpoint(selector, None), names);
+            keep_nearest(&mut own, referrer, index.viewpoint(referrer, None), names);
             !own.is_empty()
         });
-        found
     }
+}
+
+/// The workload whose `metadata.name` this is.
+fn workload_named_by<'a>(value: &Value<'a>) -> Option<&'a Arc<Object>> {
+    let Value::Field(object, node) = value else { return None };
+    (object.is_workload() && object.node().at(&["metadata", "name"])?.id() == *node).then_some(object)
 }
 
 fn list<'a>(objects: impl IntoIterator<Item = &'a Arc<Object>>) -> Value<'a> {
