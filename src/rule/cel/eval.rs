@@ -1,44 +1,21 @@
 //! Evaluates expressions. Each thread has its own evaluator, so that nothing on the hot path is shared.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::lookup::LookupCache;
 use super::operators::{self, all, any};
-use super::{Definition, Expr, Fault, Level, Loop, LoopKind, Outcome, Value, Variable};
-use crate::document::{Node, NodeId};
-use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, Version};
+use super::{Definition, Expr, Fault, Level, Loop, LoopKind, Outcome, Subject, Value, World};
 
 const MOST_STEPS: i64 = 10_000_000;
 /// A term that serves a whole scan or namespace may look at every object.
 const MOST_SHARED_STEPS: i64 = 20 * MOST_STEPS;
 const LEVELS: usize = Level::each(Level::DEEPEST_EACH).0;
 
-/// What is known beside the object at hand.
-#[derive(Clone, Copy)]
-pub struct World<'a> {
-    pub index: &'a Index<'a>,
-    pub owners: &'a Owners<'a>,
-    pub coverage: &'a Coverage,
-    pub kube_version: Option<Version>,
-    pub upgrade_to: Option<Version>,
-    pub complete: bool,
-}
-
-/// What the variables stand for.
-#[derive(Clone, Copy, Default)]
-pub struct Subject<'a> {
-    pub object: Option<&'a Arc<Object>>,
-    pub pod_spec: Option<NodeId>,
-    pub container: Option<NodeId>,
-    pub remark: Option<&'a Remark>,
-}
-
 pub struct Evaluator<'a> {
     pub(super) world: World<'a>,
     pub(super) subject: Subject<'a>,
     pub(super) lookups: LookupCache<'a>,
-    each: [Value<'a>; Level::DEEPEST_EACH],
+    pub(super) each: [Value<'a>; Level::DEEPEST_EACH],
     locals: Vec<Value<'a>>,
     /// Where the locals of the definition being evaluated start.
     base: usize,
@@ -81,6 +58,11 @@ impl<'a> Evaluator<'a> {
         self.steps_left = MOST_STEPS;
     }
 
+    #[inline]
+    pub(super) fn local(&self, position: usize) -> &Value<'a> {
+        &self.locals[self.base + position]
+    }
+
     fn forget(&mut self, from: Level) {
         let stamp = self.stamps[LEVELS - 1] + 1;
         self.stamps[from.0..].fill(stamp);
@@ -101,25 +83,46 @@ impl<'a> Evaluator<'a> {
             Expr::Not(operand) => self.test(operand).map(|value| !value),
             Expr::And(operands) => all(operands.iter().map(|operand| self.test(operand))),
             Expr::Or(operands) => any(operands.iter().map(|operand| self.test(operand))),
-            Expr::Has(operand, field) => Ok(self.eval(operand)?.entry(field, true)?.is_some()),
+            Expr::Has(operand, field) => match self.step(operand, field, true) {
+                Some((_, node)) => Ok(node.is_some()),
+                None => Ok(self.eval(operand)?.entry(field, true)?.is_some()),
+            },
+            Expr::Binary(operator, operands) => {
+                operators::apply(*operator, &self.eval(&operands[0])?, &self.eval(&operands[1])?)?.bool()
+            }
             _ => self.eval(expr)?.bool(),
         }
     }
 
+    /// Inlined, so that the leaves of an expression cost no call.
+    #[inline(always)]
     pub fn eval(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
         match expr {
             Expr::Constant(value) => Ok(Value::constant(value)),
+            _ => self.read(expr),
+        }
+    }
+
+    fn read(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
+        match expr {
             Expr::Variable(variable) => Ok(self.variable(*variable)),
             Expr::Each(depth) => Ok(self.each[*depth].clone()),
-            Expr::Local(position) => Ok(self.locals[self.base + position].clone()),
+            Expr::Local(position) => Ok(self.local(*position).clone()),
             Expr::Term(definition) => self.term(definition),
             Expr::Select { operand, field, optional } => {
+                if let Some((object, node)) = self.step(operand, field, *optional) {
+                    return Ok(node.map_or(Value::Absent, |node| Value::Field(object, node)));
+                }
                 let operand = self.eval(operand)?;
                 found(operand.entry(field, *optional)?, *optional, &operand, field)
             }
-            Expr::Otherwise { operands, .. } => match self.eval(&operands[0])? {
-                Value::Absent => self.eval(&operands[1]),
-                value => Ok(value),
+            Expr::Otherwise { operands, .. } => match self.walk(&operands[0]) {
+                Some((object, Some(node))) => Ok(Value::Field(object, node)),
+                Some((_, None)) => self.eval(&operands[1]),
+                None => match self.eval(&operands[0])? {
+                    Value::Absent => self.eval(&operands[1]),
+                    value => Ok(value),
+                },
             },
             Expr::Not(_) | Expr::And(_) | Expr::Or(_) | Expr::Has(..) => self.test(expr).map(Value::Bool),
             Expr::If(parts) => {
@@ -130,7 +133,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Kept apart from `eval`, whose frame stays small for the commonest nodes.
+    /// Kept apart from `read`, whose frame stays small for the commonest nodes.
     #[inline(never)]
     fn compute(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
         let value = match expr {
@@ -268,6 +271,14 @@ impl<'a> Evaluator<'a> {
 
     fn run_loop(&mut self, looped: &'a Loop) -> Outcome<Value<'a>> {
         let range = self.eval(&looped.range)?;
+        // Most lists that rules ask for are not there.
+        if matches!(range, Value::Json(serde_json::Value::Array(items)) if items.is_empty()) {
+            return Ok(if looped.kind == LoopKind::Collect {
+                range
+            } else {
+                Value::Bool(looped.kind == LoopKind::All)
+            });
+        }
         if !looped.has_two_variables {
             return self.fold(looped, range.items_or_keys()?.map(|item| (None, item)));
         }
@@ -290,7 +301,8 @@ impl<'a> Evaluator<'a> {
             self.locals.push(item);
             match &looped.filter {
                 Some(filter) if !self.test(filter)? => Ok(None),
-                _ => self.eval(&looped.body).map(Some),
+                _ if looped.kind == LoopKind::Collect => self.eval(&looped.body).map(Some),
+                _ => self.test(&looped.body).map(|holds| Some(Value::Bool(holds))),
             }
         });
         let results = results.filter_map(Result::transpose);
@@ -305,33 +317,6 @@ impl<'a> Evaluator<'a> {
         };
         self.locals.truncate(outer);
         result
-    }
-
-    #[inline]
-    fn variable(&self, variable: Variable) -> Value<'a> {
-        let Subject { object, pod_spec, container, remark } = self.subject;
-        let field = |node: Option<NodeId>| {
-            object.zip(node).map_or(Value::Absent, |(object, node)| Value::Field(object, node))
-        };
-        let is = |test: fn(&Object) -> bool| Value::Bool(object.is_some_and(|object| test(object)));
-        match variable {
-            Variable::Object => object.map_or(Value::Absent, Value::object),
-            Variable::PodSpec => field(pod_spec),
-            Variable::Container => field(container),
-            Variable::IsInit => Value::Bool(
-                field(container)
-                    .node()
-                    .and_then(Node::parent)
-                    .is_some_and(|list| list.key() == "initContainers"),
-            ),
-            Variable::Fragment => is(|object| object.is_fragment),
-            Variable::Stored => is(|object| object.uid().is_some()),
-            Variable::Live => is(Object::is_live),
-            Variable::FilePath => file_path(object),
-            Variable::KubeVersion => Value::Version(self.world.kube_version),
-            Variable::UpgradeTo => Value::Version(self.world.upgrade_to),
-            Variable::Remark => remark.map_or(Value::Absent, remark_value),
-        }
     }
 }
 
@@ -361,26 +346,4 @@ fn nth<'a>(list: &Value<'a>, position: i64) -> Outcome<Option<Value<'a>>> {
         Value::List(items) => Ok(items.get(position).cloned()),
         _ => Ok(list.items()?.nth(position)),
     }
-}
-
-fn file_path(object: Option<&Arc<Object>>) -> Value<'_> {
-    match object.map(|object| &object.source.origin) {
-        Some(Origin::File(path)) => {
-            Value::text(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-        }
-        _ => Value::Str(""),
-    }
-}
-
-fn remark_value(remark: &Remark) -> Value<'_> {
-    let is_boolean = matches!(remark.becomes.as_str(), "true" | "false");
-    let fields = [
-        ("kind", Value::Str(remark.kind.name())),
-        ("at", Value::Place(&remark.site)),
-        ("text", Value::Str(&remark.text)),
-        ("becomes", Value::Str(&remark.becomes)),
-        ("type", Value::Str(if is_boolean { "boolean" } else { "number" })),
-        ("mendable", Value::Bool(remark.mendable)),
-    ];
-    Value::record(fields.into_iter().chain(remark.other.as_ref().map(|other| ("other", Value::Place(other)))))
 }

@@ -14,11 +14,13 @@ mod pattern;
 mod table;
 mod template;
 mod value;
+mod variables;
 
 pub use compile::{CompileError, Compiler, Library};
-pub use eval::{Evaluator, Subject, World};
+pub use eval::Evaluator;
 pub use expr::{Compiled, Definition, Expr, Level, LookupKind, Loop, LoopKind, Operator, Uses, Variable};
 pub use locate::Located;
 pub use table::Table;
 pub use template::{Piece, Template};
 pub use value::{Fault, Outcome, Value};
+pub use variables::{Subject, World};
