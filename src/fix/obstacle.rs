@@ -1,5 +1,6 @@
 //! What rules an edit out before it is tried.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edit::{self, Effect};
@@ -105,15 +106,12 @@ impl<'a> Obstacles<'a> {
 /// Fills in how many findings `fix` can mend. Only a run can tell whether an edit would cause a new finding.
 pub fn count(report: &mut Report) {
     let obstacles = Obstacles::of(report);
-    let (mut safe, mut risky) = (0, 0);
-    for finding in &report.findings {
-        match &finding.fix {
-            Some(Fix::Edit(edit)) if obstacles.to(edit).is_none() => match edit.risk {
-                None => safe += 1,
-                Some(_) => risky += 1,
-            },
-            _ => {}
+    let counts = report.findings.par_iter().with_min_len(256).map(|finding| match &finding.fix {
+        Some(Fix::Edit(edit)) if obstacles.to(edit).is_none() => {
+            (usize::from(edit.risk.is_none()), usize::from(edit.risk.is_some()))
         }
-    }
+        _ => (0, 0),
+    });
+    let (safe, risky) = counts.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     (report.summary.fixable, report.summary.fixable_unsafely) = (safe, risky);
 }
