@@ -29,8 +29,8 @@ pub struct Rule {
     pub is_fixable: bool,
     pub program: Program,
     manual: OnceLock<Manual>,
-    /// The end of a built-in rule's file, parsed only when asked for: it is most of the bytes.
-    manual_text: &'static str,
+    /// A built-in rule's note and examples, parsed only when asked for: they are most of its bytes.
+    manual_json: &'static str,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -50,8 +50,8 @@ impl Rule {
     }
 
     fn manual(&self) -> &Manual {
-        // `test` parses each file whole, and so reports what is wrong here.
-        self.manual.get_or_init(|| serde_yaml::from_str(self.manual_text).unwrap_or_default())
+        // A test checks that this gives what the YAML does.
+        self.manual.get_or_init(|| serde_json::from_str(self.manual_json).unwrap_or_default())
     }
 }
 

@@ -1,10 +1,10 @@
 //! Loads the built-in rules and the user's.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 
 use super::cel::{CompileError, Compiler, Definition, Library, Table};
 use super::file::Bindings;
@@ -75,7 +75,7 @@ impl Loader {
         let rule_texts = of(Role::Rule);
         let (terms, files) = rayon::join(
             || compile_terms(&of(Role::Terms), &self.library, is_thorough),
-            || rule_texts.par_iter().map(|text| parse_rule(text, is_thorough)).collect::<Vec<_>>(),
+            || rule_texts.par_iter().map(|text| parse(text, is_thorough)).collect::<Vec<_>>(),
         );
         match terms {
             Ok(terms) => self.library.terms.extend(terms.into_iter().map(|term| (term.name.clone(), term))),
@@ -108,7 +108,7 @@ fn compile_terms(
 ) -> Result<Vec<Arc<Definition>>, LoadError> {
     let files = texts
         .iter()
-        .map(|text| text.parse::<Option<Bindings>>(&text.content))
+        .map(|text| parse::<Option<Bindings>>(text, is_thorough).map(|(terms, _)| terms))
         .collect::<Result<Vec<_>, _>>()?;
     let mut compiler = Compiler::new(library, is_thorough);
     for (terms, text) in files.iter().zip(texts) {
@@ -121,27 +121,22 @@ fn compile_terms(
     })
 }
 
-/// The file, and the end of it that was left unparsed.
-fn parse_rule(text: &RuleText, is_thorough: bool) -> Result<(RuleFile, &'static str), LoadError> {
-    let (head, manual) = match text.content {
-        Cow::Borrowed(content) if !is_thorough => {
-            content.split_at(content.find("\nnote:").unwrap_or(content.len()))
-        }
-        _ => (&*text.content, ""),
-    };
-    Ok((text.parse(head)?, manual))
+/// The file, and what of it was left for later.
+fn parse<T: DeserializeOwned>(text: &RuleText, is_thorough: bool) -> Result<(T, &'static str), LoadError> {
+    let quick = if is_thorough { None } else { text.parse_logic() };
+    quick.map_or_else(|| Ok((text.parse()?, "")), Ok)
 }
 
 fn compile_rule(
     text: &RuleText,
-    (file, manual_text): (RuleFile, &'static str),
+    (file, manual_json): (RuleFile, &'static str),
     library: &Library,
     is_built_in: bool,
     is_thorough: bool,
 ) -> Result<Rule, LoadError> {
     let program =
         Program::compile(&file, Compiler::new(library, is_thorough)).map_err(|error| text.error(error))?;
-    let parsed = manual_text.is_empty().then_some(Manual { note: file.note, examples: file.examples });
+    let parsed = manual_json.is_empty().then_some(Manual { note: file.note, examples: file.examples });
     Ok(Rule {
         id: file.id,
         summary: file.summary,
@@ -152,6 +147,6 @@ fn compile_rule(
         is_fixable: program.has_edit(),
         program,
         manual: parsed.map_or_else(OnceLock::new, OnceLock::from),
-        manual_text,
+        manual_json,
     })
 }

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::cel::CompileError;
 
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs"));
+/// Each file's path, text, logic as JSON and manual as JSON; see build.rs.
+const BUILT_IN: &[(&str, &str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs"));
 const MOST_BYTES: u64 = 16 << 20;
 
 #[derive(Debug)]
@@ -38,14 +39,20 @@ pub enum Role {
 pub struct RuleText {
     pub path: String,
     pub content: Cow<'static, str>,
+    /// Both empty for a user's file.
+    logic_json: &'static str,
+    manual_json: &'static str,
 }
 
 impl RuleText {
     pub fn built_in() -> Vec<Self> {
-        BUILT_IN
-            .iter()
-            .map(|&(path, content)| Self { path: path.to_owned(), content: content.into() })
-            .collect()
+        let text = |&(path, content, logic_json, manual_json): &(&str, &'static str, _, _)| Self {
+            path: path.to_owned(),
+            content: content.into(),
+            logic_json,
+            manual_json,
+        };
+        BUILT_IN.iter().map(text).collect()
     }
 
     /// A file that two of the folders hold is read once.
@@ -86,9 +93,12 @@ impl RuleText {
                 holds_any = true;
                 if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                     match read(&path) {
-                        Ok(content) => {
-                            texts.push(Self { path: path.display().to_string(), content: content.into() })
-                        }
+                        Ok(content) => texts.push(Self {
+                            path: path.display().to_string(),
+                            content: content.into(),
+                            logic_json: "",
+                            manual_json: "",
+                        }),
                         Err(cause) => errors.push(error(&path, format!("cannot read it: {cause}"))),
                     }
                 }
@@ -112,9 +122,13 @@ impl RuleText {
         name_of(Path::new(&self.path).parent().and_then(Path::file_name))
     }
 
-    /// `part` is the content or a start of it.
-    pub fn parse<T: DeserializeOwned>(&self, part: &str) -> Result<T, LoadError> {
-        serde_yaml::from_str(part).map_err(|error| {
+    /// The file without its note and examples, and those as JSON for later; none if the file must be parsed whole.
+    pub fn parse_logic<T: DeserializeOwned>(&self) -> Option<(T, &'static str)> {
+        Some((serde_json::from_str(self.logic_json).ok()?, self.manual_json))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
+        serde_yaml::from_str(&self.content).map_err(|error| {
             let message = error.to_string();
             let message = message.split(" at line ").next().unwrap_or_default().to_owned();
             LoadError {

@@ -33,14 +33,11 @@ fn every_rule_has_its_own_file_and_a_whole_note() {
 }
 
 #[test]
-fn a_scan_and_a_test_read_a_rule_file_alike() {
-    // A scan stops parsing at `note:`, so a key after it would be lost.
-    for rule in RuleSet::load(&[]).unwrap().rules() {
-        let file: serde_yaml::Mapping =
-            serde_yaml::from_str(&std::fs::read_to_string(repository(&rule.path)).unwrap()).unwrap();
-        let last: Vec<_> =
-            file.keys().filter_map(|key| key.as_str()).skip_while(|key| *key != "note").collect();
-        assert_eq!(last, ["note", "examples"], "{}", rule.id);
+fn the_embedded_json_says_what_the_yaml_does() {
+    let (quick, thorough) = (RuleSet::load(&[]).unwrap(), RuleSet::load_thoroughly(&[]).unwrap());
+    let manual = |rule: &Rule| format!("{:?}", (&rule.summary, rule.note(), rule.examples()));
+    for (quick, thorough) in quick.rules().iter().zip(thorough.rules()) {
+        assert_eq!(manual(quick), manual(thorough), "put numbers and booleans that are text in quotes");
     }
 }
 
