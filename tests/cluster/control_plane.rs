@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::process::{Guard, find_program, free_port, have_programs};
-use crate::support::Run;
+use crate::process::{Guard, free_port};
+use crate::support::{Run, find_program, have_programs};
 
 /// Each has the token `NAME-token` and a context of that name. Only `admin` starts with any rights.
 pub const USERS: [&str; 5] = ["admin", "tenant", "throttled", "nobody", "guest"];

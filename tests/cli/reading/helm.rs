@@ -1,7 +1,7 @@
-//! Charts. The ignored tests need the real `helm` on the PATH.
+//! Charts.
 
 use super::{RULE, assert_starts, places, pod, problems, skipped};
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, have_programs};
 
 const CHART: &str = "apiVersion: v2\nname: shop\nversion: 1.0.0\n";
 
@@ -33,8 +33,10 @@ fn without_helm_a_chart_is_skipped_unless_it_is_named() {
 }
 
 #[test]
-#[ignore = "needs helm"]
 fn a_chart_is_rendered_once_with_the_scans_settings() {
+    if !have_programs(&["helm"]) {
+        return;
+    }
     let name =
         "{{ .Values.a }}-{{ .Values.b }}-{{ .Release.Namespace }}-{{ .Capabilities.KubeVersion.Minor }}";
     let project = chart(&format!("{{{{/* a\nb */}}}}\n{}", pod(name)), "a: x\nb: x\n");
@@ -46,8 +48,10 @@ fn a_chart_is_rendered_once_with_the_scans_settings() {
 }
 
 #[test]
-#[ignore = "needs helm"]
 fn a_random_name_does_not_change_the_report() {
+    if !have_programs(&["helm"]) {
+        return;
+    }
     let project = chart(&pod("{{ .Release.Name }}-test-{{ randAlphaNum 5 | lower }}"), "");
     let (first, second) = (project.scan(&["web"]), project.scan(&["web"]));
     assert_eq!(first.reported(RULE), ["release-name-test-"]);
@@ -55,8 +59,10 @@ fn a_random_name_does_not_change_the_report() {
 }
 
 #[test]
-#[ignore = "needs helm"]
 fn a_line_is_given_only_where_it_is_certain() {
+    if !have_programs(&["helm"]) {
+        return;
+    }
     let pod = pod("p");
     let (head, _) = pod.split_once("  - name: src").unwrap();
     let values = "extra: [{name: own, gitRepo: {repository: r}}]\nnames: [a, b]\n";
@@ -83,8 +89,10 @@ fn a_line_is_given_only_where_it_is_certain() {
 }
 
 #[test]
-#[ignore = "needs helm"]
 fn a_subchart_is_rendered_through_its_parent() {
+    if !have_programs(&["helm"]) {
+        return;
+    }
     let project = chart("", "db: {name: from-parent}\n");
     project.write("web/charts/db/Chart.yaml", CHART.replace("shop", "db"));
     project.write("web/charts/db/templates/pod.yaml", pod("{{ .Values.name }}"));
@@ -96,8 +104,10 @@ fn a_subchart_is_rendered_through_its_parent() {
 }
 
 #[test]
-#[ignore = "needs helm"]
 fn a_failed_render_shows_helms_reason() {
+    if !have_programs(&["helm"]) {
+        return;
+    }
     let project = chart("{{ required \"set a password\" .Values.password }}", "");
     for lines in [problems(&project.scan(&["web"])), skipped(&project.scan(&["."]))] {
         assert_starts(&lines, &["web: the chart does not render: "]);

@@ -1,7 +1,7 @@
-//! Patches as they lie, and built kustomizations. The ignored tests need `kustomize` or `kubectl` on the PATH.
+//! Patches as they lie, and built kustomizations.
 
 use super::{RULE, assert_starts, places, pod, problems};
-use crate::support::Project;
+use crate::support::{Project, have_programs};
 
 const ABSENCE_RULE: &str = "service-links-enabled";
 
@@ -22,8 +22,10 @@ fn a_patch_gets_no_finding_that_rests_on_a_missing_field() {
 }
 
 #[test]
-#[ignore = "needs kustomize"]
 fn findings_name_the_base_or_the_patch() {
+    if !have_programs(&["kustomize"]) {
+        return;
+    }
     let kustomization = "resources: [../base]
 namePrefix: prod-
 patches:
@@ -51,8 +53,10 @@ patches:
 }
 
 #[test]
-#[ignore = "needs kustomize"]
 fn a_failed_build_is_a_problem() {
+    if !have_programs(&["kustomize"]) {
+        return;
+    }
     let run = Project::new(&[("k/kustomization.yaml", "resources: [gone.yaml]\n")]).scan(&["-k", "k"]);
     assert_starts(&problems(&run), &["k: the kustomization does not build: "]);
     assert!(problems(&run)[0].contains("gone.yaml"));
