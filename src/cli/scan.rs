@@ -93,7 +93,7 @@ fn open_baseline(args: &ScanArgs, setup: &Setup) -> Result<Option<Baseline>, Pro
 fn strictness_problem(report: &Report) -> Option<Problem> {
     let message = match report.skipped.as_slice() {
         [] if report.summary.objects > 0 => return None,
-        [] => "no Kubernetes object was found".to_owned(),
+        [] => "no Kubernetes object was checked".to_owned(),
         [only] => format!("{} was skipped", only.source),
         [first, rest @ ..] => format!("{} and {} more were skipped", first.source, rest.len()),
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Options;
 use super::style::{Ink, Style};
-use super::wording::{FEW, count};
+use super::wording::{FEW, count, no_objects};
 use crate::fix::{Entry, Plan};
 use crate::rule::Severity;
 
@@ -86,7 +86,9 @@ fn place(entry: &Entry) -> String {
 fn summary(plan: &Plan, mode: FixMode) -> String {
     let edits = format!("{} in {}", count(plan.made.len(), "edit"), count(plan.files.len(), "file"));
     let done = match mode {
-        _ if plan.objects == 0 && plan.made.is_empty() => "No Kubernetes objects were found".to_owned(),
+        _ if plan.objects == 0 && plan.made.is_empty() => {
+            no_objects(&plan.problems, &plan.skipped).replacen("no", "No", 1)
+        }
         _ if plan.made.is_empty() => format!("Checked {} and changed nothing", count(plan.objects, "object")),
         FixMode::Write => format!("Made {edits}"),
         FixMode::Diff => format!("Would make {edits}"),

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::model::{Location, Problem, Site};
+use crate::model::{Location, Problem, Site, Skipped};
 use crate::rule::Rule;
 use crate::scan::{Finding, Report};
 
@@ -131,8 +131,17 @@ pub fn explain_command(rule: &Rule) -> String {
     format!("kubectl pitfalls explain {}", rule.id)
 }
 
+/// What was refused or skipped may well hold objects.
+pub fn no_objects(problems: &[Problem], skipped: &[Skipped]) -> &'static str {
+    if problems.is_empty() && skipped.is_empty() {
+        "no Kubernetes objects were found"
+    } else {
+        "no Kubernetes objects could be checked"
+    }
+}
+
 /// What every format says about the scan itself. Nothing read must not pass for clean.
 pub fn notices(report: &Report) -> Vec<&str> {
-    let nothing = (report.summary.objects == 0).then_some("no Kubernetes objects were found");
+    let nothing = (report.summary.objects == 0).then(|| no_objects(&report.problems, &report.skipped));
     report.notices.iter().map(String::as_str).chain(nothing).collect()
 }

@@ -166,3 +166,19 @@ fn the_script_completes_rule_ids_in_bash() {
     let run = Run::of(assert_cmd::Command::new("bash").write_stdin(script + ask));
     assert_eq!(run.stdout.trim(), CAP, "{}", run.stderr);
 }
+
+#[test]
+fn input_that_was_refused_or_skipped_is_not_called_empty() {
+    let project = project();
+    project.write("broken.yaml", "apiVersion: v1\nkind: Pod\nspec: [\n");
+    for command in ["scan", "fix"] {
+        for (path, outcome) in [
+            ("other.yaml", "were found"),
+            ("skipped", "could be checked"),
+            ("broken.yaml", "could be checked"),
+        ] {
+            let text = project.run(&[command, path]).stdout;
+            assert!(text.contains(&format!("Kubernetes objects {outcome}")), "{command} {path}: {text}");
+        }
+    }
+}
