@@ -53,9 +53,13 @@ impl Type {
 
     /// Every known API version and kind, with its type.
     pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str, &'static Self)> {
-        TABLE.iter().filter_map(|line| {
-            line.name.rsplit_once('/').map(|(version, kind)| (version, kind, &line.record))
-        })
+        static KINDS: LazyLock<Vec<(&str, &str, &Type)>> = LazyLock::new(|| {
+            let kind = |line: &'static Line| {
+                line.name.rsplit_once('/').map(|(version, kind)| (version, kind, &line.record))
+            };
+            TABLE.iter().filter_map(kind).collect()
+        });
+        KINDS.iter().copied()
     }
 
     pub fn pod_spec() -> &'static Self {
