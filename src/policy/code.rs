@@ -78,6 +78,11 @@ impl Code {
         self.text.parse().ok()
     }
 
+    /// For the server's parser.
+    pub fn is_too_long(&self) -> bool {
+        self.text.len() > 100_000
+    }
+
     pub fn is_empty_list(&self) -> bool {
         self.text == "[]"
     }

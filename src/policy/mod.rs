@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 use serde_json::Value as Json;
 
 use crate::model::{Version, WorkloadKinds};
-use crate::rule::{Rule, Severity};
+use crate::rule::cel::LookupKind;
+use crate::rule::{Rule, Severity, Target};
 
 /// Admission policies are stable from this release on.
 pub const OLDEST_SERVER: Version = Version { major: 1, minor: 30, patch: None };
@@ -72,8 +73,15 @@ fn obstacle(rule: &Rule) -> Option<String> {
     for kube_version in std::iter::once(None).chain(versions) {
         match manifest::fires(rule, kube_version, &WORKLOADS) {
             Ok(fires) => ever_fires |= fires,
+            Err(_) if looks_at_others(rule) => return Some("it needs other objects".to_owned()),
             Err(reason) => return Some(reason),
         }
     }
     (!ever_fires).then(|| "it needs other objects, or a cluster too old for admission policies".to_owned())
+}
+
+/// The plainest reason, where a rule has several.
+fn looks_at_others(rule: &Rule) -> bool {
+    rule.program.target != Target::Cluster
+        && rule.program.firing.lookups.iter().any(|lookup| lookup.how != LookupKind::Everywhere)
 }

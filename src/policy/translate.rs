@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::code::Code;
 use crate::rule::cel::{Definition, Evaluator, Expr, Level, LookupKind, Loop, LoopKind, Value, Variable};
 
+const TOO_LARGE: &str = "it is too large once its terms are written out";
 const MOST_STEPS: usize = 200_000;
 
 /// The error is why the server could not decide the same thing.
@@ -83,10 +84,11 @@ impl<'a> Translator<'a> {
     fn term(&mut self, expr: &'a Expr) -> Translated<Term<'a>> {
         self.steps += 1;
         if self.steps > MOST_STEPS {
-            return Err("it is too large once its terms are written out".to_owned());
+            return Err(TOO_LARGE.to_owned());
         }
         if !self.is_closed(expr) {
-            return self.open(expr).map(Term::Open);
+            let code = self.open(expr)?;
+            return if code.is_too_long() { Err(TOO_LARGE.to_owned()) } else { Ok(Term::Open(code)) };
         }
         let known =
             |local: &Term<'a>| if let Term::Known(value) = local { value.clone() } else { Value::Absent };
