@@ -25,6 +25,9 @@ pub fn run(args: &TestArgs, output: Output) -> Result<Outcome, Error> {
     let rules = &RuleSet::load_thoroughly(&args.folders)?;
     let chosen: Vec<&Arc<Rule>> =
         rules.rules().iter().filter(|rule| rule.is_built_in == args.folders.is_empty()).collect();
+    if chosen.is_empty() {
+        return Err("there is no rule to test in these folders".into());
+    }
     let faults: Vec<Vec<String>> = chosen.par_iter().map(|rule| faults_of(rule, rules)).collect();
     let failed: Vec<_> = chosen.iter().zip(&faults).filter(|(_, faults)| !faults.is_empty()).collect();
     let examples: usize = chosen.iter().map(|rule| rule.examples().len()).sum();

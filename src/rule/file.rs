@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// Names and their CEL expressions, in the order written.
 pub type Bindings = IndexMap<String, String>;
@@ -120,11 +120,35 @@ impl std::fmt::Display for Severity {
 }
 
 /// A severity, or a map from severities to CEL conditions, of which the last is `otherwise`.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected error, warning, info, or a map from these to conditions")]
+#[derive(Debug, JsonSchema)]
+#[serde(untagged)]
 pub enum SeveritySpec {
     Fixed(Severity),
     ByEvidence(IndexMap<Severity, String>),
+}
+
+/// By hand, because serde's `untagged` would lose the line of an error.
+impl<'de> Deserialize<'de> for SeveritySpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> de::Visitor<'de> for Either {
+            type Value = SeveritySpec;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("error, warning, info, or a map from these to conditions")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<SeveritySpec, E> {
+                Severity::deserialize(de::value::StrDeserializer::new(name)).map(SeveritySpec::Fixed)
+            }
+
+            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<SeveritySpec, M::Error> {
+                IndexMap::deserialize(de::value::MapAccessDeserializer::new(map))
+                    .map(SeveritySpec::ByEvidence)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

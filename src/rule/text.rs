@@ -64,7 +64,7 @@ impl RuleText {
                 line: None,
                 message,
             };
-            let mut holds_any = false;
+            let (mut holds_rules, mut holds_others) = (false, false);
             let mut walk = ignore::WalkBuilder::new(folder);
             for entry in walk
                 .standard_filters(false)
@@ -83,14 +83,14 @@ impl RuleText {
                                 cause.io_error().map_or(cause.to_string(), ToString::to_string)
                             ),
                         ));
-                        holds_any = true;
                         continue;
                     }
                 };
                 if !path.is_file() || role_of(&path).is_none() {
+                    holds_others |= path.is_file();
                     continue;
                 }
-                holds_any = true;
+                holds_rules = true;
                 if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                     match read(&path) {
                         Ok(content) => texts.push(Self {
@@ -103,8 +103,10 @@ impl RuleText {
                     }
                 }
             }
+            // An empty folder may await its first rule; one with only other files is the wrong folder.
             errors.extend(
-                (!holds_any).then(|| error(folder, "there is no rule file (*.yaml) in it".to_owned())),
+                (holds_others && !holds_rules)
+                    .then(|| error(folder, "there is no rule file (*.yaml) in it".to_owned())),
             );
         }
         texts

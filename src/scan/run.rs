@@ -202,7 +202,7 @@ fn as_problems(failures: &[Failure]) -> Vec<Problem> {
     let problem = |(first, count): (&Failure, usize)| {
         let object =
             first.site.as_ref().and_then(|site| site.object.as_ref()).map(|object| format!(" on {object}"));
-        let more = if count > 1 { format!(" (and {} more times)", count - 1) } else { String::new() };
+        let more = if count > 1 { format!(" ({count} times in all)") } else { String::new() };
         let (id, path) = (&first.rule.id, &first.rule.path);
         Problem {
             message: format!(

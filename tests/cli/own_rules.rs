@@ -56,6 +56,7 @@ fn a_broken_rule_gives_its_file_line_and_cause() {
         ("has(podSpec.hostname)", "has(podSpek.hostname)", ["no-hostname.yaml:5:", "podSpek"]),
         ("has(podSpec.hostname)", "\"podSpec.hostname.matches('(')\"", ["no-hostname.yaml:5:", "("]),
         ("{{ podSpec.hostname }}", "{{ shout(1) }}", ["no-hostname.yaml:7:", "shout"]),
+        ("severity: warning", "severity: fatal", ["no-hostname.yaml:3:", "`fatal`"]),
         ("help:", "hint:", ["no-hostname.yaml:8:", "hint"]),
         ("target: podSpec", "target: pod", ["no-hostname.yaml:4:", "podSpec"]),
         ("id: no-hostname", "id: gitrepo-volume", ["no-hostname.yaml:1:", "built-in"]),
@@ -64,6 +65,36 @@ fn a_broken_rule_gives_its_file_line_and_cause() {
         project.scan(&["k8s", "--rules-dir", "policy"]).assert_refused(&parts);
         project.run(&["test", "policy"]).assert_refused(&parts);
     }
+}
+
+#[test]
+fn an_empty_folder_passes_and_one_with_only_other_files_does_not() {
+    let project = project(RULE);
+    project.write("later/.gitkeep", "");
+    project.write("rego/a.rego", "");
+    assert!(project.scan(&["k8s", "--rules-dir", "later"]).code < 2);
+    project.run(&["test", "later"]).assert_refused(&["no rule to test"]);
+    project.scan(&["k8s", "--rules-dir", "rego"]).assert_refused(&["no rule file"]);
+}
+
+#[test]
+fn terms_that_double_at_each_level_are_stopped() {
+    let terms = |count| {
+        (1..count).fold("t0(x): x\n".to_owned(), |all, n| all + &format!("t{n}(x): t{}(x + x)\n", n - 1))
+    };
+    let project = project(&RULE.replace("has(podSpec.hostname)", "size(t89(object.kind)) > 0"));
+    project.write("policy/terms.yaml", terms(90));
+    let run = project.scan(&["k8s", "--rules-dir", "policy"]);
+    assert!(
+        run.code == 2 && run.stdout.contains("more steps than the limit"),
+        "{}{}",
+        run.stdout,
+        run.stderr
+    );
+    let run = project.run(&["policy", "--rules-dir", "policy", "--rule", "no-hostname"]);
+    assert!(run.stderr.contains("too large"), "{}", run.stderr);
+    project.write("policy/terms.yaml", terms(300));
+    project.scan(&["k8s", "--rules-dir", "policy"]).assert_refused(&["terms.yaml:", "200 levels"]);
 }
 
 #[test]
