@@ -16,5 +16,6 @@ mod own_rules;
 mod pods;
 mod policy;
 mod reading;
+mod readme;
 mod reports;
 mod support;
