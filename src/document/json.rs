@@ -4,16 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::compose::Composer;
-use super::{Document, Encoding, Flags, Kind, Span, SyntaxError, Text, Tree, limits, scalar};
+use super::{Document, Flags, Kind, Span, SyntaxError, Text, scalar};
 
 type Result<T> = std::result::Result<T, SyntaxError>;
-
-/// The tree of a text that is exactly one JSON value.
-pub fn parse_json(json: &str) -> Option<Tree> {
-    let text = (json.len() <= limits::FILE_BYTES).then(|| Text::new(json.to_owned(), Encoding::Utf8))?;
-    let (document, end) = parse_value(&Arc::new(text), 0).ok()?;
-    (skip_blanks(json, end) == json.len()).then_some(document.tree)
-}
 
 /// The value that starts at `start`, and where it ends.
 pub(super) fn parse_value(text: &Arc<Text>, start: usize) -> Result<(Document, usize)> {

@@ -18,7 +18,6 @@ mod yaml;
 
 pub use builder::{Builder, Key};
 pub use error::{Cause, SyntaxError};
-pub use json::parse_json;
 pub use overwrite::Overwrite;
 pub use path::PathPattern;
 pub use scalar::resolve as resolve_plain;
