@@ -8,28 +8,36 @@ use super::{Object, Shelf, Viewpoint};
 
 /// Keeps the candidates that no variant of theirs beats. `names` is their kind, filed by name.
 /// A patch is no rival of the object that it patches.
-pub fn keep_nearest(
-    candidates: &mut Vec<&Arc<Object>>,
+pub fn keep_nearest<'o>(
+    candidates: &mut Vec<&'o Arc<Object>>,
     from: &Object,
     view: Viewpoint<'_>,
     names: &Shelf<'_>,
 ) {
     let mut nearest = FxHashMap::default();
-    candidates.retain(|&candidate| {
+    let mut least_distance = |candidate: &'o Object| {
         let key = ("", candidate.name.as_str());
-        if names.count(view, key) < 2 {
+        let variants = || names.find(view, key).filter(|other| are_variants(other, candidate));
+        (names.count(view, key) > 1).then(|| {
+            *nearest
+                .entry(identity(candidate))
+                .or_insert_with(|| variants().map(|other| distance(from, other)).min())
+        })?
+    };
+    // The variants of one object mostly come in a row.
+    let mut previous = None;
+    candidates.retain(|&candidate| {
+        if Arc::ptr_eq(&from.source, &candidate.source) {
             return true;
         }
-        let identity = (&candidate.kind, &candidate.name, &candidate.namespace, candidate.is_fragment);
-        let best = nearest.entry(identity).or_insert_with(|| {
-            names
-                .find(view, key)
-                .filter(|other| are_variants(other, candidate))
-                .map(|other| distance(from, other))
-                .min()
-        });
-        best.is_none_or(|best| distance(from, candidate) <= best)
+        let known = previous.filter(|&(other, _)| identity(other) == identity(candidate));
+        let (_, least) = *previous.insert(known.unwrap_or_else(|| (candidate, least_distance(candidate))));
+        least.is_none_or(|least| distance(from, candidate) <= least)
     });
+}
+
+fn identity(object: &Object) -> (&str, &str, Option<&str>, bool) {
+    (&object.name, &object.kind, object.namespace.as_deref(), object.is_fragment)
 }
 
 fn are_variants(a: &Object, b: &Object) -> bool {
@@ -39,7 +47,14 @@ fn are_variants(a: &Object, b: &Object) -> bool {
 
 /// Folders up to the common parent, then folders down, then whether it is another file.
 fn distance(from: &Object, to: &Object) -> (usize, usize, bool) {
-    let (here, there) = (&from.source.unit, &to.source.unit);
-    let common = here.iter().zip(there.iter()).take_while(|(a, b)| a == b).count();
-    (here.iter().count() - common, there.iter().count() - common, !Arc::ptr_eq(&from.source, &to.source))
+    // On bytes, because a repository may hold an object a thousand times and `Path::components` is slow.
+    let (here, there) =
+        (from.source.unit.as_os_str().as_encoded_bytes(), to.source.unit.as_os_str().as_encoded_bytes());
+    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
+    let common = here.iter().zip(there).take_while(|(a, b)| a == b).count();
+    let ends_a_name = |path: &[u8]| path.get(common).is_none_or(is_separator);
+    let within_a_name = usize::from(!(ends_a_name(here) && ends_a_name(there)));
+    let folders =
+        |path: &[u8]| within_a_name + path[common..].iter().filter(|byte| is_separator(byte)).count();
+    (folders(here), folders(there), !Arc::ptr_eq(&from.source, &to.source))
 }

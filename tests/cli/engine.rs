@@ -142,6 +142,20 @@ fn the_nearest_variant_counts() {
 }
 
 #[test]
+fn nearness_counts_whole_folders() {
+    let (near, far) = ([deployment("web", "shop", "other")], [deployment("web", "shop", "http")]);
+    let web = [service("web", "shop", "http")];
+    assert_eq!(
+        unmatched_ports(&[("prod/s.yaml", &web), ("prod/a/b/d.yaml", &near), ("prod-eu/d.yaml", &far)], &[]),
+        1
+    );
+    assert_eq!(
+        unmatched_ports(&[("a/prod/s.yaml", &web), ("a/d.yaml", &near), ("a/production/d.yaml", &far)], &[]),
+        1
+    );
+}
+
+#[test]
 fn an_autoscaler_means_the_variant_beside_it() {
     let mut fixed = deployment("web", "shop", "http");
     fixed["spec"]["replicas"] = json!(1);

@@ -56,38 +56,53 @@ impl<'a> Evaluator<'a> {
             self.subject.object.ok_or_else(|| Fault::error("there is no object to find related ones for"))?;
         let view = world.index.viewpoint(object, namespace);
         let shelves = self.shelves(lookup);
-        let mut found = match lookup.how {
+        let (shelf, names) =
+            (&shelves.own, || shelves.names.get_or_init(|| world.index.shelf(&lookup.kind, &Filing::Name)));
+        // Far variants go first, so that nothing more is asked of them.
+        let nearest = |candidates: &mut dyn Iterator<Item = &'a Arc<Object>>| {
+            let mut found: Objects<'a> = candidates.collect();
+            if !found.is_empty() {
+                keep_nearest(&mut found, object, view, names());
+            }
+            found
+        };
+        Ok(list(match lookup.how {
             LookupKind::ByValue => {
-                let mut found = by_value(&shelves.own, view, &lookup.filing, &operands[0])?;
+                let mut found = nearest(&mut shelf.find(view, ("", operands[0].str()?)));
                 if let Some(workload) =
                     workload_named_by(&operands[0]).filter(|_| lookup.filing != Filing::Name)
                 {
                     self.keep_those_that_mean(&mut found, workload);
                 }
+                unless_value_is_uncertain(found, shelf, view, &lookup.filing, &operands[0])?
+            }
+            LookupKind::SelectedBy => {
+                let selector = selector(&operands[0])?;
+                let rarest = selector.required_labels().min_by_key(|label| shelf.count(view, *label));
+                let mut found = nearest(&mut shelf.find(view, rarest.unwrap_or(ALL)));
+                found.retain(|workload| selector.selects(workload));
+                unless_uncertain(found, selector.has_placeholder(), shelf, view, |workload| {
+                    selector.could_select(workload)
+                })?
+            }
+            LookupKind::NearlySelectedBy => {
+                nearest(&mut nearly_selected_by(shelf, view, &selector(&operands[0])?).into_iter())
+            }
+            LookupKind::Selecting => {
+                let mut found =
+                    nearest(&mut label_keys(object).into_iter().flat_map(|key| shelf.find(view, key)));
+                found.retain(|candidate| selector_of(candidate).selects(object));
+                self.keep_those_that_mean(&mut found, object);
                 found
             }
-            LookupKind::SelectedBy => selected_by(&shelves.own, view, &selector(&operands[0])?)?,
-            LookupKind::NearlySelectedBy => nearly_selected_by(&shelves.own, view, &selector(&operands[0])?),
-            LookupKind::Selecting => self.selecting(&shelves.own, view, object),
             _ => {
                 let one_of_each = |_: &mut Self| {
                     let mut seen = FxHashSet::default();
-                    Ok(list(
-                        shelves.own.find(view, ALL).filter(|found| seen.insert((&found.kind, &found.name))),
-                    ))
+                    Ok(list(shelf.find(view, ALL).filter(|found| seen.insert((&found.kind, &found.name)))))
                 };
                 return self.per_namespace(lookup.slot, std::slice::from_ref(lookup), namespace, one_of_each);
             }
-        };
-        if !found.is_empty() {
-            keep_nearest(
-                &mut found,
-                object,
-                view,
-                shelves.names.get_or_init(|| world.index.shelf(&lookup.kind, &Filing::Name)),
-            );
-        }
-        Ok(list(found))
+        }))
     }
 
     /// Computes a value once for all objects that see the same namespace through these lookups.
@@ -120,26 +135,6 @@ impl<'a> Evaluator<'a> {
             })
         };
         self.lookups.shelves.entry(lookup.slot).or_insert_with(own).clone()
-    }
-
-    fn selecting(
-        &mut self,
-        shelf: &Shelf<'a>,
-        view: Viewpoint<'_>,
-        workload: &'a Arc<Object>,
-    ) -> Objects<'a> {
-        let labels = workload
-            .pod_labels()
-            .flatten()
-            .flat_map(Node::children)
-            .map(|label| (label.key(), label.scalar()));
-        let mut found: Objects<'a> = Vec::new();
-        for candidate in labels.chain([ALL]).flat_map(|key| shelf.find(view, key)) {
-            let is_new = workload.pods.len() == 1 || !found.iter().any(|known| Arc::ptr_eq(known, candidate));
-            found.extend((is_new && selector_of(candidate).selects(workload)).then_some(candidate));
-        }
-        self.keep_those_that_mean(&mut found, workload);
-        found
     }
 
     /// An object that lies nearer to another variant of the workload refers to that one.
@@ -175,50 +170,59 @@ fn selector<'a>(value: &Value<'a>) -> Outcome<Selector<'a>> {
     }
 }
 
-/// Finding nothing proves nothing if a placeholder could have matched.
+/// Where a selector of this workload's pods may be filed.
+fn label_keys(workload: &Object) -> Vec<(&str, &str)> {
+    let labels = workload.pod_labels().flatten().flat_map(Node::children);
+    let mut keys: Vec<_> = labels.map(|label| (label.key(), label.scalar())).chain([ALL]).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}
+
+/// Finding nothing proves nothing if a placeholder, in what was sought or in an object, could have matched.
 fn unless_uncertain<'a>(
     found: Objects<'a>,
+    sought_placeholder: bool,
     shelf: &Shelf<'a>,
     view: Viewpoint<'_>,
     could_match: impl Fn(&Object) -> bool,
 ) -> Outcome<Objects<'a>> {
-    let mut uncertain = shelf.find(view, UNCERTAIN).enumerate();
-    let is_unknown =
-        found.is_empty() && uncertain.any(|(count, object)| count == MOST_GUESSES || could_match(object));
-    if is_unknown { Err(Fault::Unknown) } else { Ok(found) }
+    let could_have = || {
+        shelf
+            .find(view, UNCERTAIN)
+            .enumerate()
+            .any(|(count, object)| count == MOST_GUESSES || could_match(object))
+    };
+    if found.is_empty() && (sought_placeholder || could_have()) { Err(Fault::Unknown) } else { Ok(found) }
 }
 
-fn by_value<'a>(
+fn unless_value_is_uncertain<'a>(
+    found: Objects<'a>,
     shelf: &Shelf<'a>,
     view: Viewpoint<'_>,
     filing: &Filing,
     wanted: &Value<'a>,
 ) -> Outcome<Objects<'a>> {
     let text = wanted.str()?;
-    let found: Objects<'a> = shelf.find(view, ("", text)).collect();
-    if found.is_empty() && wanted.is_placeholder() && matches!(filing, Filing::Name) {
-        return Err(Fault::Unknown);
-    }
-    unless_uncertain(found, shelf, view, |object| match filing {
-        Filing::Field(path) => path.find(object.node()).into_iter().any(|value| could_become(value, text)),
-        _ => object.node().at(&["metadata", "name"]).is_some_and(|name| could_become(name, text)),
+    unless_uncertain(found, wanted.is_placeholder() && *filing == Filing::Name, shelf, view, |object| {
+        match filing {
+            Filing::Field(path) => {
+                path.find(object.node()).into_iter().any(|value| could_become(value, text))
+            }
+            _ => object.node().at(&["metadata", "name"]).is_some_and(|name| could_become(name, text)),
+        }
     })
 }
 
-fn selected_by<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Outcome<Objects<'a>> {
-    let rarest = selector.required_labels().min_by_key(|label| shelf.count(view, *label)).unwrap_or(ALL);
-    let found: Objects<'a> = shelf.find(view, rarest).filter(|workload| selector.selects(workload)).collect();
-    if found.is_empty() && selector.has_placeholder() {
-        return Err(Fault::Unknown);
-    }
-    unless_uncertain(found, shelf, view, |workload| selector.could_select(workload))
-}
-
 /// With one requirement every workload is a near miss, so only a lone one is worth showing.
-fn nearly_selected_by<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Objects<'a> {
+fn nearly_selected_by<'a>(
+    shelf: &Shelf<'a>,
+    view: Viewpoint<'_>,
+    selector: &Selector<'_>,
+) -> Option<&'a Arc<Object>> {
     let mut keys: Vec<_> = selector.required_labels().collect();
     keys.sort_by_key(|label| shelf.count(view, *label));
     keys.extend((selector.len() > 1 || shelf.count(view, ALL) == 1).then_some(ALL));
-    let candidates = keys.into_iter().flat_map(|key| shelf.find(view, key)).take(MOST_GUESSES);
-    candidates.filter(|workload| selector.unmet(workload) == 1).take(1).collect()
+    let mut candidates = keys.into_iter().flat_map(|key| shelf.find(view, key)).take(MOST_GUESSES);
+    candidates.find(|workload| selector.unmet(workload) == 1)
 }
