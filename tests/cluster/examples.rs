@@ -169,7 +169,8 @@ fn files_and_the_cluster_give_the_same_findings() {
             && ![Variable::Stored, Variable::Live].iter().any(|&v| program.firing.variable(v))
     };
     let (files, live) = (findings(&files, is_compared), findings(&live, is_compared));
-    assert!(files.len() > 500, "{}", files.len());
+    let fired = BTreeSet::from_iter(files.iter().filter_map(|finding| finding.split(' ').next()));
+    assert!(fired.len() >= 40, "too few rules to compare: {fired:?}");
     let only = |a: &BTreeSet<String>, b| Vec::from_iter(a.difference(b).cloned()).join("\n");
     assert!(files == live, "only in files:\n{}\nonly live:\n{}", only(&files, &live), only(&live, &files));
 }
