@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{stream, wording};
 use crate::model::{Location, Object, Site, Version};
 use crate::rule::{Rule, Severity};
-use crate::scan::{Finding, Fix, Report};
+use crate::scan::{Finding, Fix, Report, Upgrade};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"{\"version\": 1,\n\"findings\": ")?;
@@ -54,6 +54,7 @@ fn summary(report: &Report) -> serde_json::Value {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct JsonFinding<'a> {
     rule: &'a str,
     severity: Severity,
@@ -65,6 +66,7 @@ struct JsonFinding<'a> {
     note: JsonNote<'a>,
     fingerprint: &'a str,
     upgrade: bool,
+    worse_after_upgrade: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     context: Option<&'a str>,
     fix: Option<&'static str>,
@@ -84,7 +86,8 @@ impl<'a> JsonFinding<'a> {
                 .collect(),
             note: JsonNote::new(&finding.rule),
             fingerprint: &finding.fingerprint,
-            upgrade: finding.upgrade,
+            upgrade: finding.upgrade == Upgrade::Causes,
+            worse_after_upgrade: finding.upgrade == Upgrade::Worsens,
             context: finding.context.as_deref(),
             fix: match &finding.fix {
                 Some(Fix::Edit(edit)) => Some(if edit.risk.is_some() { "unsafe" } else { "safe" }),

@@ -69,7 +69,7 @@ impl Page {
 
 fn rule_section(page: &mut Page, findings: &[&Finding]) {
     let first = findings[0];
-    let upgrade = if first.upgrade { ", after the upgrade" } else { "" };
+    let upgrade = wording::upgrade(first).map(|when| format!(", {when}")).unwrap_or_default();
     let count = wording::count(findings.len(), first.severity.name());
     let mut head = format!("\n### `{}`: {count}{upgrade}\n\n", first.rule.id);
     let shares_help = findings.iter().all(|finding| finding.help == first.help);

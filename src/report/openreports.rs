@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Options, TOOL, escape, stream, wording};
 use crate::rule::Severity;
-use crate::scan::{Finding, Report};
+use crate::scan::{Finding, Report, Upgrade};
 
 /// `kubectl apply` copies an object into an annotation, which may hold 256 KiB.
 const OBJECT_LIMIT: usize = 200_000;
@@ -111,7 +111,7 @@ fn entry(finding: &Finding, options: &Options) -> io::Result<Entry> {
         ("container", site.and_then(|site| site.container()).map(str::to_owned)),
         ("location", wording::location(finding).map(|location| wording::place(&location))),
         ("context", finding.context.as_deref().map(str::to_owned)),
-        ("upgrade", finding.upgrade.then(|| "true".to_owned())),
+        ("upgrade", (finding.upgrade == Upgrade::Causes).then(|| "true".to_owned())),
         ("fingerprint", Some(finding.fingerprint.clone())),
     ]);
     let result = json!({

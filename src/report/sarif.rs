@@ -9,7 +9,7 @@ use super::repository::Repository;
 use super::{TOOL, escape, grouping, markdown, stream, wording};
 use crate::model::Location;
 use crate::rule::{Rule, Severity};
-use crate::scan::{Finding, Report};
+use crate::scan::{Finding, Report, Upgrade};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -118,7 +118,7 @@ fn result(finding: &Finding, rule_index: Option<usize>, repository: &Repository)
         "message": {"text": lines.join("\n")},
         // Not `primaryLocationLineHash`, which GitHub's upload action computes itself.
         "partialFingerprints": {"kubectlPitfalls/v1": finding.fingerprint},
-        "properties": {"upgrade": finding.upgrade},
+        "properties": {"upgrade": finding.upgrade == Upgrade::Causes},
     });
     result["locations"] = vec![primary].into();
     if !related.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::wording::{count, list};
 use crate::rule::Severity;
-use crate::scan::{ClusterSummary, Report, Summary};
+use crate::scan::{ClusterSummary, Report, Summary, Upgrade};
 
 /// What was checked, against which version, and what was not.
 pub fn scope(report: &Report) -> Vec<String> {
@@ -48,12 +48,11 @@ pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) 
         let number = report.count(severity);
         (number, emphasise(severity, count(number, severity.name())))
     }));
-    let upgrades = report.findings.iter().filter(|finding| finding.upgrade).count();
-    let asides = nonzero([
-        (upgrades, format!("{upgrades} only after the upgrade")),
+    let mut asides = upgrade_counts(report);
+    asides.extend(nonzero([
         (summary.suppressed, format!("{} suppressed", summary.suppressed)),
         (summary.baselined, format!("{} in the baseline", summary.baselined)),
-    ]);
+    ]));
     let verdict = match (counts.is_empty(), summary.objects) {
         (false, _) => format!("Found {}", list(&counts)),
         (true, 0) => "Nothing was checked".to_owned(),
@@ -62,6 +61,19 @@ pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) 
         (true, _) => "No pitfalls found".to_owned(),
     };
     if asides.is_empty() { format!("{verdict}.") } else { format!("{verdict} ({}).", asides.join(", ")) }
+}
+
+fn upgrade_counts(report: &Report) -> Vec<String> {
+    let [caused, worsened] = [Upgrade::Causes, Upgrade::Worsens]
+        .map(|role| report.findings.iter().filter(|finding| finding.upgrade == role).count());
+    let has_other_findings_only = caused + worsened == 0 && !report.findings.is_empty();
+    if report.summary.upgrade_to.is_some() && has_other_findings_only {
+        return vec!["none because of the upgrade".to_owned()];
+    }
+    nonzero([
+        (caused, format!("{caused} only after the upgrade")),
+        (worsened, format!("{worsened} worse after the upgrade")),
+    ])
 }
 
 /// How many findings `fix` can mend.
@@ -75,6 +87,6 @@ pub fn fixes(summary: &Summary) -> Option<String> {
     Some(format!("`kubectl pitfalls fix` can mend {mended}."))
 }
 
-fn nonzero(phrases: [(usize, String); 3]) -> Vec<String> {
+fn nonzero(phrases: impl IntoIterator<Item = (usize, String)>) -> Vec<String> {
     phrases.into_iter().filter(|(number, _)| *number > 0).map(|(_, phrase)| phrase).collect()
 }

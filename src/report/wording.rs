@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::model::{Location, Problem, Site, Skipped};
 use crate::rule::Rule;
-use crate::scan::{Finding, Report};
+use crate::scan::{Finding, Report, Upgrade};
 
 /// `1 file`, `2 files`
 pub fn count(number: usize, noun: &str) -> String {
@@ -69,10 +69,18 @@ pub fn location(finding: &Finding) -> Option<Location> {
     finding.site.as_ref()?.location()
 }
 
+pub fn upgrade(finding: &Finding) -> Option<&'static str> {
+    match finding.upgrade {
+        Upgrade::Unrelated => None,
+        Upgrade::Worsens => Some("worse after the upgrade"),
+        Upgrade::Causes => Some("after the upgrade"),
+    }
+}
+
 /// The message with its subject, for a format that has one field for both.
 pub fn statement(finding: &Finding) -> String {
-    let upgrade = finding.upgrade.then(|| "after the upgrade".to_owned());
-    let details: Vec<String> = subject(finding).into_iter().chain(upgrade).collect();
+    let details: Vec<String> =
+        subject(finding).into_iter().chain(upgrade(finding).map(str::to_owned)).collect();
     if details.is_empty() {
         finding.message.clone()
     } else {

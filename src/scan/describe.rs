@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::judge::unless_unknown;
-use super::{Action, Edit, Finding, Fix, Related};
+use super::{Action, Edit, Finding, Fix, Related, Upgrade};
 use crate::model::Site;
 use crate::rule::cel::{Evaluator, Expr, Fault, Outcome, Value};
 use crate::rule::program::{self, Arm, Change, Remedy};
@@ -46,7 +46,7 @@ pub fn describe<'a>(
         )?,
         site,
         related,
-        upgrade: false,
+        upgrade: Upgrade::Unrelated,
         context: None,
         fingerprint: String::new(),
     }))

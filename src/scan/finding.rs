@@ -18,8 +18,7 @@ pub struct Finding {
     /// A few words to draw under the site.
     pub label: Option<String>,
     pub related: Vec<Related>,
-    /// It holds only because of `--upgrade-to`.
-    pub upgrade: bool,
+    pub upgrade: Upgrade,
     /// The kubeconfig context of the cluster that was read.
     pub context: Option<Arc<str>>,
     /// Survives moved lines, and is unique in a report.
@@ -30,6 +29,21 @@ pub struct Finding {
 impl Finding {
     pub fn object(&self) -> Option<&Arc<Object>> {
         self.site.as_ref()?.object.as_ref()
+    }
+}
+
+/// What `--upgrade-to` has to do with a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Upgrade {
+    Unrelated,
+    /// It holds today too, with a lower severity.
+    Worsens,
+    Causes,
+}
+
+impl Upgrade {
+    pub fn breaks_it(self) -> bool {
+        self != Self::Unrelated
     }
 }
 

@@ -11,7 +11,7 @@ mod report;
 mod run;
 
 pub use context::{Context, Settings};
-pub use finding::{Action, Edit, Finding, Fix, Related};
+pub use finding::{Action, Edit, Finding, Fix, Related, Upgrade};
 pub use identity::identity;
 pub use needs::{Needs, Retention, needs};
 pub use notices::horizon;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::identity::{fingerprint, fold_siblings, number_twins};
 use super::judge::{Case, Failure, Verdict, judge};
 use super::needs::asks_for_owned;
-use super::{Context, Finding, Report, Settings, Summary, notices};
+use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
 use crate::document::{NodeId, Span};
 use crate::model::{Input, Object, Origin, Problem, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
@@ -143,10 +143,10 @@ impl<'a> Worker<'a> {
         rules
     }
 
-    /// A finding is the upgrade's if the same rule, asked without it, does not point at the same place.
+    /// Compares each finding with what the same rule, asked without the upgrade, says of the same place.
     fn mark_upgrades(&mut self, rules: &[&'a Arc<Rule>], case: Case<'a>, findings: &mut [Finding]) {
         let Some(today) = &mut self.today else { return };
-        let may_differ = |rule: &Rule| rule.program.firing.variable(Variable::UpgradeTo);
+        let may_differ = |rule: &Rule| rule.program.uses.variable(Variable::UpgradeTo);
         let has_fired = |rule: &Arc<Rule>| findings.iter().any(|finding| Arc::ptr_eq(&finding.rule, rule));
         let rules: Vec<_> =
             rules.iter().copied().filter(|rule| may_differ(rule) && has_fired(rule)).collect();
@@ -155,7 +155,11 @@ impl<'a> Worker<'a> {
             judge(today, &rules, case, &mut now);
         }
         for finding in findings.iter_mut().filter(|finding| may_differ(&finding.rule)) {
-            finding.upgrade = !now.findings.iter().any(|current| place(current) == place(finding));
+            finding.upgrade = match now.findings.iter().find(|current| place(current) == place(finding)) {
+                None => Upgrade::Causes,
+                Some(current) if current.severity < finding.severity => Upgrade::Worsens,
+                Some(_) => Upgrade::Unrelated,
+            };
         }
     }
 }

@@ -242,6 +242,30 @@ fn upgrade_marks_what_holds_only_because_of_the_target() {
 }
 
 #[test]
+fn what_the_upgrade_makes_worse_is_set_apart_though_it_holds_today() {
+    let spec = json!({"volumes": [{"name": "site", "gitRepo": {}}], "containers": [{"name": "c", "image": "i"}],
+        "serviceAccountName": "web"});
+    let metadata = json!({"name": "p", "annotations": {"kubernetes.io/config.source": "file"}});
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec});
+    let project = project(&[("a.yaml", &[pod])]);
+    // One rule has an arm for each severity, and the other a condition.
+    for rule in ["gitrepo-volume", "static-pod-api-reference"] {
+        for (today, is_worse, aside) in
+            [("1.32", true, "(1 worse after the upgrade)"), ("1.34", false, "(none because of the upgrade)")]
+        {
+            let flags = [".", "--rule", rule, "--kube-version", today, "--upgrade-to", "1.35"];
+            let run = project.scan(&flags);
+            let finding = &run.findings(rule)[0];
+            assert_eq!([&finding["upgrade"], &finding["worseAfterUpgrade"]], [false, is_worse]);
+            let text = project.run(&[&["scan"], &flags[..]].concat()).stdout;
+            assert_eq!(text.starts_with("━━ After the upgrade to 1.35"), is_worse, "{text}");
+            assert_eq!(text.contains("today: already a pitfall"), is_worse, "{text}");
+            assert!(text.ends_with(&format!("Found 1 error {aside}.\n")), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_version_beyond_the_rules_data_is_pointed_out() {
     let project = project(&[("a.yaml", &[service("web", "", "http")])]);
     let says_so = |version| {

@@ -4,6 +4,7 @@ use super::fold::Case;
 use super::{frame, window};
 use crate::report::style::{Ink, Style};
 use crate::report::wording;
+use crate::scan::Upgrade;
 
 pub fn draw(text: &mut String, case: &Case<'_>, with_note: bool, style: Style) {
     let finding = case.finding;
@@ -23,6 +24,9 @@ pub fn draw(text: &mut String, case: &Case<'_>, with_note: bool, style: Style) {
             Ink::Plain,
             &wording::list(&wording::first_few(&case.nodes)),
         );
+    }
+    if finding.upgrade == Upgrade::Worsens {
+        style.tagged(text, (Ink::Strong, "today:"), Ink::Plain, "already a pitfall, but a lesser one");
     }
     if !finding.help.is_empty() {
         style.tagged(text, (Ink::Good, "help:"), Ink::Plain, &finding.help);

@@ -48,11 +48,12 @@ impl Entry<'_> {
 
 pub fn arrange(findings: &[Finding], unfold: bool) -> Vec<Entry<'_>> {
     let mut groups = grouping::by_rule(findings);
-    groups.sort_by_key(|group| (group[0].upgrade, group[0].severity));
-    let has_sections = groups.last().is_some_and(|group| group[0].upgrade);
+    let is_upgrades = |group: &Vec<&Finding>| group[0].upgrade.breaks_it();
+    groups.sort_by_key(|group| (is_upgrades(group), group[0].severity));
+    let has_sections = groups.last().is_some_and(is_upgrades);
     let mut entries = Vec::new();
-    for section in groups.chunk_by(|a, b| a[0].upgrade == b[0].upgrade) {
-        entries.extend(has_sections.then_some(Entry::Section { upgrade: section[0][0].upgrade }));
+    for section in groups.chunk_by(|a, b| is_upgrades(a) == is_upgrades(b)) {
+        entries.extend(has_sections.then_some(Entry::Section { upgrade: is_upgrades(&section[0]) }));
         for group in section {
             if unfold {
                 let cases = group.iter().map(|finding| Case { finding, nodes: Vec::new() });
