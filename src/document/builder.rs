@@ -58,6 +58,15 @@ impl Builder {
         self.tree
     }
 
+    /// Gives a copy with no room to spare, and starts the next tree in the same buffers.
+    pub fn take(&mut self) -> Tree {
+        let Tree { text, owned, slots, .. } = &mut self.tree;
+        let tree = Tree { text: text.clone(), owned: owned.clone(), slots: slots.clone(), ..Tree::default() };
+        owned.clear();
+        slots.clear();
+        tree
+    }
+
     #[inline]
     pub(super) fn push(&mut self, key: Key, kind: Kind, value: Chars, span: Span, flags: Flags) -> NodeId {
         let id = self.tree.slots.len() as NodeId;

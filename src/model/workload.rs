@@ -1,5 +1,7 @@
 //! Where objects keep their pod specs.
 
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -47,12 +49,15 @@ pub struct Pod {
 #[derive(Clone, Debug)]
 pub struct WorkloadKinds(Vec<WorkloadKind>);
 
+static SHIPPED: LazyLock<Vec<WorkloadKind>> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("../../rules/data/workloads.yaml"))
+        .expect("every scan in the tests reads this file")
+});
+
 impl WorkloadKinds {
     /// The shipped kinds, overridden by the user's.
     pub fn with(mut own: Vec<WorkloadKind>) -> Self {
-        let shipped =
-            serde_yaml::from_str::<Vec<WorkloadKind>>(include_str!("../../rules/data/workloads.yaml"));
-        own.extend(shipped.expect("every scan in the tests reads this file"));
+        own.extend_from_slice(&SHIPPED);
         Self(own)
     }
 

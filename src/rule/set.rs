@@ -70,7 +70,7 @@ impl Loader {
     fn add(&mut self, texts: &[RuleText], is_built_in: bool, is_thorough: bool) {
         let of = |role| texts.iter().filter(move |text| text.is(role)).collect::<Vec<_>>();
         for table in of(Role::Table) {
-            self.library.tables.insert(table.stem(), Arc::new(Table::new(table.content.clone())));
+            self.library.tables.insert(table.stem(), Arc::new(Table::new(&table.content)));
         }
         let rule_texts = of(Role::Rule);
         let (terms, files) = rayon::join(

@@ -73,14 +73,14 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for Items<'_, '_, F> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let mut builder = Builder::new(None);
         loop {
-            let mut builder = Builder::new(None);
             let root_of = Some(self.0.resource);
             let root = Value { builder: &mut builder, key: Key::default(), cut: self.0.cut, root_of };
             if items.next_element_seed(root)?.is_none() {
                 return Ok(());
             }
-            let tree = builder.finish();
+            let tree = builder.take();
             if tree.root().kind() != Kind::Map {
                 return Err(de::Error::custom("an item is no object"));
             }

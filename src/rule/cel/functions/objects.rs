@@ -82,12 +82,19 @@ fn json_size(node: Node<'_>) -> usize {
 
 /// As Go's encoder escapes it.
 fn quoted_size(text: &str) -> usize {
-    let extra = |byte: u8| {
-        let is_short = matches!(byte, b'"' | b'\\' | b'\n' | b'\r' | b'\t');
-        let is_long = matches!(byte, b'<' | b'>' | b'&' | ..b' ') & !is_short;
-        u32::from(is_short) + 5 * u32::from(is_long)
+    const SIZES: [u8; 256] = {
+        let (mut sizes, mut byte) = ([0; 256], 0);
+        while byte < sizes.len() {
+            sizes[byte] = match byte as u8 {
+                b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
+                b'<' | b'>' | b'&' | ..b' ' => 6,
+                _ => 1,
+            };
+            byte += 1;
+        }
+        sizes
     };
-    2 + text.len() + text.bytes().map(extra).sum::<u32>() as usize
+    2 + text.bytes().map(|byte| usize::from(SIZES[usize::from(byte)])).sum::<usize>()
 }
 
 fn parse_json<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
