@@ -12,12 +12,13 @@ each: {server: serverVersions}
 let:
   range: affected(server, ranges)[0]
   allNames: everywhere('Namespace').map(n, nameOf(n)).distinct()
-  withQuota: everywhere('ResourceQuota').map(quota, namespaceOf(quota))
-  # A quota that omits its namespace could be in any.
-  withoutQuota: "'' in withQuota ? [] : allNames.filter(name, complete('ResourceQuota', name) && !(name in withQuota))"
-when: size(affected(server, ranges)) > 0 && size(withoutQuota) >= threshold
+  seen: allNames.filter(name, complete('ResourceQuota', name))
+  withQuota: everywhere('ResourceQuota').map(quota, namespaceOf(quota)).distinct()
+  # A quota that omits its namespace could be in any. Asking `name in withQuota` for each would take quadratic time.
+  withoutQuota: "'' in withQuota ? 0 : size((withQuota + seen).distinct()) - size(withQuota)"
+when: size(affected(server, ranges)) > 0 && withoutQuota >= threshold
 message: >-
-  {{ size(withoutQuota) }} namespaces have no ResourceQuota, so on Kubernetes {{ server }}{{ ifTarget(server) }} a burst
+  {{ withoutQuota }} namespaces have no ResourceQuota, so on Kubernetes {{ server }}{{ ifTarget(server) }} a burst
   of new pods across them can take seconds for each pod (fixed in {{ range.fixed }})
 help: take the control plane to {{ range.fixed }} or later, unless your vendor has backported the fix
 

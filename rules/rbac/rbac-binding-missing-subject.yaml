@@ -22,7 +22,7 @@ help: correct the subject's name or namespace, or remove the subject
 arms:
   - when: local && complete('ServiceAccount') && size(named('ServiceAccount', account)) == 0 && !operatorNamespace
   - let:
-      covered: size(named('Namespace', home)) > 0 || size(withField('any', 'metadata.namespace', home, home)) > 0
+      covered: size(named('Namespace', home)) > 0 || inNamespace('any', home).exists(o, namespaceOf(o) == home)
     when: >-
       !local && written != '' && !isPlaceholder(home) && complete('ServiceAccount', home)
       && size(named('ServiceAccount', account, home)) == 0 && covered

@@ -62,6 +62,17 @@ impl<'a> Selector<'a> {
         })
     }
 
+    /// Sets of labels, where every selected template has a label of each set.
+    pub fn required_choices(&self) -> impl Iterator<Item = Vec<(&'a str, &'a str)>> {
+        let choices = self.0.iter().filter_map(|requirement| {
+            let Requirement::Expression(expression) = *requirement else { return None };
+            let key = expression.str_at(&["key"]).filter(|key| !is_controller_label(key))?;
+            let labels = values(expression).map(|value| (key, value.scalar()));
+            (expression.str_at(&["operator"]) == Some("In")).then(|| labels.collect())
+        });
+        self.required_labels().map(|label| vec![label]).chain(choices)
+    }
+
     pub fn has_placeholder(&self) -> bool {
         self.0.iter().any(|requirement| match requirement {
             Requirement::Equals(value) => value.is_placeholder(),

@@ -142,6 +142,23 @@ fn the_nearest_variant_counts() {
 }
 
 #[test]
+fn an_expression_selects_each_of_its_workloads_once() {
+    let message = |key: &str, operator: &str, values: &[&str]| {
+        let selector = json!({"matchExpressions": [{"key": key, "operator": operator, "values": values}]});
+        let budget = json!({"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "b"},
+            "spec": {"minAvailable": 9, "selector": selector}});
+        let mut objects = ["a", "b", "c"].map(|name| deployment(name, "", "http")).to_vec();
+        objects.push(budget);
+        let findings = project(&[("a.yaml", &objects)]).scan(&["."]).findings("pdb-blocks-drain");
+        findings.first().map_or(String::new(), |finding| finding["message"].to_string())
+    };
+    assert!(message("app", "In", &["a", "b", "a", "z"]).contains("with 2 replicas"));
+    assert!(message("app", "NotIn", &["a", "b"]).contains("with 1 replica,"));
+    assert!(message("pod-template-hash", "In", &["x"]).contains("with 3 replicas"));
+    assert_eq!(message("app", "In", &["z"]), "");
+}
+
+#[test]
 fn nearness_counts_whole_folders() {
     let (near, far) = ([deployment("web", "shop", "other")], [deployment("web", "shop", "http")]);
     let web = [service("web", "shop", "http")];

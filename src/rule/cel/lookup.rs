@@ -78,8 +78,7 @@ impl<'a> Evaluator<'a> {
             }
             LookupKind::SelectedBy => {
                 let selector = selector(&operands[0])?;
-                let rarest = selector.required_labels().min_by_key(|label| shelf.count(view, *label));
-                let mut found = nearest(&mut shelf.find(view, rarest.unwrap_or(ALL)));
+                let mut found = nearest(&mut candidates_for(shelf, view, &selector).into_iter());
                 found.retain(|workload| selector.selects(workload));
                 unless_uncertain(found, selector.has_placeholder(), shelf, view, |workload| {
                     selector.could_select(workload)
@@ -168,6 +167,15 @@ fn selector<'a>(value: &Value<'a>) -> Outcome<Selector<'a>> {
         None if value.is_map() && value.entries()?.is_empty() => Ok(Selector::default()),
         _ => Err(value.is_not("a selector field of an object")),
     }
+}
+
+/// The workloads that meet the selector's rarest requirement, or all if the index can answer none.
+fn candidates_for<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Objects<'a> {
+    let count = |labels: &Vec<_>| labels.iter().map(|label| shelf.count(view, *label)).sum::<usize>();
+    let labels = selector.required_choices().min_by_key(count).unwrap_or_else(|| vec![ALL]);
+    let mut seen = FxHashSet::default();
+    let filed = labels.iter().flat_map(|label| shelf.find(view, *label));
+    filed.filter(|workload| labels.len() == 1 || seen.insert(Arc::as_ptr(workload))).collect()
 }
 
 /// Where a selector of this workload's pods may be filed.
