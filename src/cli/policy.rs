@@ -11,6 +11,8 @@ use crate::report::plain;
 use crate::rule::{Rule, Severity};
 use crate::scan::Settings;
 
+const ONLY_INFOS: &str = "it gives no warning or error (--all or --rule takes infos too)";
+
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kubectl pitfalls policy --kube-version 1.34 | kubectl apply -f -
@@ -43,7 +45,10 @@ pub fn run(args: &PolicyArgs, output: Output) -> Result<Outcome, Error> {
     let (mut documents, mut left_out) = (Vec::new(), indexmap::IndexMap::<String, Vec<&str>>::new());
     let mut is_any_possible = false;
     for rule in setup.gate.rules.rules() {
-        let Some(least) = least_severity(rule, args, setup.gate.level(&rule.id)) else { continue };
+        let Some(least) = least_severity(rule, args, setup.gate.level(&rule.id)) else {
+            left_out.entry(ONLY_INFOS.to_owned()).or_default().push(&rule.id);
+            continue;
+        };
         let excluded_namespaces =
             args.exclude_namespace.iter().filter(|name| !name.is_empty()).cloned().collect();
         let options = policy::Options {

@@ -75,6 +75,15 @@ fn the_binding_takes_the_action_and_the_namespaces() {
 }
 
 #[test]
+fn a_rule_that_is_left_out_for_its_severity_is_listed() {
+    let project = Project::new(&[]);
+    let stderr = project.run(&["policy"]).stderr;
+    let (_, infos) = stderr.split_once("because it gives no warning or error").unwrap();
+    assert!(infos.split("Not exported").next().unwrap().contains("dns-ndots-default"), "{stderr}");
+    assert!(!project.run(&["policy", "--all"]).stderr.contains("gives no warning or error"));
+}
+
+#[test]
 fn what_cannot_be_exported_is_listed_with_the_reason() {
     let project = Project::new(&[]);
     let run = project.run(&["policy", "--rule", "service-account-missing,gitrepo-volume"]);
