@@ -39,6 +39,9 @@ impl ControlPlane {
             format!("{user}-token,{user},{user}{}\n", if user == "admin" { ",system:masters" } else { "" })
         });
         std::fs::write(folder.join("tokens.csv"), tokens.concat()).unwrap();
+        let (certificate, key) = client_certificate("admin", "system:masters");
+        std::fs::write(folder.join("client.crt"), certificate).unwrap();
+        std::fs::write(folder.join("client.key"), key).unwrap();
 
         let port = free_port();
         let [client, peer] = [(); 2].map(|()| format!("http://127.0.0.1:{}", free_port()));
@@ -51,7 +54,7 @@ impl ControlPlane {
         let api_server = format!(
             "--etcd-servers {client} --cert-dir certs --bind-address 127.0.0.1 --advertise-address 127.0.0.1
              --secure-port {port} --endpoint-reconciler-type none --service-cluster-ip-range 127.96.0.0/16
-             --token-auth-file tokens.csv --authorization-mode RBAC --allow-privileged
+             --token-auth-file tokens.csv --client-ca-file client.crt --authorization-mode RBAC --allow-privileged
              --service-account-issuer https://127.0.0.1 --service-account-key-file certs/apiserver.key
              --service-account-signing-key-file certs/apiserver.key
              --disable-admission-plugins ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
@@ -93,6 +96,11 @@ impl ControlPlane {
 
     pub fn certificate(&self) -> PathBuf {
         self.folder.join("certs/apiserver.crt")
+    }
+
+    /// The admin's certificate and key.
+    pub fn client_identity(&self) -> [String; 2] {
+        ["client.crt", "client.key"].map(|name| std::fs::read_to_string(self.folder.join(name)).unwrap())
     }
 
     /// A file that holds [`Self::config`].
@@ -156,6 +164,14 @@ impl ControlPlane {
     pub fn scan(&self, args: &[&str]) -> Run {
         Run::of(self.kubectl_command().args(["pitfalls", "scan"]).args(args).args(["-o", "json"]))
     }
+}
+
+/// It is its own authority.
+fn client_certificate(user: &str, group: &str) -> (String, String) {
+    let (mut subject, key) = (rcgen::CertificateParams::default(), rcgen::KeyPair::generate().unwrap());
+    subject.distinguished_name.push(rcgen::DnType::CommonName, user);
+    subject.distinguished_name.push(rcgen::DnType::OrganizationName, group);
+    (subject.self_signed(&key).unwrap().pem(), key.serialize_pem())
 }
 
 #[test]

@@ -126,6 +126,21 @@ fn kubeconfigs_merge_as_in_kubectl() {
 }
 
 #[test]
+fn a_client_certificate_is_enough_unless_it_is_of_version_1() {
+    let Some(server) = ControlPlane::shared() else { return };
+    server.fill_namespace("certified", &manifest(&[deployment("web")]));
+    let [certificate, key] = server.client_identity();
+    let kubeconfig = config(&server.url(), json!({"client-certificate": "crt", "client-key": "key"}));
+    let scan = |certificate: &str| {
+        let project = Project::new(&[("config", &kubeconfig), ("crt", certificate), ("key", &key)]);
+        project.scan(&["--kubeconfig", "config", "--insecure-skip-tls-verify", "-n", "certified"])
+    };
+    assert_eq!(scan(&certificate).reported(PITFALL), ["web"]);
+    // The version field, in Base64.
+    assert_has(&scan(&certificate.replacen("AwIBAg", "AwIBAA", 1)).problems(), "X.509 version 1");
+}
+
+#[test]
 fn flags_work_before_and_after_scan() {
     let Some(server) = ControlPlane::shared() else { return };
     server.fill_namespace("flags", &manifest(&[deployment("web")]));

@@ -7,6 +7,8 @@ use kube::client::{AuthError, ClientBuilder, ConfigExt};
 use kube::{Client, Config};
 
 const AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+const OLD_CERTIFICATE: &str = "the client certificate is X.509 version 1, and only version 3 works here: have it \
+    issued again, or run `kubectl proxy` and pass its address as --server";
 
 /// Runs the context's credential plugin, if it has one. Must be called inside a tokio runtime.
 pub fn client(mut config: Config) -> Result<Client, String> {
@@ -31,6 +33,8 @@ pub fn client(mut config: Config) -> Result<Client, String> {
             kube::Error::Auth(AuthError::AuthExecParse(_)) => {
                 format!("the credential plugin `{command}` printed no ExecCredential")
             }
+            // Said of a server's certificate, this would come only with the first request.
+            other if other.to_string().contains("UnsupportedCertVersion") => OLD_CERTIFICATE.to_owned(),
             other => format!("the credentials are not usable: {other}"),
         }
     })
