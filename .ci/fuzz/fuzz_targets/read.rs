@@ -7,6 +7,8 @@
 
 extern crate self as kubectl_pitfalls;
 
+#[path = "../../../src/disk/mod.rs"]
+mod disk;
 #[path = "../../../src/document/mod.rs"]
 pub mod document;
 #[path = "../../../tests/reading/invariants.rs"]
