@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use crate::document::{Flags, Node, Text};
-use crate::model::Object;
+use crate::document::{Flags, Text};
+use crate::model::{Object, secret_data_in};
 
 static NAMES_A_SECRET: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"kind["']?\s*:\s*["']?Secret(List)?\b"#).expect("a test prints a patch"));
@@ -21,7 +21,8 @@ pub fn secret_ranges(text: &Text, objects: &[Arc<Object>]) -> Vec<Range<usize>> 
         let span = object.node().span().range();
         ranges.extend(unread(text, read_until..span.start));
         read_until = span.end;
-        for node in object.node().written_descendants().filter(|node| is_secret_value(*node)) {
+        let concealed = object.node().written_descendants().filter(|node| node.flags().has(Flags::CONCEALED));
+        for node in concealed.chain(secret_data_in(object.node())) {
             // An alias is spelt at its anchor.
             let spelling = node.spelling();
             let start = (spelling.as_ptr() as usize).wrapping_sub(text.content.as_ptr() as usize);
@@ -36,14 +37,6 @@ pub fn secret_ranges(text: &Text, objects: &[Arc<Object>]) -> Vec<Range<usize>> 
         overlaps
     });
     ranges
-}
-
-/// Also for a Secret nested in another object, or run into one by a missing `---`.
-fn is_secret_value(node: Node<'_>) -> bool {
-    let is_kind_secret = |entry: Node<'_>| entry.key() == "kind" && entry.scalar() == "Secret";
-    node.flags().has(Flags::CONCEALED)
-        || matches!(node.key(), "data" | "stringData")
-            && node.parent().is_some_and(|parent| parent.written_children().any(is_kind_secret))
 }
 
 /// Text that gave no object may hold a Secret anywhere. Only its first and last lines, as markers, are spared.

@@ -5,19 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
-use crate::document::{Node, Span, Text};
-use crate::model::{Object, Site};
+use crate::document::{Span, Text};
+use crate::model::{Object, Site, secret_data_in};
 
-/// Also true for a Secret nested in another object, or run into one by a missing `---`.
 pub fn holds_secret(object: &Object) -> bool {
-    object.is_secret() || has_secret_below(object.node())
-}
-
-fn has_secret_below(node: Node<'_>) -> bool {
-    let entries = node.written_children();
-    let is_secret = entries.clone().any(|entry| entry.key() == "kind" && entry.scalar() == "Secret")
-        && entries.clone().any(|entry| matches!(entry.key(), "data" | "stringData"));
-    is_secret || entries.filter(|entry| !entry.is_scalar()).any(has_secret_below)
+    object.is_secret() || secret_data_in(object.node()).next().is_some()
 }
 
 /// The part of `text` around `mark` that is sure to hold no Secret. The site's own object must hold none.
