@@ -10,7 +10,7 @@ use super::{Error, Outcome, Output};
 use crate::disk::paths::working_folder;
 use crate::fix::{self, Plan, Scanner};
 use crate::gate::Level;
-use crate::model::{Input, Location, Problem, Source};
+use crate::model::{Input, Problem, Source};
 use crate::report::{self, FixMode};
 use crate::scan::{self, Finding, Report};
 use crate::source::files;
@@ -95,10 +95,9 @@ fn write_files(plan: &mut Plan) {
     let names: std::collections::HashSet<_> = failed.iter().map(|(name, _)| name).collect();
     plan.files.retain(|file| !names.contains(&file.name));
     plan.findings_left += plan.made.extract_if(.., |edit| names.contains(&edit.file)).count();
-    plan.problems.extend(failed.into_iter().map(|(file, error)| Problem {
-        message: format!("not fixed: {error}"),
-        location: Some(Location { file, place: None }),
-    }));
+    plan.problems.extend(
+        failed.into_iter().map(|(file, error)| Problem::in_file(file, format!("not fixed: {error}"))),
+    );
 }
 
 /// Returns what the user must know about the patch.

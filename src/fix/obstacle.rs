@@ -59,8 +59,7 @@ fn in_object(object: &Object) -> Option<&'static str> {
         return is_encrypted
             .then_some("the document is encrypted with SOPS, and an edit would break its checksum");
     };
-    let texts = object.tree.text().zip(holder.tree.text());
-    if !texts.is_some_and(|(own, file)| std::sync::Arc::ptr_eq(own, file)) {
+    if !object.tree.shares_text_with(&holder.tree) {
         return Some("a config in a ConfigMap is edited only where it is alone in a literal block (`|`)");
     }
     is_shared(holder.tree.node(*value)).then_some(SHARED).or_else(|| in_object(holder))
@@ -85,9 +84,7 @@ pub(super) struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let broken = report.problems.iter().filter_map(|problem| problem.location.as_ref());
-        let skipped = report.skipped.iter().map(|skipped| skipped.source.as_str());
-        Self { unread: broken.map(|location| location.file.as_str()).chain(skipped).collect() }
+        Self { unread: report.unread().collect() }
     }
 
     pub fn to(&self, edit: &Edit) -> Option<&'static str> {

@@ -11,7 +11,7 @@ use super::guard::Debt;
 use super::obstacle::Obstacles;
 use super::trial::{self, Drafts, Stage, Step};
 use super::{Draft, Entry, Plan, blame, edit};
-use crate::model::{Input, Location, Problem, Source};
+use crate::model::{Input, Problem, Source};
 use crate::scan::{Action, Edit, Finding, Fix, Report};
 
 const MAX_PASSES: usize = 100;
@@ -217,10 +217,9 @@ impl Run {
         }
         let mut unopened: Vec<_> = self.unopened.into_iter().collect();
         unopened.sort();
-        plan.problems.extend(unopened.into_iter().map(|(file, error)| Problem {
-            message: format!("not fixed: {error}"),
-            location: Some(Location { file, place: None }),
-        }));
+        plan.problems.extend(
+            unopened.into_iter().map(|(file, error)| Problem::in_file(file, format!("not fixed: {error}"))),
+        );
         if !has_settled {
             let message = format!("edits were still left after {MAX_PASSES} passes");
             plan.problems.push(Problem { message, location: None });

@@ -25,6 +25,13 @@ pub struct Problem {
     pub location: Option<Location>,
 }
 
+impl Problem {
+    /// About a file as a whole.
+    pub fn in_file(file: String, message: String) -> Self {
+        Self { message, location: Some(Location { file, place: None }) }
+    }
+}
+
 /// Input that was left out for a reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skipped {

@@ -46,4 +46,11 @@ impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
+
+    /// The files and other sources of which something was refused or skipped.
+    pub fn unread(&self) -> impl Iterator<Item = &str> {
+        let broken =
+            self.problems.iter().filter_map(|problem| Some(problem.location.as_ref()?.file.as_str()));
+        broken.chain(self.skipped.iter().map(|skipped| skipped.source.as_str()))
+    }
 }

@@ -10,6 +10,7 @@ use super::identity::{fingerprint, fold_siblings, number_twins};
 use super::judge::{Case, Failure, Verdict, judge};
 use super::needs::asks_for_owned;
 use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
+use crate::disk::paths;
 use crate::document::{NodeId, Span};
 use crate::model::{Input, Object, Origin, Problem, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
@@ -90,7 +91,7 @@ impl<'a> Worker<'a> {
             evaluator: context.evaluator(),
             today: context.settings.upgrade_to.map(|_| context.evaluator_for(None)),
             by_kind: FxHashMap::default(),
-            working_folder: std::env::current_dir().unwrap_or_default(),
+            working_folder: paths::working_folder(),
         }
     }
 

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::Gate;
 use crate::disk::{Replacement, paths};
 use crate::document::{Kind, Node};
-use crate::model::{Input, Location, Origin, Problem, Site};
+use crate::model::{Input, Origin, Problem, Site};
 use crate::scan::{self, Finding, Report};
 
 pub struct Baseline {
@@ -186,5 +186,5 @@ fn take(entries: &mut Entries, key: &Key) -> bool {
 }
 
 fn fault(path: &Path, message: String) -> Problem {
-    Problem { message, location: Some(Location { file: path.display().to_string(), place: None }) }
+    Problem::in_file(path.display().to_string(), message)
 }

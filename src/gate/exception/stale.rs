@@ -74,9 +74,7 @@ struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     fn new(gate: &'a Gate, input: &Input, settings: &'a Settings, report: &Report) -> Self {
-        let resolve = |name: &String| paths::resolve(Path::new(name));
-        let broken = report.problems.iter().filter_map(|problem| Some(&problem.location.as_ref()?.file));
-        let unread = broken.chain(input.skipped.iter().map(|skipped| &skipped.source)).map(resolve).collect();
+        let unread = report.unread().map(|name| paths::resolve(Path::new(name))).collect();
         // A walk is known by its folder, which spares a look-up for each of its files.
         let named = input.sources.iter().filter_map(|source| match &source.origin {
             Origin::File(path) if !gate.walks(path) => Some(paths::resolve(path)),

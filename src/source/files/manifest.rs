@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Options, append, objects};
 use crate::document::{self, Cause, NotJson, Span, SyntaxError};
 use crate::model::{
-    Coverage, Input, Location, Object, Problem, Remark, RemarkKind, Site, Skipped, Source, WorkloadKinds,
+    Coverage, Input, Object, Problem, Remark, RemarkKind, Site, Skipped, Source, WorkloadKinds,
 };
 
 #[derive(Clone, Copy)]
@@ -68,8 +68,7 @@ fn is_helm_release(object: &Object) -> bool {
 
 /// A source that should have been checked and could not be.
 pub(super) fn unreadable(name: &str, message: String) -> Input {
-    let location = Some(Location { file: name.to_owned(), place: None });
-    Input { problems: vec![Problem { message, location }], ..with_gaps() }
+    Input { problems: vec![Problem::in_file(name.to_owned(), message)], ..with_gaps() }
 }
 
 pub(super) fn skipped(name: &str, reason: &str) -> Input {
