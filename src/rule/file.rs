@@ -48,6 +48,8 @@ pub struct RuleFile {
     pub severity: Option<SeveritySpec>,
     /// The field to point at; of a list, the first that exists.
     pub at: Option<OneOrMany>,
+    /// CEL: what the finding objects to, as a string or a list of strings. A baseline covers only these values.
+    pub objects_to: Option<String>,
     /// The consequence in one sentence; `{{ expression }}` inserts a value.
     pub message: Option<String>,
     /// What to do.
@@ -79,7 +81,7 @@ pub enum Target {
 
 /// One condition of a rule. The keys mean what they do in the rule.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arm {
     #[serde(default)]
     pub each: Bindings,
@@ -88,6 +90,7 @@ pub struct Arm {
     pub when: Option<String>,
     pub severity: Option<SeveritySpec>,
     pub at: Option<OneOrMany>,
+    pub objects_to: Option<String>,
     pub message: Option<String>,
     pub help: Option<String>,
     pub label: Option<String>,

@@ -138,11 +138,13 @@ fn arm(scope: &mut Compiler<'_>, rule: &RuleFile, arm: &file::Arm, condition: Co
     let help = arm.help.as_ref().or(rule.help.as_ref()).ok_or_else(|| lacks("help"))?;
     let labels = arm.labels.as_ref().or(rule.labels.as_ref()).into_iter().flatten();
     let fixes = arm.fix.as_ref().or(rule.fix.as_ref()).into_iter().flatten();
+    let objects_to = arm.objects_to.as_ref().or(rule.objects_to.as_ref());
     Ok(Arm {
         condition,
         severities,
         severity,
         at: at.map(|at| places(scope, at)).transpose()?.unwrap_or_default(),
+        objects_to: objects_to.map(|source| expr(scope, source)).transpose()?,
         message: Template::compile(message, scope)?,
         help: Template::compile(help, scope)?,
         label: template(scope, arm.label.as_ref().or(rule.label.as_ref()))?,

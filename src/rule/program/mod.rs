@@ -38,6 +38,8 @@ pub struct Arm {
     pub severities: Vec<(Severity, Expr)>,
     pub severity: Severity,
     pub at: Vec<Expr>,
+    /// A string, or a list taken as a set. Without it, the finding objects to the value at `at`.
+    pub objects_to: Option<Expr>,
     pub message: Template,
     pub help: Template,
     pub label: Option<Template>,
