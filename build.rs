@@ -1,6 +1,7 @@
 //! Embeds the files under rules/, so that a new rule needs no list edited.
 //!
-//! Each also goes in as JSON, in two parts, because parsing all that YAML would be a third of a short scan.
+//! Each also goes in as JSON, because parsing all that YAML would take a third of a short scan. The note and the
+//! examples are most of the bytes and are rarely needed, so they are kept apart.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -15,23 +16,26 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     files.sort();
     let mut list = String::from("&[");
     for file in files {
-        let name = file.to_string_lossy().replace('\\', "/");
+        let path = file.to_string_lossy().replace('\\', "/");
         // The YAML under rules/data belongs to the model, which embeds it itself.
-        if name.ends_with(".tsv") || name.ends_with(".yaml") && !name.starts_with("rules/data/") {
+        if path.ends_with(".tsv") || path.ends_with(".yaml") && !path.starts_with("rules/data/") {
             let text = fs::read_to_string(&file)?;
-            // What does not parse is reported with its line when the rules are loaded.
-            let (logic, manual) = as_json(&text).unwrap_or_default();
-            write!(list, "({name:?}, {text:?}, {logic:?}, {manual:?}),")?;
+            // A file that does not parse is reported with its line when the rules are loaded.
+            let [logic, note, examples] = as_json(&text).unwrap_or_default();
+            write!(
+                list,
+                "Embedded {{ path: {path:?}, text: {text:?}, logic: {logic:?}, note: {note:?}, examples: {examples:?} }},"
+            )?;
         }
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("rule_files.rs"), list + "]")?)
 }
 
-/// What a scan needs at once, and what it needs only to report a rule.
-fn as_json(yaml: &str) -> Option<(String, String)> {
-    let entries = serde_yaml::from_str::<Map>(yaml).ok()?.into_iter();
-    let (manual, logic): (Map, Map) = entries.partition(|(key, _)| key == "note" || key == "examples");
-    serde_json::to_string(&logic).ok().zip(serde_json::to_string(&manual).ok())
+/// The file without its note and examples, then those two.
+fn as_json(yaml: &str) -> Option<[String; 3]> {
+    let mut logic = serde_yaml::from_str::<Map>(yaml).ok()?;
+    let [note, examples] = ["note", "examples"].map(|key| logic.shift_remove(key).unwrap_or_default());
+    Some([logic.into(), note, examples].map(|part| part.to_string()))
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

@@ -5,6 +5,8 @@
 
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod data_file;
 mod disk;
 #[doc(hidden)]
 pub mod document;

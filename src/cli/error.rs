@@ -5,17 +5,21 @@ use std::io::Write;
 use clap::builder::styling::AnsiColor;
 
 use super::output::Output;
+use crate::data_file::FileErrors;
 use crate::model::Problem;
 use crate::report::{self, plain};
-use crate::rule::LoadError;
 
 /// One sentence for each fault.
 #[derive(Debug)]
-pub struct Error(Vec<String>);
+pub struct Error(Vec<String>, Option<FileErrors>);
 
 impl Error {
     pub fn print(&self, output: Output) {
         let (mut stderr, red) = (output.stderr(), AnsiColor::Red.on_default().bold());
+        if let Some(errors) = &self.1 {
+            let options = report::Options { color: true, ..report::Options::default() };
+            let _ = write!(stderr, "{}", report::draw_error(errors, &options));
+        }
         for message in &self.0 {
             let lines: Vec<_> = message.lines().map(plain).collect();
             // With stderr gone, the exit code is all that is left to tell.
@@ -26,7 +30,7 @@ impl Error {
 
 impl From<String> for Error {
     fn from(message: String) -> Self {
-        Self(vec![message])
+        Self(vec![message], None)
     }
 }
 
@@ -44,12 +48,12 @@ impl From<Problem> for Error {
 
 impl From<Vec<Problem>> for Error {
     fn from(problems: Vec<Problem>) -> Self {
-        Self(problems.iter().map(report::problem).collect())
+        Self(problems.iter().map(report::problem).collect(), None)
     }
 }
 
-impl From<Vec<LoadError>> for Error {
-    fn from(errors: Vec<LoadError>) -> Self {
-        Self(errors.iter().map(LoadError::to_string).collect())
+impl From<FileErrors> for Error {
+    fn from(errors: FileErrors) -> Self {
+        Self(Vec::new(), Some(errors))
     }
 }

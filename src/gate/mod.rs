@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::disk::paths;
 use crate::model::{Input, Problem, Site};
-use crate::rule::{self, RuleSet, Target};
+use crate::rule::{RuleSet, Target};
 use crate::scan::{self, Finding, Report, Settings};
 
 /// The rules that the command line asks for and leaves out.
@@ -130,7 +130,7 @@ pub fn no_such_rule(rules: &RuleSet, id: &str) -> String {
 fn nearest_rule<'r>(rules: &'r RuleSet, id: &str) -> Option<&'r str> {
     // No id is this long, and the cost of comparing grows with the length.
     let id: String = id.chars().take(100).flat_map(char::to_lowercase).collect();
-    rule::nearest(&id, rules.rules().iter().map(|rule| rule.id.as_str()))
+    crate::data_file::nearest(&id, rules.rules().iter().map(|rule| rule.id.as_str()))
 }
 
 struct Sieve<'a> {

@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::translate::{Translated, Translator};
 use crate::rule::cel::{Expr, LoopKind, Operator, Piece, Template};
-use crate::rule::program::{Arm, Condition};
+use crate::rule::program::{Arm, Condition, Each};
 use crate::rule::{Rule, Severity, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +91,7 @@ impl<'a> Asker<'_, 'a> {
         bound: usize,
         inner: &dyn Fn(&mut Self) -> Translated<Code>,
     ) -> Translated<Code> {
-        let Some((_, range)) = condition.each.get(bound) else {
+        let Some(Each { range, .. }) = condition.each.get(bound) else {
             let when = condition
                 .when
                 .as_ref()

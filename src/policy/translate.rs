@@ -165,8 +165,8 @@ impl<'a> Translator<'a> {
                 self.code(&operands[0])?.binary(*operator, &self.code(&operands[1])?)
             }
             Expr::Loop(looped) => self.looped(looped)?,
-            Expr::Match(usage, text, pattern) => {
-                self.code(text)?.then(format_args!(".{}({})", usage.name(), self.code(&pattern.source)?))
+            Expr::Match(usage, operands, _) => {
+                self.code(&operands[0])?.then(format_args!(".{}({})", usage.name(), self.code(&operands[1])?))
             }
             Expr::Call(function, operands) => {
                 let name = function.name;
@@ -220,7 +220,7 @@ impl<'a> Translator<'a> {
         if definition.body.level > Level::POD_SPEC || definition.body.expr.is_optional() || is_literal {
             return Ok(code);
         }
-        let variable = self.define(&definition.name, code);
+        let variable = self.define(definition.name(), code);
         self.hoisted.push((definition.slot, variable.clone()));
         Ok(variable)
     }

@@ -24,6 +24,7 @@ use std::io::{self, Write};
 pub use edits::{FixMode, edits};
 pub use escape::plain;
 pub use rules::{ListFormat, explain, list_rules, reference};
+pub use text::draw_error;
 pub use wording::problem;
 
 use crate::rule::Severity;

@@ -2,7 +2,8 @@
 
 use textwrap::indent;
 
-use super::{Example, Severity};
+use super::format::Example;
+use super::severity::Severity;
 
 const MARK: &str = "# <- ";
 

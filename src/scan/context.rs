@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::{Coverage, Index, Object, Owners, Version};
-use crate::rule::cel::{Evaluator, World};
+use crate::rule::cel::{Environment, Evaluator};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
@@ -41,7 +41,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn evaluator_for(&self, upgrade_to: Option<Version>) -> Evaluator<'_> {
         let Settings { kube_version, complete, .. } = self.settings;
-        Evaluator::new(World {
+        Evaluator::new(Environment {
             index: &self.index,
             owners: &self.owners,
             coverage: &self.coverage,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::judge::unless_unknown;
 use super::{Action, Edit, Finding, Fix, Related, Upgrade};
 use crate::model::Site;
-use crate::rule::cel::{Evaluator, Expr, Fault, Outcome, Value};
-use crate::rule::program::{self, Arm, Change, Remedy};
+use crate::rule::cel::{EvalError, EvalResult, Evaluator, Expr, Value};
+use crate::rule::program::{self, Arm, Change, FixAction};
 use crate::rule::{Rule, Severity, Target};
 
 /// None if a placeholder decides where it would point.
@@ -14,7 +14,7 @@ pub fn describe<'a>(
     evaluator: &mut Evaluator<'a>,
     rule: &'a Arc<Rule>,
     position: usize,
-) -> Outcome<Option<Finding>> {
+) -> EvalResult<Option<Finding>> {
     let arm = &rule.program.arms[position];
     let site = match existing(evaluator, &arm.at) {
         None if rule.program.target != Target::Cluster => {
@@ -52,11 +52,11 @@ pub fn describe<'a>(
     }))
 }
 
-fn holds<'a>(evaluator: &mut Evaluator<'a>, condition: Option<&'a Expr>) -> Outcome<bool> {
+fn holds<'a>(evaluator: &mut Evaluator<'a>, condition: Option<&'a Expr>) -> EvalResult<bool> {
     condition.map_or(Ok(true), |condition| unless_unknown(evaluator.test(condition), false))
 }
 
-fn severity<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> Outcome<Severity> {
+fn severity<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Severity> {
     for (severity, condition) in &arm.severities {
         if holds(evaluator, Some(condition))? {
             return Ok(*severity);
@@ -69,7 +69,7 @@ fn existing<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Option<Sit
     places.iter().find_map(|place| evaluator.place_of(place)?.site())
 }
 
-fn deepest<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Outcome<Site> {
+fn deepest<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> EvalResult<Site> {
     let mut cause = None;
     for place in places.iter().rev() {
         match evaluator.locate(place)?.and_then(|located| located.value.site()) {
@@ -77,10 +77,11 @@ fn deepest<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Outcome<Sit
             None => cause = cause.or(evaluator.eval(place).err()),
         }
     }
-    Err(cause.unwrap_or_else(|| Fault::error("`at` is a computed value, which has no place; name a field")))
+    Err(cause
+        .unwrap_or_else(|| EvalError::failed("`at` is a computed value, which has no place; name a field")))
 }
 
-fn fix<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> Outcome<Option<Fix>> {
+fn fix<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Option<Fix>> {
     for entry in &arm.fixes {
         if entry.when.as_ref().map_or(Ok(true), |when| evaluator.test(when))? {
             return remedy(evaluator, entry);
@@ -89,10 +90,10 @@ fn fix<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> Outcome<Option<Fix>> 
     Ok(None)
 }
 
-fn remedy<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> Outcome<Option<Fix>> {
-    let (path, change) = match &entry.remedy {
-        Remedy::Refuse(reason) => return Ok(Some(Fix::Refused(reason.render(evaluator)?))),
-        Remedy::Edit(path, change) => (path, change),
+fn remedy<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> EvalResult<Option<Fix>> {
+    let (path, change) = match &entry.action {
+        FixAction::Refuse(reason) => return Ok(Some(Fix::Refused(reason.render(evaluator)?))),
+        FixAction::Edit(path, change) => (path, change),
     };
     let may_create = matches!(change, Change::Set(_) | Change::Append(_));
     let Some(located) = evaluator.locate(path)?.filter(|located| may_create || located.missing.is_empty())
@@ -102,7 +103,7 @@ fn remedy<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> Outcome
     let action = match change {
         Change::Set(value) | Change::Replace(value) => Action::Set(evaluator.eval(value)?.to_json()?),
         Change::Append(value) => Action::Append(evaluator.eval(value)?.to_json()?),
-        Change::Spell(text) => Action::Spell(text.render(evaluator)?),
+        Change::ReplaceText(text) => Action::Spell(text.render(evaluator)?),
         Change::Prepend(text) => Action::Prepend(text.render(evaluator)?),
         Change::Remove => Action::Remove,
         Change::Quote => Action::Quote,

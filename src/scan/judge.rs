@@ -7,8 +7,8 @@ use super::Finding;
 use super::describe::describe;
 use crate::document::Node;
 use crate::model::{Object, Remark, Site};
-use crate::rule::cel::{Evaluator, Fault, Level, Outcome, Subject, Value};
-use crate::rule::program::Condition;
+use crate::rule::cel::{EvalError, EvalResult, Evaluator, Level, Subject, Value};
+use crate::rule::program::{Condition, Each};
 use crate::rule::{Rule, Target};
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub fn judge<'a>(
     let mut run = |target: Target, subject: Subject<'a>, changed: Level| {
         evaluator.look_at(subject, changed);
         for rule in rules.iter().filter(|rule| rule.program.target == target) {
-            if let Err(Fault::Error(message)) = apply(evaluator, rule, &mut verdict.findings) {
+            if let Err(EvalError::Failed(message)) = apply(evaluator, rule, &mut verdict.findings) {
                 let site = subject.object.map(|object| {
                     Site::of(object, subject.container.or(subject.pod_spec).unwrap_or(object.root))
                 });
@@ -72,7 +72,11 @@ pub fn judge<'a>(
     }
 }
 
-fn apply<'a>(evaluator: &mut Evaluator<'a>, rule: &'a Arc<Rule>, findings: &mut Vec<Finding>) -> Outcome<()> {
+fn apply<'a>(
+    evaluator: &mut Evaluator<'a>,
+    rule: &'a Arc<Rule>,
+    findings: &mut Vec<Finding>,
+) -> EvalResult<()> {
     evaluator.start_rule();
     let (program, earlier) = (&rule.program, findings.len());
     let mut on_match = |evaluator: &mut Evaluator<'a>| {
@@ -99,11 +103,11 @@ fn for_each_match<'a>(
     evaluator: &mut Evaluator<'a>,
     condition: &'a Condition,
     bound: usize,
-    on_match: &mut dyn FnMut(&mut Evaluator<'a>) -> Outcome<ControlFlow<()>>,
-) -> Outcome<ControlFlow<()>> {
+    on_match: &mut dyn FnMut(&mut Evaluator<'a>) -> EvalResult<ControlFlow<()>>,
+) -> EvalResult<ControlFlow<()>> {
     // `when` is tested as soon as the variables that it uses are bound.
     let is_ready = |level: Level, bound: usize| {
-        condition.each.get(bound).is_none_or(|(depth, _)| level < Level::each(*depth))
+        condition.each.get(bound).is_none_or(|each| level < Level::each(each.depth))
     };
     if let Some(when) = &condition.when
         && is_ready(when.level, bound)
@@ -112,7 +116,7 @@ fn for_each_match<'a>(
     {
         return Ok(ControlFlow::Continue(()));
     }
-    let Some((depth, range)) = condition.each.get(bound) else { return on_match(evaluator) };
+    let Some(Each { depth, range, .. }) = condition.each.get(bound) else { return on_match(evaluator) };
     let items = evaluator.eval(range).and_then(|range| match range {
         Value::Absent => Ok(None),
         range => range.items_or_keys().map(Some),
@@ -126,9 +130,9 @@ fn for_each_match<'a>(
     Ok(ControlFlow::Continue(()))
 }
 
-pub fn unless_unknown<T>(outcome: Outcome<T>, fallback: T) -> Outcome<T> {
+pub fn unless_unknown<T>(outcome: EvalResult<T>, fallback: T) -> EvalResult<T> {
     match outcome {
-        Err(Fault::Unknown) => Ok(fallback),
+        Err(EvalError::Unknown) => Ok(fallback),
         other => other,
     }
 }

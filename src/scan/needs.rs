@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Context, Settings};
 use crate::model::{Coverage, KindPattern, Object};
-use crate::rule::cel::{Evaluator, Fault, Level, LookupKind, Subject};
+use crate::rule::cel::{EvalError, Evaluator, Level, LookupKind, Subject};
 use crate::rule::{Rule, RuleSet, Target};
 
 #[derive(Debug, Default)]
@@ -82,6 +82,6 @@ pub(super) fn asks_for_owned<'a>(
         evaluator.look_at(Subject { object: Some(object), ..Subject::default() }, Level::NAMESPACE);
         evaluator.start_rule();
         // After an error the object is judged, rather than passed over in silence.
-        evaluator.test(condition).unwrap_or_else(|fault| matches!(fault, Fault::Error(_)))
+        evaluator.test(condition).unwrap_or_else(|fault| matches!(fault, EvalError::Failed(_)))
     })
 }

@@ -91,7 +91,7 @@ fn mistakes_are_refused_before_anything_runs() {
         ("objekt.kind == ''", "did you mean `object`?"),
         ("object.?kind == 'a'", "add `.orValue"),
         ("container.name == ''", "which this target does not have"),
-        ("object.kind.matches('(')", "no regular expression"),
+        ("object.kind.matches('(')", "not a regular expression"),
         ("everywhere('Node').exists(n, n == object)", "would run for each object"),
         (&chain, "levels deep"),
         (&"1 + ".repeat(50_000), "longer than 4096 bytes"),

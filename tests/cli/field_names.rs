@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use kubectl_pitfalls::model::{KindPattern, Type, WorkloadKinds};
 use kubectl_pitfalls::rule::cel::{Expr, LoopKind, Operator, Piece, Template, Variable};
-use kubectl_pitfalls::rule::program::{Change, Condition, Remedy};
+use kubectl_pitfalls::rule::program::{Change, Condition, FixAction};
 use kubectl_pitfalls::rule::{Rule, RuleSet, Target};
 
 use crate::support::Project;
@@ -129,7 +129,7 @@ impl Checker<'_> {
     }
 
     fn condition(&mut self, condition: &Condition) {
-        for (depth, range) in &condition.each {
+        for kubectl_pitfalls::rule::program::Each { depth, range, .. } in &condition.each {
             self.each.truncate(*depth);
             let item = items(&self.infer(range));
             self.each.push(item);
@@ -186,12 +186,13 @@ fn check(rule: &Rule, workloads: &WorkloadKinds) -> (usize, BTreeSet<String>) {
         );
         for fix in &arm.fixes {
             checker.all(&fix.when);
-            match &fix.remedy {
-                Remedy::Edit(path, Change::Set(value) | Change::Replace(value) | Change::Append(value)) => {
-                    checker.all([path, value])
-                }
-                Remedy::Edit(path, _) => checker.all([path]),
-                Remedy::Refuse(reason) => checker.templates([reason]),
+            match &fix.action {
+                FixAction::Edit(
+                    path,
+                    Change::Set(value) | Change::Replace(value) | Change::Append(value),
+                ) => checker.all([path, value]),
+                FixAction::Edit(path, _) => checker.all([path]),
+                FixAction::Refuse(reason) => checker.templates([reason]),
             }
         }
     }

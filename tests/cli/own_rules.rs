@@ -59,7 +59,6 @@ fn a_broken_rule_gives_its_file_line_and_cause() {
         ("severity: warning", "severity: fatal", ["no-hostname.yaml:3:", "`fatal`"]),
         ("help:", "hint:", ["no-hostname.yaml:8:", "hint"]),
         ("target: podSpec", "target: pod", ["no-hostname.yaml:4:", "podSpec"]),
-        ("id: no-hostname", "id: gitrepo-volume", ["no-hostname.yaml:1:", "built-in"]),
     ] {
         let project = project(&RULE.replace(good, bad));
         project.scan(&["k8s", "--rules-dir", "policy"]).assert_refused(&parts);

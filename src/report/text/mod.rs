@@ -1,12 +1,15 @@
 //! The report for people. A terminal shows the end, so the worst findings come last, just above the summary.
 
 mod diagnostic;
+mod error;
 mod excerpt;
 mod fold;
 mod frame;
 mod secrecy;
 mod snippet;
 mod window;
+
+pub use error::draw_error;
 
 use std::io::{self, Write};
 

@@ -1,122 +1,120 @@
 //! Evaluates expressions. Each thread has its own evaluator, so that nothing on the hot path is shared.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::lookup::LookupCache;
+use super::expr::{Definition, Expr, Level, Loop, LoopKind, Variable};
+use super::functions::object_of;
+use super::lookup::Lookups;
 use super::operators::{self, all, any};
-use super::{Definition, Expr, Fault, Level, Loop, LoopKind, Outcome, Subject, Value, World};
+use super::steps::{self, Steps};
+use super::value::{EvalError, EvalResult, Value};
+use super::variables::{Environment, Subject};
+use crate::document::{Kind, NodeId};
+use crate::model::Object;
 
-const MOST_STEPS: i64 = 10_000_000;
-/// A term that serves a whole scan or namespace may look at every object.
-const MOST_SHARED_STEPS: i64 = 20 * MOST_STEPS;
-const LEVELS: usize = Level::each(Level::DEEPEST_EACH).0;
+const LEVELS: usize = Level::each(Level::MAX_EACH).0;
 
 pub struct Evaluator<'a> {
-    pub(super) world: World<'a>,
-    pub(super) subject: Subject<'a>,
-    pub(super) lookups: LookupCache<'a>,
-    pub(super) each: [Value<'a>; Level::DEEPEST_EACH],
+    environment: Environment<'a>,
+    subject: Subject<'a>,
+    lookups: Lookups<'a>,
+    each: [Value<'a>; Level::MAX_EACH],
     locals: Vec<Value<'a>>,
     /// Where the locals of the definition being evaluated start.
     base: usize,
     arguments: Vec<Value<'a>>,
-    /// A remembered value holds while the stamp of its level is unchanged.
-    stamps: [u64; LEVELS],
-    memory: Vec<(u64, Outcome<Value<'a>>)>,
-    steps_left: i64,
+    /// A cached value is valid while the generation of its level is unchanged.
+    generations: [u64; LEVELS],
+    cache: Vec<(u64, EvalResult<Value<'a>>)>,
+    steps: Steps,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(world: World<'a>) -> Self {
+    pub fn new(environment: Environment<'a>) -> Self {
         Self {
-            world,
+            environment,
             subject: Subject::default(),
-            lookups: LookupCache::default(),
+            lookups: Lookups::new(environment),
             each: std::array::from_fn(|_| Value::Absent),
             locals: Vec::new(),
             base: 0,
             arguments: Vec::new(),
-            stamps: [1; LEVELS],
-            memory: Vec::new(),
-            steps_left: MOST_STEPS,
+            generations: [1; LEVELS],
+            cache: Vec::new(),
+            steps: Steps::new(steps::PER_TARGET),
         }
     }
 
     /// `changed` is the widest part of the subject that differs from the last one.
     pub fn look_at(&mut self, subject: Subject<'a>, changed: Level) {
         self.subject = subject;
-        self.forget(changed);
+        self.invalidate(changed);
     }
 
-    pub fn bind_each(&mut self, depth: usize, value: Value<'a>) -> Outcome<()> {
+    pub fn bind_each(&mut self, depth: usize, value: Value<'a>) -> EvalResult<()> {
         self.each[depth] = value;
-        self.forget(Level::each(depth));
-        self.spend(1)
+        self.invalidate(Level::each(depth));
+        self.steps.spend(1)
     }
 
     pub fn start_rule(&mut self) {
-        self.steps_left = MOST_STEPS;
+        self.steps = Steps::new(steps::PER_TARGET);
     }
 
     #[inline]
-    pub(super) fn local(&self, position: usize) -> &Value<'a> {
+    fn local(&self, position: usize) -> &Value<'a> {
         &self.locals[self.base + position]
     }
 
-    fn forget(&mut self, from: Level) {
-        let stamp = self.stamps[LEVELS - 1] + 1;
-        self.stamps[from.0..].fill(stamp);
+    fn invalidate(&mut self, from: Level) {
+        let generation = self.generations[LEVELS - 1] + 1;
+        self.generations[from.0..].fill(generation);
     }
 
-    #[inline]
-    fn spend(&mut self, steps: usize) -> Outcome<()> {
-        self.steps_left -= steps as i64;
-        if self.steps_left < 0 {
-            Err(Fault::error("it takes more steps than the limit allows"))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn test(&mut self, expr: &'a Expr) -> Outcome<bool> {
+    pub fn test(&mut self, expr: &'a Expr) -> EvalResult<bool> {
         match expr {
             Expr::Not(operand) => self.test(operand).map(|value| !value),
             Expr::And(operands) => all(operands.iter().map(|operand| self.test(operand))),
             Expr::Or(operands) => any(operands.iter().map(|operand| self.test(operand))),
-            Expr::Has(operand, field) => match self.step(operand, field, true) {
+            Expr::Has(operand, field) => match self.field_of(operand, field, true) {
                 Some((_, node)) => Ok(node.is_some()),
                 None => Ok(self.eval(operand)?.entry(field, true)?.is_some()),
             },
-            Expr::Binary(operator, operands) => {
-                operators::apply(*operator, &self.eval(&operands[0])?, &self.eval(&operands[1])?)?.bool()
-            }
+            Expr::Binary(operator, operands) => operators::apply(
+                *operator,
+                &self.eval(&operands[0])?,
+                &self.eval(&operands[1])?,
+                &self.steps,
+            )?
+            .bool(),
             _ => self.eval(expr)?.bool(),
         }
     }
 
     /// Inlined, so that the leaves of an expression cost no call.
     #[inline(always)]
-    pub fn eval(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
+    pub fn eval(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         match expr {
             Expr::Constant(value) => Ok(Value::constant(value)),
             _ => self.read(expr),
         }
     }
 
-    fn read(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
+    fn read(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         match expr {
-            Expr::Variable(variable) => Ok(self.variable(*variable)),
+            Expr::Variable(variable) => Ok(self.subject.variable(*variable, &self.environment)),
             Expr::Each(depth) => Ok(self.each[*depth].clone()),
             Expr::Local(position) => Ok(self.local(*position).clone()),
             Expr::Term(definition) => self.term(definition),
             Expr::Select { operand, field, optional } => {
-                if let Some((object, node)) = self.step(operand, field, *optional) {
+                if let Some((object, node)) = self.field_of(operand, field, *optional) {
                     return Ok(node.map_or(Value::Absent, |node| Value::Field(object, node)));
                 }
                 let operand = self.eval(operand)?;
                 found(operand.entry(field, *optional)?, *optional, &operand, field)
             }
-            Expr::Otherwise { operands, .. } => match self.walk(&operands[0]) {
+            Expr::Otherwise { operands, .. } => match self.field_path(&operands[0]) {
                 Some((object, Some(node))) => Ok(Value::Field(object, node)),
                 Some((_, None)) => self.eval(&operands[1]),
                 None => match self.eval(&operands[0])? {
@@ -133,13 +131,50 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Kept apart from `read`, whose frame stays small for the commonest nodes.
+    /// The fast path for `variable.a.?b`, which is most of what rules read. Gives the field, or no node if it is absent.
+    /// None leaves the expression to the general path, which also builds the error messages.
+    #[inline]
+    fn field_path(&self, expr: &Expr) -> Option<(&'a Arc<Object>, Option<NodeId>)> {
+        let start = match expr {
+            Expr::Select { operand, field, optional } => return self.field_of(operand, field, *optional),
+            Expr::Variable(Variable::Container) => {
+                return Some((self.subject.object?, Some(self.subject.container?)));
+            }
+            Expr::Variable(Variable::PodSpec) => {
+                return Some((self.subject.object?, Some(self.subject.pod_spec?)));
+            }
+            Expr::Variable(Variable::Object) => {
+                return self.subject.object.map(|object| (object, Some(object.root)));
+            }
+            Expr::Local(position) => self.local(*position),
+            Expr::Each(depth) => &self.each[*depth],
+            _ => return None,
+        };
+        if let Value::Field(object, node) = start { Some((object, Some(*node))) } else { None }
+    }
+
+    fn field_of(
+        &self,
+        operand: &Expr,
+        field: &str,
+        optional: bool,
+    ) -> Option<(&'a Arc<Object>, Option<NodeId>)> {
+        let (object, holder) = self.field_path(operand)?;
+        let Some(holder) = holder.map(|id| object.tree.node(id)) else { return Some((object, None)) };
+        match holder.get(field) {
+            Some(child) => Some((object, Some(child.id()))),
+            None => (optional && holder.kind() == Kind::Map && holder.id() != object.root)
+                .then_some((object, None)),
+        }
+    }
+
+    /// Kept apart from `read`, so that the stack frame for the commonest nodes stays small.
     #[inline(never)]
-    fn compute(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
+    fn compute(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         let value = match expr {
             Expr::Type(name) => Value::Type(name),
             Expr::Apply(definition, arguments) => {
-                return self.inside(arguments, |this| this.eval(&definition.body.expr));
+                return self.with_locals(arguments, |this| this.eval(&definition.body.expr));
             }
             Expr::Loop(looped) => return self.run_loop(looped),
             Expr::Index { operand, index, optional } => {
@@ -151,9 +186,12 @@ impl<'a> Evaluator<'a> {
                 };
                 return found(item, *optional, &operand, &index);
             }
-            Expr::Binary(operator, operands) => {
-                operators::apply(*operator, &self.eval(&operands[0])?, &self.eval(&operands[1])?)?
-            }
+            Expr::Binary(operator, operands) => operators::apply(
+                *operator,
+                &self.eval(&operands[0])?,
+                &self.eval(&operands[1])?,
+                &self.steps,
+            )?,
             Expr::List(items) => {
                 let mut values = Vec::with_capacity(items.len());
                 for (item, optional) in items {
@@ -165,33 +203,34 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Map(entries) => {
                 let entries = entries.iter().map(|(key, value)| Ok((self.eval(key)?, self.eval(value)?)));
-                Value::Map(Rc::new(entries.collect::<Outcome<_>>()?))
+                Value::Map(Rc::new(entries.collect::<EvalResult<_>>()?))
             }
-            Expr::Match(usage, text, pattern) => {
-                pattern.run(*usage, &self.eval(text)?, self.eval(&pattern.source)?.str()?)?
+            Expr::Match(usage, operands, pattern) => {
+                let (text, source) = (self.eval(&operands[0])?, self.eval(&operands[1])?);
+                pattern.run(*usage, &text, source.str()?, &self.steps)?
             }
             Expr::Call(function, operands) => {
                 let start = self.push_arguments(operands)?;
-                let result = (function.run)(&self.arguments[start..]);
+                let result = function.run(&self.arguments[start..], &self.steps);
                 self.arguments.truncate(start);
                 result?
             }
             Expr::Lookup(lookup, operands) => {
                 let operands =
-                    operands.iter().map(|operand| self.eval(operand)).collect::<Outcome<Vec<_>>>()?;
-                return self.look_up(lookup, &operands);
+                    operands.iter().map(|operand| self.eval(operand)).collect::<EvalResult<Vec<_>>>()?;
+                return self.lookups.find(lookup, &operands, self.subject.object);
             }
             Expr::Table(table, None) => table.rows(),
             Expr::Table(table, Some((column, value))) => table.rows_with(column, self.eval(value)?.str()?),
             Expr::OwnerInInput(object) => {
-                Value::Bool(self.world.owners.is_owned(super::functions::object_of(&self.eval(object)?)?))
+                Value::Bool(self.environment.owners.is_owned(object_of(&self.eval(object)?)?))
             }
             _ => return self.eval(expr),
         };
-        // What is built counts against the limit, which so bounds memory too.
+        // What is built counts against the limit, so the limit bounds memory too.
         match &value {
-            Value::List(items) if Rc::strong_count(items) == 1 => self.spend(items.len())?,
-            Value::Text(text) => self.spend(text.len() / 32)?,
+            Value::List(items) if Rc::strong_count(items) == 1 => self.steps.spend(items.len())?,
+            Value::Text(text) => self.steps.spend(text.len() / 32)?,
             _ => {}
         }
         Ok(value)
@@ -202,14 +241,14 @@ impl<'a> Evaluator<'a> {
         &mut self,
         expr: &'a Expr,
         locals: impl Iterator<Item = Value<'a>>,
-    ) -> Outcome<Value<'a>> {
-        self.inside(&[], |this| {
+    ) -> EvalResult<Value<'a>> {
+        self.with_locals(&[], |this| {
             this.locals.extend(locals);
             this.eval(expr)
         })
     }
 
-    fn push_arguments(&mut self, operands: &'a [Expr]) -> Outcome<usize> {
+    fn push_arguments(&mut self, operands: &'a [Expr]) -> EvalResult<usize> {
         let start = self.arguments.len();
         for operand in operands {
             let value = self.eval(operand).inspect_err(|_| self.arguments.truncate(start))?;
@@ -219,12 +258,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `body` with the arguments as its only locals.
-    pub(super) fn inside<T>(
+    pub(super) fn with_locals<T>(
         &mut self,
         arguments: &'a [Expr],
-        body: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
-        self.spend(1)?;
+        body: impl FnOnce(&mut Self) -> EvalResult<T>,
+    ) -> EvalResult<T> {
+        self.steps.spend(1)?;
         let start = self.push_arguments(arguments)?;
         let outer = std::mem::replace(&mut self.base, self.locals.len());
         self.locals.extend(self.arguments.drain(start..));
@@ -234,42 +273,49 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn term(&mut self, definition: &'a Definition) -> Outcome<Value<'a>> {
+    fn term(&mut self, definition: &'a Definition) -> EvalResult<Value<'a>> {
         let level = definition.body.level;
-        // A namespace's value is kept in `lookups`; this only spares each object a second search for it.
-        let stamp = self.stamps[if level == Level::NAMESPACE { Level::OBJECT.0 } else { level.0 }];
-        if let Some((remembered, value)) = self.memory.get(definition.slot)
-            && *remembered == stamp
+        // A namespace's value is cached in `lookups`. Caching it here too spares each object a second hash lookup.
+        let generation = self.generations[if level == Level::NAMESPACE { Level::OBJECT.0 } else { level.0 }];
+        if let Some((cached_in, value)) = self.cache.get(definition.slot)
+            && *cached_in == generation
         {
             return value.clone();
         }
         let value = match level {
             Level::SCAN => self.shared_term(definition),
-            Level::NAMESPACE => {
-                self.per_namespace(definition.slot, &definition.body.uses.lookups, None, |this| {
-                    this.shared_term(definition)
-                })
-            }
-            _ => self.inside(&[], |this| this.eval(&definition.body.expr)),
+            Level::NAMESPACE => self.namespace_term(definition),
+            _ => self.with_locals(&[], |this| this.eval(&definition.body.expr)),
         };
-        // One rule that ran out of steps must not spoil the term for the others.
-        if self.steps_left >= 0 {
-            if self.memory.len() <= definition.slot {
-                self.memory.resize(definition.slot + 1, (0, Err(Fault::Unknown)));
+        // Not cached if this rule ran out of steps, since the next rule starts with its own.
+        if !self.steps.is_exhausted() {
+            if self.cache.len() <= definition.slot {
+                self.cache.resize(definition.slot + 1, (0, Err(EvalError::Unknown)));
             }
-            self.memory[definition.slot] = (stamp, value.clone());
+            self.cache[definition.slot] = (generation, value.clone());
         }
         value
     }
 
-    fn shared_term(&mut self, definition: &'a Definition) -> Outcome<Value<'a>> {
-        let steps_left = std::mem::replace(&mut self.steps_left, MOST_SHARED_STEPS);
-        let value = self.inside(&[], |this| this.eval(&definition.body.expr));
-        self.steps_left = steps_left;
+    fn namespace_term(&mut self, definition: &'a Definition) -> EvalResult<Value<'a>> {
+        let Some(object) = self.subject.object else { return self.shared_term(definition) };
+        let key = self.lookups.namespace_key(definition.slot, &definition.body.uses.lookups, object, None);
+        if let Some(value) = self.lookups.by_namespace.get(&key) {
+            return value.clone();
+        }
+        let value = self.shared_term(definition);
+        self.lookups.by_namespace.insert(key, value.clone());
         value
     }
 
-    fn run_loop(&mut self, looped: &'a Loop) -> Outcome<Value<'a>> {
+    fn shared_term(&mut self, definition: &'a Definition) -> EvalResult<Value<'a>> {
+        let own_steps = std::mem::replace(&mut self.steps, Steps::new(steps::PER_SHARED_TERM));
+        let value = self.with_locals(&[], |this| this.eval(&definition.body.expr));
+        self.steps = own_steps;
+        value
+    }
+
+    fn run_loop(&mut self, looped: &'a Loop) -> EvalResult<Value<'a>> {
         let range = self.eval(&looped.range)?;
         // Most lists that rules ask for are not there.
         if matches!(range, Value::Json(serde_json::Value::Array(items)) if items.is_empty()) {
@@ -292,10 +338,10 @@ impl<'a> Evaluator<'a> {
         &mut self,
         looped: &'a Loop,
         rounds: impl Iterator<Item = (Option<Value<'a>>, Value<'a>)>,
-    ) -> Outcome<Value<'a>> {
+    ) -> EvalResult<Value<'a>> {
         let outer = self.locals.len();
         let results = rounds.map(|(first, item)| {
-            self.spend(1)?;
+            self.steps.spend(1)?;
             self.locals.truncate(outer);
             self.locals.extend(first);
             self.locals.push(item);
@@ -307,12 +353,12 @@ impl<'a> Evaluator<'a> {
         });
         let results = results.filter_map(Result::transpose);
         let result = match looped.kind {
-            LoopKind::Collect => results.collect::<Outcome<Vec<_>>>().map(Value::list),
+            LoopKind::Collect => results.collect::<EvalResult<Vec<_>>>().map(Value::list),
             LoopKind::All => all(results.map(|result| result?.bool())).map(Value::Bool),
             LoopKind::Exists => any(results.map(|result| result?.bool())).map(Value::Bool),
             LoopKind::ExistsOne => results
                 .map(|result| result?.bool().map(usize::from))
-                .sum::<Outcome<usize>>()
+                .sum::<EvalResult<usize>>()
                 .map(|count| Value::Bool(count == 1)),
         };
         self.locals.truncate(outer);
@@ -326,13 +372,13 @@ fn found<'a>(
     optional: bool,
     holder: &Value<'a>,
     key: &dyn std::fmt::Display,
-) -> Outcome<Value<'a>> {
+) -> EvalResult<Value<'a>> {
     match value {
         Some(value) => Ok(value),
         None if optional || matches!(holder, Value::Absent) => Ok(Value::Absent),
         None => {
             let path = holder.site().and_then(|site| site.field()).map(|path| format!(" in `{path}`"));
-            Err(Fault::error(format!(
+            Err(EvalError::failed(format!(
                 "there is no `{key}`{}; where it may be absent, use `.?` or `has`",
                 path.unwrap_or_default()
             )))
@@ -340,7 +386,7 @@ fn found<'a>(
     }
 }
 
-fn nth<'a>(list: &Value<'a>, position: i64) -> Outcome<Option<Value<'a>>> {
+fn nth<'a>(list: &Value<'a>, position: i64) -> EvalResult<Option<Value<'a>>> {
     let Ok(position) = usize::try_from(position) else { return Ok(None) };
     match list {
         Value::List(items) => Ok(items.get(position).cloned()),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::functions::Function;
+use super::operators::Operator;
 use super::pattern::{Pattern, PatternUse};
 use super::table::Table;
 use crate::model::{Filing, KindPattern};
@@ -44,7 +45,8 @@ pub enum Expr {
     },
     Binary(Operator, Box<[Expr; 2]>),
     Loop(Box<Loop>),
-    Match(PatternUse, Box<Expr>, Box<Pattern>),
+    /// The operands are the text and the regular expression.
+    Match(PatternUse, Box<[Expr; 2]>, Pattern),
     Call(&'static Function, Vec<Expr>),
     Lookup(Arc<Lookup>, Vec<Expr>),
     /// All rows, or those with a value in a column.
@@ -83,43 +85,6 @@ impl Variable {
     ];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    In,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
-impl Operator {
-    pub const ALL: [(&str, Self); 12] = [
-        ("==", Self::Equal),
-        ("!=", Self::NotEqual),
-        ("<", Self::Less),
-        ("<=", Self::LessOrEqual),
-        (">", Self::Greater),
-        (">=", Self::GreaterOrEqual),
-        ("in", Self::In),
-        ("+", Self::Add),
-        ("-", Self::Subtract),
-        ("*", Self::Multiply),
-        ("/", Self::Divide),
-        ("%", Self::Remainder),
-    ];
-
-    pub fn symbol(self) -> &'static str {
-        Self::ALL.iter().find(|(_, operator)| *operator == self).map_or("", |(symbol, _)| symbol)
-    }
-}
-
 #[derive(Debug)]
 pub struct Loop {
     pub kind: LoopKind,
@@ -141,7 +106,7 @@ pub enum LoopKind {
 
 #[derive(Debug)]
 pub struct Lookup {
-    /// Where an evaluator keeps the shelves of this lookup.
+    /// Where an evaluator caches the index of this lookup.
     pub slot: usize,
     pub how: LookupKind,
     pub kind: KindPattern,
@@ -160,7 +125,7 @@ pub enum LookupKind {
     Listable,
 }
 
-/// The narrowest thing that a value depends on, and so how long it can be remembered.
+/// The narrowest thing that a value depends on, and so how long it can be cached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(pub usize);
 
@@ -170,7 +135,7 @@ impl Level {
     pub const OBJECT: Self = Self(2);
     pub const POD_SPEC: Self = Self(3);
     pub const CONTAINER: Self = Self(4);
-    pub const DEEPEST_EACH: usize = 8;
+    pub const MAX_EACH: usize = 8;
 
     pub const fn each(depth: usize) -> Self {
         Self(Self::CONTAINER.0 + 1 + depth)
@@ -219,11 +184,18 @@ pub struct Compiled {
 /// A term, a `let` or a constant under `data`.
 #[derive(Debug)]
 pub struct Definition {
-    pub name: String,
-    /// Where an evaluator remembers the value.
+    /// Its key in the file: `name`, or `name(parameter, ...)`.
+    pub signature: String,
+    /// Where an evaluator caches the value.
     pub slot: usize,
     pub parameters: usize,
     pub body: Compiled,
+}
+
+impl Definition {
+    pub fn name(&self) -> &str {
+        self.signature.split_once('(').map_or(&self.signature, |(name, _)| name)
+    }
 }
 
 impl Expr {
@@ -245,7 +217,9 @@ impl Expr {
             | Self::Has(operand, _)
             | Self::Not(operand)
             | Self::OwnerInInput(operand) => vec![operand],
-            Self::Otherwise { operands, .. } | Self::Binary(_, operands) => operands.iter().collect(),
+            Self::Otherwise { operands, .. } | Self::Binary(_, operands) | Self::Match(_, operands, _) => {
+                operands.iter().collect()
+            }
             Self::Index { operand, index, .. } => vec![operand, index],
             Self::List(items) => items.iter().map(|(item, _)| item).collect(),
             Self::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
@@ -253,7 +227,6 @@ impl Expr {
             Self::Loop(looped) => {
                 [&looped.range].into_iter().chain(&looped.filter).chain([&looped.body]).collect()
             }
-            Self::Match(_, text, pattern) => vec![text, &pattern.source],
             Self::Table(_, filter) => filter.iter().map(|(_, value)| &**value).collect(),
         }
     }

@@ -1,6 +1,8 @@
 //! Evaluates an expression for its place, which may not exist yet.
 
-use super::{Evaluator, Expr, Fault, Outcome, Value};
+use super::eval::Evaluator;
+use super::expr::Expr;
+use super::value::{EvalError, EvalResult, Value};
 
 /// The deepest part of a path that exists, and the keys below it that do not.
 pub struct Located<'a> {
@@ -14,7 +16,7 @@ impl<'a> Evaluator<'a> {
         self.follow(expr).filter(|value| matches!(value, Value::Field(..) | Value::Place(_)))
     }
 
-    /// A missing field is common here, and an error for it would be costly to word.
+    /// Unlike `eval`, builds no error message for a missing field, which is common here.
     fn follow(&mut self, expr: &'a Expr) -> Option<Value<'a>> {
         match expr {
             Expr::Select { operand, field, .. } => self.follow(operand)?.get(field).ok()?,
@@ -23,23 +25,23 @@ impl<'a> Evaluator<'a> {
     }
 
     /// None if not even the start of the path has a place.
-    pub fn locate(&mut self, expr: &'a Expr) -> Outcome<Option<Located<'a>>> {
+    pub fn locate(&mut self, expr: &'a Expr) -> EvalResult<Option<Located<'a>>> {
         if let Some(value) = self.place_of(expr) {
             return Ok(Some(Located { value, missing: Vec::new() }));
         }
         match expr {
             Expr::Select { operand, field, .. } => self.locate_below(operand, field),
             Expr::Index { operand, index, .. } => {
-                let key = self.eval(index).map_or_else(|_: Fault| String::new(), |key| key.to_string());
+                let key = self.eval(index).map_or_else(|_: EvalError| String::new(), |key| key.to_string());
                 self.locate_below(operand, &key)
             }
             Expr::Otherwise { operands, .. } => self.locate(&operands[0]),
             Expr::Call(function, operands) if function.takes_optional && operands.len() == 1 => {
                 self.locate(&operands[0])
             }
-            Expr::Term(definition) => self.inside(&[], |this| this.locate(&definition.body.expr)),
+            Expr::Term(definition) => self.with_locals(&[], |this| this.locate(&definition.body.expr)),
             Expr::Apply(definition, arguments) => {
-                self.inside(arguments, |this| this.locate(&definition.body.expr))
+                self.with_locals(arguments, |this| this.locate(&definition.body.expr))
             }
             Expr::If(parts) => {
                 let branch = if self.test(&parts[0])? { &parts[1] } else { &parts[2] };
@@ -49,7 +51,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn locate_below(&mut self, operand: &'a Expr, key: &str) -> Outcome<Option<Located<'a>>> {
+    fn locate_below(&mut self, operand: &'a Expr, key: &str) -> EvalResult<Option<Located<'a>>> {
         let mut located = self.locate(operand)?;
         if let Some(located) = &mut located {
             located.missing.push(key.to_owned());

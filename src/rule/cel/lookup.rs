@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expr::Lookup;
-use super::{Evaluator, Fault, LookupKind, Outcome, Value};
+use super::expr::{Lookup, LookupKind};
+use super::value::{EvalError, EvalResult, Value};
+use super::variables::Environment;
 use crate::document::Node;
 use crate::model::{
     ALL, Filing, KindPattern, Object, Selector, Shelf, UNCERTAIN, Viewpoint, could_become, keep_nearest,
@@ -16,18 +17,19 @@ use crate::model::{
 };
 
 /// How many objects a search for something merely similar looks at.
-const MOST_GUESSES: usize = 64;
+const MAX_GUESSES: usize = 64;
 
 type Objects<'a> = Vec<&'a Arc<Object>>;
 /// A slot, a namespace, and the unit where it matters.
 type NamespaceKey<'a> = (usize, Option<String>, Option<&'a OsStr>);
 
-#[derive(Default)]
-pub(super) struct LookupCache<'a> {
-    /// By the slot of a lookup: its own shelf, and that of the same kind by name.
+pub(super) struct Lookups<'a> {
+    environment: Environment<'a>,
+    /// By the slot of a lookup.
     shelves: FxHashMap<usize, Rc<Shelves<'a>>>,
     workload_names: Option<Shelf<'a>>,
-    per_namespace: FxHashMap<NamespaceKey<'a>, Outcome<Value<'a>>>,
+    /// Values that are computed once for all the objects that see the same namespace.
+    pub by_namespace: FxHashMap<NamespaceKey<'a>, EvalResult<Value<'a>>>,
 }
 
 struct Shelves<'a> {
@@ -35,30 +37,52 @@ struct Shelves<'a> {
     names: OnceCell<Shelf<'a>>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub(super) fn look_up(&mut self, lookup: &'a Arc<Lookup>, operands: &[Value<'a>]) -> Outcome<Value<'a>> {
-        let world = self.world;
+impl<'a> Lookups<'a> {
+    pub fn new(environment: Environment<'a>) -> Self {
+        Self {
+            environment,
+            shelves: FxHashMap::default(),
+            workload_names: None,
+            by_namespace: FxHashMap::default(),
+        }
+    }
+
+    /// `object` is the one that the rule is evaluated on.
+    pub fn find(
+        &mut self,
+        lookup: &'a Arc<Lookup>,
+        operands: &[Value<'a>],
+        object: Option<&'a Arc<Object>>,
+    ) -> EvalResult<Value<'a>> {
+        let environment = self.environment;
         let namespace = operands.get(usize::from(lookup.how == LookupKind::ByValue)).and_then(Value::as_str);
-        let scope = namespace.or(self.subject.object.and_then(|object| object.namespace.as_deref()));
+        let scope = namespace.or(object.and_then(|object| object.namespace.as_deref()));
         match lookup.how {
             LookupKind::Everywhere => {
-                return Ok(list(world.index.objects.iter().filter(|object| lookup.kind.matches(object))));
+                return Ok(list(
+                    environment.index.objects.iter().filter(|object| lookup.kind.matches(object)),
+                ));
             }
             LookupKind::Listable => {
-                return Ok(Value::Bool(world.coverage.refusals(&lookup.kind, scope).next().is_none()));
+                return Ok(Value::Bool(environment.coverage.refusals(&lookup.kind, scope).next().is_none()));
             }
             LookupKind::Complete => {
-                return Ok(Value::Bool(world.coverage.proves_absence(&lookup.kind, scope, world.complete)));
+                return Ok(Value::Bool(environment.coverage.proves_absence(
+                    &lookup.kind,
+                    scope,
+                    environment.complete,
+                )));
             }
             _ => {}
         }
         let object =
-            self.subject.object.ok_or_else(|| Fault::error("there is no object to find related ones for"))?;
-        let view = world.index.viewpoint(object, namespace);
+            object.ok_or_else(|| EvalError::failed("there is no object to find related ones for"))?;
+        let view = environment.index.viewpoint(object, namespace);
         let shelves = self.shelves(lookup);
-        let (shelf, names) =
-            (&shelves.own, || shelves.names.get_or_init(|| world.index.shelf(&lookup.kind, &Filing::Name)));
-        // Far variants go first, so that nothing more is asked of them.
+        let (shelf, names) = (&shelves.own, || {
+            shelves.names.get_or_init(|| environment.index.shelf(&lookup.kind, &Filing::Name))
+        });
+        // Distant variants are dropped first, so that no selector is matched against them.
         let nearest = |candidates: &mut dyn Iterator<Item = &'a Arc<Object>>| {
             let mut found: Objects<'a> = candidates.collect();
             if !found.is_empty() {
@@ -72,7 +96,7 @@ impl<'a> Evaluator<'a> {
                 if let Some(workload) =
                     workload_named_by(&operands[0]).filter(|_| lookup.filing != Filing::Name)
                 {
-                    self.keep_those_that_mean(&mut found, workload);
+                    self.keep_referrers_of(&mut found, workload);
                 }
                 unless_value_is_uncertain(found, shelf, view, &lookup.filing, &operands[0])?
             }
@@ -91,59 +115,51 @@ impl<'a> Evaluator<'a> {
                 let mut found =
                     nearest(&mut label_keys(object).into_iter().flat_map(|key| shelf.find(view, key)));
                 found.retain(|candidate| selector_of(candidate).selects(object));
-                self.keep_those_that_mean(&mut found, object);
+                self.keep_referrers_of(&mut found, object);
                 found
             }
             _ => {
-                let one_of_each = |_: &mut Self| {
+                let key = self.namespace_key(lookup.slot, std::slice::from_ref(lookup), object, namespace);
+                let one_of_each = || {
                     let mut seen = FxHashSet::default();
                     Ok(list(shelf.find(view, ALL).filter(|found| seen.insert((&found.kind, &found.name)))))
                 };
-                return self.per_namespace(lookup.slot, std::slice::from_ref(lookup), namespace, one_of_each);
+                return self.by_namespace.entry(key).or_insert_with(one_of_each).clone();
             }
         }))
     }
 
-    /// Computes a value once for all objects that see the same namespace through these lookups.
-    pub(super) fn per_namespace(
+    /// The same for all the objects that see the same namespace through these lookups.
+    pub fn namespace_key(
         &mut self,
         slot: usize,
         lookups: &[Arc<Lookup>],
+        object: &'a Arc<Object>,
         namespace: Option<&str>,
-        compute: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
-        let Some(object) = self.subject.object else { return compute(self) };
-        let (view, unit) =
-            (self.world.index.viewpoint(object, namespace), self.world.index.viewpoint(object, None).unit);
+    ) -> NamespaceKey<'a> {
+        let index = self.environment.index;
+        let (view, unit) = (index.viewpoint(object, namespace), index.viewpoint(object, None).unit);
         let mut listing = lookups.iter().filter(|lookup| lookup.how == LookupKind::InNamespace);
         let depends_on_unit = listing.any(|lookup| self.shelves(lookup).own.depends_on_unit(view));
-        let key = (slot, view.namespace.map(str::to_owned), depends_on_unit.then_some(unit));
-        if let Some(value) = self.lookups.per_namespace.get(&key) {
-            return value.clone();
-        }
-        let value = compute(self);
-        self.lookups.per_namespace.insert(key, value.clone());
-        value
+        (slot, view.namespace.map(str::to_owned), depends_on_unit.then_some(unit))
     }
 
     fn shelves(&mut self, lookup: &Lookup) -> Rc<Shelves<'a>> {
         let own = || {
             Rc::new(Shelves {
-                own: self.world.index.shelf(&lookup.kind, &lookup.filing),
+                own: self.environment.index.shelf(&lookup.kind, &lookup.filing),
                 names: Default::default(),
             })
         };
-        self.lookups.shelves.entry(lookup.slot).or_insert_with(own).clone()
+        self.shelves.entry(lookup.slot).or_insert_with(own).clone()
     }
 
-    /// An object that lies nearer to another variant of the workload refers to that one.
-    fn keep_those_that_mean(&mut self, referrers: &mut Objects<'a>, workload: &'a Arc<Object>) {
-        let index = self.world.index;
+    /// Drops the referrers that lie nearer to another variant of the workload, and so refer to that variant.
+    fn keep_referrers_of(&mut self, referrers: &mut Objects<'a>, workload: &'a Arc<Object>) {
+        let index = self.environment.index;
         referrers.retain(|referrer| {
-            let names = self
-                .lookups
-                .workload_names
-                .get_or_insert_with(|| index.shelf(&KindPattern::Workload, &Filing::Name));
+            let names =
+                self.workload_names.get_or_insert_with(|| index.shelf(&KindPattern::Workload, &Filing::Name));
             let mut own = vec![workload];
             keep_nearest(&mut own, referrer, index.viewpoint(referrer, None), names);
             !own.is_empty()
@@ -161,11 +177,11 @@ fn list<'a>(objects: impl IntoIterator<Item = &'a Arc<Object>>) -> Value<'a> {
     Value::list(objects.into_iter().map(Value::object))
 }
 
-fn selector<'a>(value: &Value<'a>) -> Outcome<Selector<'a>> {
+fn selector<'a>(value: &Value<'a>) -> EvalResult<Selector<'a>> {
     match value.node() {
         Some(node) if value.is_map() => Ok(Selector::read(node)),
         None if value.is_map() && value.entries()?.is_empty() => Ok(Selector::default()),
-        _ => Err(value.is_not("a selector field of an object")),
+        _ => Err(value.type_error("a selector field of an object")),
     }
 }
 
@@ -178,7 +194,7 @@ fn candidates_for<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selecto
     filed.filter(|workload| labels.len() == 1 || seen.insert(Arc::as_ptr(workload))).collect()
 }
 
-/// Where a selector of this workload's pods may be filed.
+/// The index keys under which a selector of this workload's pods may stand.
 fn label_keys(workload: &Object) -> Vec<(&str, &str)> {
     let labels = workload.pod_labels().flatten().flat_map(Node::children);
     let mut keys: Vec<_> = labels.map(|label| (label.key(), label.scalar())).chain([ALL]).collect();
@@ -187,21 +203,21 @@ fn label_keys(workload: &Object) -> Vec<(&str, &str)> {
     keys
 }
 
-/// Finding nothing proves nothing if a placeholder, in what was sought or in an object, could have matched.
+/// An empty result is unknown if a placeholder, in the query or in an object, could have matched.
 fn unless_uncertain<'a>(
     found: Objects<'a>,
     sought_placeholder: bool,
     shelf: &Shelf<'a>,
     view: Viewpoint<'_>,
     could_match: impl Fn(&Object) -> bool,
-) -> Outcome<Objects<'a>> {
+) -> EvalResult<Objects<'a>> {
     let could_have = || {
         shelf
             .find(view, UNCERTAIN)
             .enumerate()
-            .any(|(count, object)| count == MOST_GUESSES || could_match(object))
+            .any(|(count, object)| count == MAX_GUESSES || could_match(object))
     };
-    if found.is_empty() && (sought_placeholder || could_have()) { Err(Fault::Unknown) } else { Ok(found) }
+    if found.is_empty() && (sought_placeholder || could_have()) { Err(EvalError::Unknown) } else { Ok(found) }
 }
 
 fn unless_value_is_uncertain<'a>(
@@ -210,7 +226,7 @@ fn unless_value_is_uncertain<'a>(
     view: Viewpoint<'_>,
     filing: &Filing,
     wanted: &Value<'a>,
-) -> Outcome<Objects<'a>> {
+) -> EvalResult<Objects<'a>> {
     let text = wanted.str()?;
     unless_uncertain(found, wanted.is_placeholder() && *filing == Filing::Name, shelf, view, |object| {
         match filing {
@@ -231,6 +247,6 @@ fn nearly_selected_by<'a>(
     let mut keys: Vec<_> = selector.required_labels().collect();
     keys.sort_by_key(|label| shelf.count(view, *label));
     keys.extend((selector.len() > 1 || shelf.count(view, ALL) == 1).then_some(ALL));
-    let mut candidates = keys.into_iter().flat_map(|key| shelf.find(view, key)).take(MOST_GUESSES);
+    let mut candidates = keys.into_iter().flat_map(|key| shelf.find(view, key)).take(MAX_GUESSES);
     candidates.find(|workload| selector.unmet(workload) == 1)
 }

@@ -2,25 +2,32 @@
 //!
 //! The evaluator is our own because a value must keep its place in the file, and a placeholder must be a third truth value.
 
-mod compile;
+mod compile_error;
+mod compiler;
 mod eval;
 mod expr;
 mod functions;
+mod library;
 mod locate;
 mod lookup;
 mod lower;
 mod operators;
 mod pattern;
+mod steps;
 mod table;
 mod template;
 mod value;
 mod variables;
 
-pub use compile::{CompileError, Compiler, Library};
+pub use compile_error::CompileError;
+pub use compiler::Compiler;
 pub use eval::Evaluator;
-pub use expr::{Compiled, Definition, Expr, Level, LookupKind, Loop, LoopKind, Operator, Uses, Variable};
+pub use expr::{Compiled, Definition, Expr, Level, LookupKind, Loop, LoopKind, Uses, Variable};
+pub use library::Library;
 pub use locate::Located;
+pub use lower::built_in_names;
+pub use operators::Operator;
 pub use table::Table;
 pub use template::{Piece, Template};
-pub use value::{Fault, Outcome, Value};
-pub use variables::{Subject, World};
+pub use value::{EvalError, EvalResult, Value};
+pub use variables::{Environment, Subject};

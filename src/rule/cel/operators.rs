@@ -2,57 +2,101 @@
 
 use std::cmp::Ordering;
 
-use super::{Fault, Operator, Outcome, Value};
+use super::steps::Steps;
+use super::value::{EvalError, EvalResult, ITEMS_PER_STEP, Value};
 use crate::model::could_become;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Operator {
+    pub const ALL: [(&str, Self); 12] = [
+        ("==", Self::Equal),
+        ("!=", Self::NotEqual),
+        ("<", Self::Less),
+        ("<=", Self::LessOrEqual),
+        (">", Self::Greater),
+        (">=", Self::GreaterOrEqual),
+        ("in", Self::In),
+        ("+", Self::Add),
+        ("-", Self::Subtract),
+        ("*", Self::Multiply),
+        ("/", Self::Divide),
+        ("%", Self::Remainder),
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        Self::ALL.iter().find(|(_, operator)| *operator == self).map_or("", |(symbol, _)| symbol)
+    }
+}
+
 #[inline]
-pub fn apply<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Outcome<Value<'a>> {
+pub fn apply<'a>(
+    operator: Operator,
+    left: &Value<'a>,
+    right: &Value<'a>,
+    steps: &Steps,
+) -> EvalResult<Value<'a>> {
     Ok(Value::Bool(match operator {
-        Operator::Equal => equals(left, right)?,
-        Operator::NotEqual => !equals(left, right)?,
+        Operator::Equal => equals(left, right, steps)?,
+        Operator::NotEqual => !equals(left, right, steps)?,
         Operator::Less => compare(left, right)?.is_lt(),
         Operator::LessOrEqual => compare(left, right)?.is_le(),
         Operator::Greater => compare(left, right)?.is_gt(),
         Operator::GreaterOrEqual => compare(left, right)?.is_ge(),
         Operator::In if right.is_map() => match left.as_str() {
             Some(key) => right.get(key)?.is_some(),
-            None => any(right.items_or_keys()?.map(|key| equals(left, &key)))?,
+            None => any(right.items_or_keys()?.map(|key| equals(left, &key, steps)))?,
         },
-        Operator::In => any(right.items()?.map(|item| equals(left, &item)))?,
+        Operator::In => any(right.items()?.map(|item| equals(left, &item, steps)))?,
         _ => return calculate(operator, left, right),
     }))
 }
 
-/// CEL's `||`: one true decides, whatever faults the others have.
+/// CEL's `||`: one true operand decides, even if others fail.
 #[inline]
-pub fn any(outcomes: impl Iterator<Item = Outcome<bool>>) -> Outcome<bool> {
-    decide(outcomes, true)
+pub fn any(results: impl Iterator<Item = EvalResult<bool>>) -> EvalResult<bool> {
+    decide(results, true)
 }
 
 #[inline]
-pub fn all(outcomes: impl Iterator<Item = Outcome<bool>>) -> Outcome<bool> {
-    decide(outcomes, false)
+pub fn all(results: impl Iterator<Item = EvalResult<bool>>) -> EvalResult<bool> {
+    decide(results, false)
 }
 
-/// The first fault stands, so that a guard which is unknown hides the error that it guards against.
+/// If nothing decides, the first error wins. So an unknown guard hides the failure that it guards against.
 #[inline]
-fn decide(outcomes: impl Iterator<Item = Outcome<bool>>, decisive: bool) -> Outcome<bool> {
+fn decide(results: impl Iterator<Item = EvalResult<bool>>, decisive: bool) -> EvalResult<bool> {
     let mut undecided = Ok(!decisive);
-    for outcome in outcomes {
-        match outcome {
+    for result in results {
+        match result {
             Ok(value) if value == decisive => return Ok(decisive),
-            Err(fault) if undecided.is_ok() => undecided = Err(fault),
+            Err(error) if undecided.is_ok() => undecided = Err(error),
             _ => {}
         }
     }
     undecided
 }
 
-pub fn equals(left: &Value<'_>, right: &Value<'_>) -> Outcome<bool> {
+pub fn equals(left: &Value<'_>, right: &Value<'_>, steps: &Steps) -> EvalResult<bool> {
+    steps.spend(1)?;
     if let (Some(a), Some(b)) = (left.as_str(), right.as_str()) {
         let could_be = |value: &Value<'_>, text| value.node().is_some_and(|node| could_become(node, text));
         return if a != b && (could_be(left, b) || could_be(right, a)) {
-            Err(Fault::Unknown)
+            Err(EvalError::Unknown)
         } else {
             Ok(a == b)
         };
@@ -63,27 +107,29 @@ pub fn equals(left: &Value<'_>, right: &Value<'_>) -> Outcome<bool> {
         (Value::Null, Value::Null) | (Value::Absent, Value::Absent) => Ok(true),
         (Value::Type(a), Value::Type(b)) => Ok(a == b),
         (Value::Version(a), Value::Version(b)) => Ok(a == b),
-        _ if left.is_placeholder() || right.is_placeholder() => Err(Fault::Unknown),
+        _ if left.is_placeholder() || right.is_placeholder() => Err(EvalError::Unknown),
         _ if left.is_map() && right.is_map() => {
             let (ours, theirs) = (left.entries()?, right.entries()?);
+            // Each key is searched for among all the other's.
+            steps.spend(ours.len() * theirs.len() / ITEMS_PER_STEP)?;
             let has_equal = |(key, value): &(Value<'_>, Value<'_>)| {
-                right.get(key.str()?)?.map_or(Ok(false), |other| equals(value, &other))
+                right.get(key.str()?)?.map_or(Ok(false), |other| equals(value, &other, steps))
             };
             Ok(ours.len() == theirs.len() && all(ours.iter().map(has_equal))?)
         }
         (a, b) => match (left.as_list(), right.as_list()) {
             (Some(ours), Some(theirs)) => Ok(left.items()?.count() == right.items()?.count()
-                && all(ours.zip(theirs).map(|(a, b)| equals(&a, &b)))?),
+                && all(ours.zip(theirs).map(|(a, b)| equals(&a, &b, steps)))?),
             _ => Ok(order(&a, &b) == Some(Ordering::Equal)),
         },
     }
 }
 
-pub fn compare(left: &Value<'_>, right: &Value<'_>) -> Outcome<Ordering> {
+pub fn compare(left: &Value<'_>, right: &Value<'_>) -> EvalResult<Ordering> {
     match (left.plain(), right.plain()) {
         (Value::Int(a), Value::Int(b)) => Ok(a.cmp(&b)),
-        (Value::Version(None), _) | (_, Value::Version(None)) => Err(Fault::Unknown),
-        _ if left.is_placeholder() || right.is_placeholder() => Err(Fault::Unknown),
+        (Value::Version(None), _) | (_, Value::Version(None)) => Err(EvalError::Unknown),
+        _ if left.is_placeholder() || right.is_placeholder() => Err(EvalError::Unknown),
         (a, b) => order(&a, &b).ok_or_else(|| mismatch("compare", left, right)),
     }
 }
@@ -101,7 +147,7 @@ fn order(left: &Value<'_>, right: &Value<'_>) -> Option<Ordering> {
     }
 }
 
-fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Outcome<Value<'a>> {
+fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> EvalResult<Value<'a>> {
     match (left.plain(), right.plain()) {
         (Value::Int(a), Value::Int(b)) => {
             let result = match operator {
@@ -112,7 +158,7 @@ fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Out
                 _ => a.checked_rem(b),
             };
             result.map(Value::Int).ok_or_else(|| {
-                Fault::error(format!("{a} {} {b} is no whole number in range", operator.symbol()))
+                EvalError::failed(format!("{a} {} {b} is no whole number in range", operator.symbol()))
             })
         }
         (Value::Double(a), Value::Double(b)) if operator != Operator::Remainder => {
@@ -140,9 +186,9 @@ fn concatenate<'a>(left: &Value<'a>, right: &Value<'a>) -> Option<Value<'a>> {
 }
 
 #[cold]
-fn mismatch(verb: &str, left: &Value<'_>, right: &Value<'_>) -> Fault {
+fn mismatch(verb: &str, left: &Value<'_>, right: &Value<'_>) -> EvalError {
     if left.is_placeholder() || right.is_placeholder() {
-        return Fault::Unknown;
+        return EvalError::Unknown;
     }
-    Fault::error(format!("cannot {verb} {} and {}", left.type_name(), right.type_name()))
+    EvalError::failed(format!("cannot {verb} {} and {}", left.type_name(), right.type_name()))
 }

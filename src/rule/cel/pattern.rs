@@ -1,13 +1,13 @@
 //! Regular expressions with RE2's meaning, compiled on first use.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::OnceLock;
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Fault, Outcome, Value};
+use super::steps::Steps;
+use super::value::{EvalError, EvalResult, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatternUse {
@@ -27,7 +27,7 @@ impl PatternUse {
         }
     }
 
-    fn run<'a>(self, regex: &Regex, value: &Value<'a>) -> Outcome<Value<'a>> {
+    fn run<'a>(self, regex: &Regex, value: &Value<'a>) -> EvalResult<Value<'a>> {
         let text = value.str()?;
         Ok(match self {
             Self::Matches => Value::Bool(regex.is_match(text)),
@@ -37,47 +37,70 @@ impl PatternUse {
     }
 }
 
+/// The compiled form of one regular expression in a rule.
 #[derive(Debug)]
-pub struct Pattern {
-    pub source: Expr,
-    literal: OnceLock<Result<Regex, String>>,
+pub enum Pattern {
+    Literal(OnceLock<Result<Regex, String>>),
+    Computed,
 }
 
 thread_local! {
-    static COMPUTED: RefCell<FxHashMap<String, Rc<Regex>>> = RefCell::default();
+    static COMPUTED: RefCell<FxHashMap<String, Regex>> = RefCell::default();
 }
-const MOST_COMPUTED: usize = 256;
+const MAX_CACHED: usize = 256;
+/// The regex crate's own limit on the size of a compiled pattern.
+const MAX_BYTES: usize = 10 << 20;
+/// Compiling takes time in step with the size of the result, so that size is what a computed pattern is charged for.
+/// The crate does not tell it, so these limits are tried in turn, each with its steps.
+const SIZE_LIMITS: [(usize, usize); 3] = [(16 << 10, 500), (256 << 10, 10_000), (MAX_BYTES, 300_000)];
 
 impl Pattern {
-    pub fn new(source: Expr) -> Self {
-        Self { source, literal: OnceLock::new() }
+    /// A literal that is compiled already, and so known to be valid.
+    pub fn checked(source: &str) -> Result<Self, String> {
+        let regex = compile(source, MAX_BYTES).map_err(|error| describe(source, &error))?;
+        Ok(Self::Literal(Ok(regex).into()))
     }
 
-    /// None if the pattern is computed.
-    pub fn literal(&self) -> Option<&Result<Regex, String>> {
-        let Expr::Constant(serde_json::Value::String(source)) = &self.source else { return None };
-        Some(self.literal.get_or_init(|| compile(source)))
-    }
-
-    pub fn run<'a>(&self, usage: PatternUse, value: &Value<'a>, source: &str) -> Outcome<Value<'a>> {
-        if let Some(literal) = self.literal() {
-            return usage.run(literal.as_ref().map_err(Fault::error)?, value);
+    pub fn run<'a>(
+        &self,
+        usage: PatternUse,
+        text: &Value<'a>,
+        source: &str,
+        steps: &Steps,
+    ) -> EvalResult<Value<'a>> {
+        steps.spend(text.steps_to_read())?;
+        if let Self::Literal(cell) = self {
+            let regex =
+                cell.get_or_init(|| compile(source, MAX_BYTES).map_err(|error| describe(source, &error)));
+            return usage.run(regex.as_ref().map_err(EvalError::failed)?, text);
         }
         COMPUTED.with_borrow_mut(|cache| {
             if let Some(regex) = cache.get(source) {
-                return usage.run(regex, value);
+                return usage.run(regex, text);
             }
-            if cache.len() >= MOST_COMPUTED {
+            if cache.len() >= MAX_CACHED {
                 cache.clear();
             }
-            let regex = Rc::new(compile(source).map_err(Fault::error)?);
-            usage.run(cache.entry(source.to_owned()).or_insert(regex), value)
+            let regex = compile_counting(source, steps)?;
+            usage.run(cache.entry(source.to_owned()).or_insert(regex), text)
         })
     }
 }
 
+fn compile_counting(source: &str, steps: &Steps) -> EvalResult<Regex> {
+    steps.spend(source.len())?;
+    let mut compiled = Err(regex::Error::CompiledTooBig(0));
+    for (size_limit, cost) in SIZE_LIMITS {
+        if matches!(compiled, Err(regex::Error::CompiledTooBig(_))) {
+            steps.spend(cost)?;
+            compiled = compile(source, size_limit);
+        }
+    }
+    compiled.map_err(|error| EvalError::failed(describe(source, &error)))
+}
+
 /// In RE2 the Perl classes are ASCII, which also compiles far quicker.
-fn compile(source: &str) -> Result<Regex, String> {
+fn compile(source: &str, size_limit: usize) -> Result<Regex, regex::Error> {
     let mut ascii = String::with_capacity(source.len());
     let mut characters = source.chars();
     while let Some(character) = characters.next() {
@@ -92,11 +115,11 @@ fn compile(source: &str) -> Result<Regex, String> {
             (character, escaped) => ascii.extend([character].into_iter().chain(escaped)),
         }
     }
-    Regex::new(&ascii).map_err(|error| {
-        let cause = error.to_string();
-        format!(
-            "`{source}` is no regular expression: {}",
-            cause.lines().last().unwrap_or_default().trim_start_matches("error: ")
-        )
-    })
+    RegexBuilder::new(&ascii).size_limit(size_limit).build()
+}
+
+fn describe(source: &str, error: &regex::Error) -> String {
+    let drawing = error.to_string();
+    let cause = drawing.lines().last().unwrap_or_default().trim_start_matches("error: ");
+    format!("`{source}` is not a regular expression: {cause}")
 }

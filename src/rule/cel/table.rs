@@ -1,14 +1,18 @@
 //! A TSV file that rules look things up in. A column is indexed, and a row parsed, when first asked for.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::Value;
+use super::value::Value;
+use crate::data_file::{DataFile, FileError};
+use crate::document::Span;
 
 #[derive(Debug)]
 pub struct Table {
+    file: DataFile,
     columns: Vec<Column>,
     rows: Vec<Row>,
 }
@@ -21,19 +25,33 @@ struct Column {
 
 #[derive(Debug)]
 struct Row {
-    line: String,
+    line: Span,
     record: OnceLock<Json>,
 }
 
 impl Table {
-    pub fn new(text: &str) -> Self {
-        let mut lines = text.lines();
-        let names = lines.next().unwrap_or_default().split('\t');
-        let columns = names.map(|name| Column { name: name.to_owned(), rows_by_cell: OnceLock::new() });
-        let rows = lines
-            .filter(|line| !line.is_empty())
-            .map(|line| Row { line: line.to_owned(), record: OnceLock::new() });
-        Self { columns: columns.collect(), rows: rows.collect() }
+    pub fn new(file: DataFile) -> Self {
+        let lines = file.content().split('\n').scan(0, |next, line| {
+            let start = std::mem::replace(next, *next + line.len() + 1);
+            Some(Span::new(start, start + line.len()))
+        });
+        let mut lines = lines.filter(|line| !file.text().slice(*line).trim().is_empty());
+        let names = cells(file.text().slice(lines.next().unwrap_or_default()));
+        let columns = names.map(|name| Column { name: name.into(), rows_by_cell: OnceLock::new() }).collect();
+        let rows = lines.map(|line| Row { line, record: OnceLock::new() }).collect();
+        Self { file, columns, rows }
+    }
+
+    /// An editor that turns tabs into spaces makes a row that matches nothing.
+    pub fn check(&self) -> Result<(), FileError> {
+        let has_spaces_for_tabs = |row: &&Row| {
+            let line = self.line(row).trim();
+            self.columns.len() > 1 && !self.line(row).contains('\t') && line.contains("  ")
+        };
+        self.rows.iter().find(has_spaces_for_tabs).map_or(Ok(()), |row| {
+            let message = format!("the row has no tab, and the table has {} columns", self.columns.len());
+            Err(self.file.error_at(row.line, message).with_help("separate the cells with tabs"))
+        })
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &str> {
@@ -50,19 +68,35 @@ impl Table {
         Value::list(found.into_iter().flatten().map(|&row| self.record(&self.rows[row])))
     }
 
+    fn line(&self, row: &Row) -> &str {
+        self.file.text().slice(row.line)
+    }
+
     fn record<'t>(&'t self, row: &'t Row) -> Value<'t> {
-        Value::Json(row.record.get_or_init(|| self.columns().zip(row.line.split('\t')).collect()))
+        Value::Json(row.record.get_or_init(|| self.columns().zip(cells(self.line(row))).collect()))
     }
 
     fn index(&self, column: usize) -> &FxHashMap<String, Vec<usize>> {
         self.columns[column].rows_by_cell.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
             for (number, row) in self.rows.iter().enumerate() {
-                if let Some(cell) = row.line.split('\t').nth(column) {
-                    index.entry(cell.to_owned()).or_default().push(number);
+                if let Some(cell) = cells(self.line(row)).nth(column) {
+                    index.entry(cell.into_owned()).or_default().push(number);
                 }
             }
             index
         })
     }
+}
+
+/// Without the spaces around each, and without the double quotes that a spreadsheet adds.
+fn cells(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    line.split('\t').map(str::trim).map(|cell| {
+        match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(inner) if inner.split("\"\"").all(|part| !part.contains('"')) => {
+                inner.replace("\"\"", "\"").into()
+            }
+            _ => cell.into(),
+        }
+    })
 }

@@ -2,7 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{CompileError, Compiler, Evaluator, Expr, Fault, Outcome};
+use super::compile_error::CompileError;
+use super::compiler::Compiler;
+use super::eval::Evaluator;
+use super::expr::Expr;
+use super::value::{EvalError, EvalResult};
 
 #[derive(Debug)]
 pub enum Piece {
@@ -19,8 +23,8 @@ impl Template {
         let mut rest = source.trim_end();
         while let Some((text, after)) = rest.split_once("{{") {
             let (inner, after) =
-                after.split_once("}}").ok_or_else(|| CompileError::new(source, "`{{` is never closed"))?;
-            let value = compiler.expression(inner).map_err(|error| error.within(inner, source))?;
+                after.split_once("}}").ok_or_else(|| CompileError::new("`{{` is never closed"))?;
+            let value = compiler.expression(inner)?;
             pieces.extend([Piece::Text(text.to_owned()), Piece::Value(value.expr)]);
             rest = after;
         }
@@ -28,16 +32,18 @@ impl Template {
         Ok(Self(pieces))
     }
 
-    pub fn render<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> Outcome<String> {
+    pub fn render<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> EvalResult<String> {
         let mut rendered = String::new();
         for piece in &self.0 {
             match piece {
                 Piece::Text(text) => rendered.push_str(text),
-                Piece::Value(expr) => match evaluator.eval(expr) {
-                    Ok(value) => drop(write!(rendered, "{value}")),
-                    Err(Fault::Unknown) => rendered.push('?'),
-                    Err(error) => return Err(error),
-                },
+                Piece::Value(expr) => {
+                    match evaluator.eval(expr).and_then(|value| value.check_size().map(|()| value)) {
+                        Ok(value) => drop(write!(rendered, "{value}")),
+                        Err(EvalError::Unknown) => rendered.push('?'),
+                        Err(error) => return Err(error),
+                    }
+                }
             }
         }
         Ok(rendered)

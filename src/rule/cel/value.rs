@@ -9,28 +9,39 @@ use serde_json::Value as Json;
 use crate::document::{Kind, Node, NodeId};
 use crate::model::{Object, Quantity, Site, Version};
 
+/// Passing over an item or a byte is far quicker than a step of evaluation.
+pub(super) const ITEMS_PER_STEP: usize = 16;
+const BYTES_PER_STEP: usize = 256;
+/// Lists can share their items, so a few steps can build a value that would fill any memory once it is written out.
+const MAX_WRITTEN_ITEMS: usize = 1_000_000;
+
 /// Why an expression has no value.
 #[derive(Clone, Debug)]
-pub enum Fault {
+pub enum EvalError {
     /// It depends on a placeholder.
     Unknown,
-    Error(Rc<String>),
+    Failed(Rc<String>),
 }
 
-impl Fault {
+impl EvalError {
     #[cold]
-    pub fn error(message: impl Into<String>) -> Self {
-        Self::Error(Rc::new(message.into()))
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::Failed(Rc::new(message.into()))
+    }
+
+    #[cold]
+    pub fn too_many_steps() -> Self {
+        Self::failed("it takes more steps than the limit allows")
     }
 }
 
-pub type Outcome<T> = Result<T, Fault>;
+pub type EvalResult<T> = Result<T, EvalError>;
 
 #[derive(Clone, Debug)]
 pub enum Value<'a> {
     /// An optional without a value.
     Absent,
-    /// An entry of a map that a placeholder decides.
+    /// A map's entry whose value depends on a placeholder.
     Unknown,
     Null,
     Bool(bool),
@@ -38,7 +49,7 @@ pub enum Value<'a> {
     Double(f64),
     Str(&'a str),
     Text(Rc<str>),
-    /// A string, counted in bytes.
+    /// A string whose `size` is in bytes.
     Bytes(Rc<Value<'a>>),
     List(Rc<Vec<Value<'a>>>),
     Map(Rc<Vec<(Value<'a>, Value<'a>)>>),
@@ -165,15 +176,17 @@ impl<'a> Value<'a> {
 
     /// A placeholder is never of the wrong type: its type is unknown.
     #[cold]
-    pub fn is_not(&self, wanted: &str) -> Fault {
+    pub fn type_error(&self, wanted: &str) -> EvalError {
         match self.node() {
-            Some(node) if node.is_placeholder() => Fault::Unknown,
-            Some(node) => Fault::error(format!(
+            Some(node) if node.is_placeholder() => EvalError::Unknown,
+            Some(node) => EvalError::failed(format!(
                 "expected {wanted}, but `{}` is of type {}",
                 node.path_from(0),
                 self.type_name()
             )),
-            None => Fault::error(format!("expected {wanted}, found a value of type {}", self.type_name())),
+            None => {
+                EvalError::failed(format!("expected {wanted}, found a value of type {}", self.type_name()))
+            }
         }
     }
 
@@ -187,22 +200,22 @@ impl<'a> Value<'a> {
     }
 
     #[inline]
-    pub fn str(&self) -> Outcome<&str> {
-        self.as_str().ok_or_else(|| self.is_not("a string"))
+    pub fn str(&self) -> EvalResult<&str> {
+        self.as_str().ok_or_else(|| self.type_error("a string"))
     }
 
     #[inline]
-    pub fn bool(&self) -> Outcome<bool> {
+    pub fn bool(&self) -> EvalResult<bool> {
         match self {
             Self::Bool(value) => Ok(*value),
-            _ => self.node().and_then(Node::as_bool).ok_or_else(|| self.is_not("true or false")),
+            _ => self.node().and_then(Node::as_bool).ok_or_else(|| self.type_error("true or false")),
         }
     }
 
-    pub fn int(&self) -> Outcome<i64> {
+    pub fn int(&self) -> EvalResult<i64> {
         match self.plain() {
             Self::Int(value) => Ok(value),
-            _ => Err(self.is_not("a whole number")),
+            _ => Err(self.type_error("a whole number")),
         }
     }
 
@@ -216,6 +229,44 @@ impl<'a> Value<'a> {
         let borrowed =
             whole.zip(start).and_then(|(whole, start)| whole.get(start..start.checked_add(part.len())?));
         borrowed.map_or_else(|| Self::text(part), Self::Str)
+    }
+
+    /// What a function is charged for one pass over this string or list.
+    #[inline]
+    pub(super) fn steps_to_read(&self) -> usize {
+        match self {
+            Self::Str(text) => text.len() / BYTES_PER_STEP,
+            Self::Text(text) => text.len() / BYTES_PER_STEP,
+            Self::List(items) => items.len() / ITEMS_PER_STEP,
+            Self::Json(Json::Array(items)) => items.len() / ITEMS_PER_STEP,
+            Self::Field(object, id) => match object.tree.node(*id) {
+                list if list.kind() == Kind::List => list.written_children().count() / ITEMS_PER_STEP,
+                node => node.scalar().len() / BYTES_PER_STEP,
+            },
+            _ => 0,
+        }
+    }
+
+    /// Fails if the value is too large to print or to turn into JSON.
+    pub fn check_size(&self) -> EvalResult<()> {
+        fn fits(value: &Value<'_>, left: &mut usize) -> bool {
+            let Some(rest) = left.checked_sub(1 + value.steps_to_read()) else { return false };
+            *left = rest;
+            match value {
+                Value::List(items) => items.iter().all(|item| fits(item, left)),
+                Value::Map(entries) => {
+                    entries.iter().all(|(key, value)| fits(key, left) && fits(value, left))
+                }
+                _ => true,
+            }
+        }
+        let mut left = MAX_WRITTEN_ITEMS;
+        match fits(self, &mut left) {
+            true => Ok(()),
+            false => Err(EvalError::failed(format!(
+                "it writes out a value of more than {MAX_WRITTEN_ITEMS} items"
+            ))),
+        }
     }
 
     pub fn is_map(&self) -> bool {
@@ -236,13 +287,13 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn items(&self) -> Outcome<Items<'a>> {
-        self.as_list().ok_or_else(|| self.is_not("a list"))
+    pub fn items(&self) -> EvalResult<Items<'a>> {
+        self.as_list().ok_or_else(|| self.type_error("a list"))
     }
 
     /// What a loop with one variable runs over.
     #[inline]
-    pub fn items_or_keys(&self) -> Outcome<Items<'a>> {
+    pub fn items_or_keys(&self) -> EvalResult<Items<'a>> {
         match self.as_list() {
             Some(items) => Ok(items),
             None => {
@@ -251,7 +302,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn entries(&self) -> Outcome<Vec<(Self, Self)>> {
+    pub fn entries(&self) -> EvalResult<Vec<(Self, Self)>> {
         match self {
             Self::Map(entries) => Ok(entries.to_vec()),
             Self::Json(Json::Object(map)) => {
@@ -261,18 +312,18 @@ impl<'a> Value<'a> {
                 let children = object.tree.node(*id).children();
                 Ok(children.map(|child| (Self::Str(child.key()), Self::Field(object, child.id()))).collect())
             }
-            _ => Err(self.is_not("a list or a map")),
+            _ => Err(self.type_error("a list or a map")),
         }
     }
 
     #[inline]
-    pub fn get(&self, key: &str) -> Outcome<Option<Self>> {
+    pub fn get(&self, key: &str) -> EvalResult<Option<Self>> {
         match self {
             Self::Field(object, id) => {
                 let node = object.tree.node(*id);
                 match node.get(key) {
                     Some(child) => Ok(Some(Self::Field(object, child.id()))),
-                    None if node.kind() != Kind::Map => Err(self.is_not("a map")),
+                    None if node.kind() != Kind::Map => Err(self.type_error("a map")),
                     // The items of a typed list take these two from the list.
                     None if *id == object.root && key == "kind" => Ok(Some(Self::Str(&object.kind))),
                     None if *id == object.root && key == "apiVersion" => {
@@ -285,24 +336,28 @@ impl<'a> Value<'a> {
                 Ok(map.get(key).filter(|value| !value.is_null()).map(Self::constant))
             }
             Self::Map(entries) => match entries.iter().find(|(own, _)| own.as_str() == Some(key)) {
-                Some((_, Self::Unknown)) => Err(Fault::Unknown),
+                Some((_, Self::Unknown)) => Err(EvalError::Unknown),
                 entry => Ok(entry.map(|(_, value)| value.clone())),
             },
             Self::Absent => Ok(None),
-            _ => Err(self.is_not("a map")),
+            _ => Err(self.type_error("a map")),
         }
     }
 
-    /// As in Kubernetes, asking whether a scalar has a field gives no, where reading the field is an error.
+    /// As in Kubernetes, `.?` and `has` find no field in a scalar, whereas a plain read of one fails.
     #[inline]
-    pub fn entry(&self, key: &str, only_asks: bool) -> Outcome<Option<Self>> {
+    pub fn entry(&self, key: &str, is_optional: bool) -> EvalResult<Option<Self>> {
         match self.get(key) {
-            Err(Fault::Error(_)) if only_asks => Ok(None),
+            Err(EvalError::Failed(_)) if is_optional => Ok(None),
             other => other,
         }
     }
 
-    pub fn to_json(&self) -> Outcome<Json> {
+    pub fn to_json(&self) -> EvalResult<Json> {
+        self.check_size().and_then(|()| self.to_json_unchecked())
+    }
+
+    fn to_json_unchecked(&self) -> EvalResult<Json> {
         Ok(match self.plain() {
             Self::Null => Json::Null,
             Self::Bool(value) => value.into(),
@@ -313,10 +368,10 @@ impl<'a> Value<'a> {
                 let entries = self
                     .entries()?
                     .into_iter()
-                    .map(|(key, value)| Ok((key.str()?.to_owned(), value.to_json()?)));
-                Json::Object(entries.collect::<Outcome<_>>()?)
+                    .map(|(key, value)| Ok((key.str()?.to_owned(), value.to_json_unchecked()?)));
+                Json::Object(entries.collect::<EvalResult<_>>()?)
             }
-            _ => Json::Array(self.items()?.map(|item| item.to_json()).collect::<Outcome<_>>()?),
+            _ => Json::Array(self.items()?.map(|item| item.to_json_unchecked()).collect::<EvalResult<_>>()?),
         })
     }
 }
@@ -325,6 +380,7 @@ impl<'a> Value<'a> {
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.plain() {
+            Self::List(_) | Self::Map(_) if self.check_size().is_err() => f.write_str("…"),
             Self::Absent | Self::Null | Self::Place(_) => Ok(()),
             Self::Unknown | Self::Version(None) => f.write_str("unknown"),
             Self::Bool(value) => value.fmt(f),

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, Expr, Value, Variable};
-use crate::document::{Kind, Node, NodeId};
+use super::expr::Variable;
+use super::value::Value;
+use crate::document::{Node, NodeId};
 use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, Version};
 
-/// What is known beside the object at hand.
+/// What is the same for every object of a scan.
 #[derive(Clone, Copy)]
-pub struct World<'a> {
+pub struct Environment<'a> {
     pub index: &'a Index<'a>,
     pub owners: &'a Owners<'a>,
     pub coverage: &'a Coverage,
@@ -17,7 +18,7 @@ pub struct World<'a> {
     pub complete: bool,
 }
 
-/// What the variables stand for.
+/// The target that a rule is evaluated on, and what holds it.
 #[derive(Clone, Copy, Default)]
 pub struct Subject<'a> {
     pub object: Option<&'a Arc<Object>>,
@@ -26,47 +27,10 @@ pub struct Subject<'a> {
     pub remark: Option<&'a Remark>,
 }
 
-impl<'a> Evaluator<'a> {
-    /// The short cut for a path from a variable, which is most of what rules read: the field, or that it is absent.
-    /// None leaves the expression to the general way, which also words the errors.
+impl<'a> Subject<'a> {
     #[inline]
-    pub(super) fn walk(&self, expr: &Expr) -> Option<(&'a Arc<Object>, Option<NodeId>)> {
-        let start = match expr {
-            Expr::Select { operand, field, optional } => return self.step(operand, field, *optional),
-            Expr::Variable(Variable::Container) => {
-                return Some((self.subject.object?, Some(self.subject.container?)));
-            }
-            Expr::Variable(Variable::PodSpec) => {
-                return Some((self.subject.object?, Some(self.subject.pod_spec?)));
-            }
-            Expr::Variable(Variable::Object) => {
-                return self.subject.object.map(|object| (object, Some(object.root)));
-            }
-            Expr::Local(position) => self.local(*position),
-            Expr::Each(depth) => &self.each[*depth],
-            _ => return None,
-        };
-        if let Value::Field(object, node) = start { Some((object, Some(*node))) } else { None }
-    }
-
-    pub(super) fn step(
-        &self,
-        operand: &Expr,
-        field: &str,
-        optional: bool,
-    ) -> Option<(&'a Arc<Object>, Option<NodeId>)> {
-        let (object, holder) = self.walk(operand)?;
-        let Some(holder) = holder.map(|id| object.tree.node(id)) else { return Some((object, None)) };
-        match holder.get(field) {
-            Some(child) => Some((object, Some(child.id()))),
-            None => (optional && holder.kind() == Kind::Map && holder.id() != object.root)
-                .then_some((object, None)),
-        }
-    }
-
-    #[inline]
-    pub(super) fn variable(&self, variable: Variable) -> Value<'a> {
-        let Subject { object, pod_spec, container, remark } = self.subject;
+    pub(super) fn variable(&self, variable: Variable, environment: &Environment<'a>) -> Value<'a> {
+        let Subject { object, pod_spec, container, remark } = *self;
         let field = |node: Option<NodeId>| {
             object.zip(node).map_or(Value::Absent, |(object, node)| Value::Field(object, node))
         };
@@ -85,8 +49,8 @@ impl<'a> Evaluator<'a> {
             Variable::Stored => is(|object| object.uid().is_some()),
             Variable::Live => is(Object::is_live),
             Variable::FilePath => file_path(object),
-            Variable::KubeVersion => Value::Version(self.world.kube_version),
-            Variable::UpgradeTo => Value::Version(self.world.upgrade_to),
+            Variable::KubeVersion => Value::Version(environment.kube_version),
+            Variable::UpgradeTo => Value::Version(environment.upgrade_to),
             Variable::Remark => remark.map_or(Value::Absent, remark_value),
         }
     }

@@ -1,48 +1,51 @@
-//! A rule file to a [`Program`], with every mistake that can be seen before it runs.
+//! Compiles a rule file, and finds every mistake that can be seen before it runs.
 
-use super::{Arm, Change, Condition, Fix, Label, Program, Remedy};
+use super::parts::{Arm, Change, Condition, Each, Fix, FixAction, Label, Program};
 use crate::model::KindPattern;
 use crate::rule::cel::{CompileError, Compiler, Expr, Level, Template, Uses, Variable};
-use crate::rule::file::{self, Bindings, OneOrMany, SeveritySpec};
-use crate::rule::{RuleFile, Severity, Target};
+use crate::rule::format::{self, Bindings, OneOrMany, RuleFile, SeveritySpec, Target};
+use crate::rule::severity::Severity;
 
 type Checked<T> = Result<T, CompileError>;
 
 impl Program {
     pub(in crate::rule) fn compile<'s>(file: &'s RuleFile, mut scope: Compiler<'s>) -> Checked<Self> {
-        check_id(&file.id)?;
+        check_id(&file.id).map_err(|error| error.under("id"))?;
         for (name, value) in &file.data {
-            scope.constant(name, value.clone())?;
+            scope.constant(name, value.clone()).map_err(|error| error.under("data"))?;
         }
         let condition = condition(&mut scope, &file.each, &file.lets, &file.when)?;
-        let owned = bounded(
-            &mut scope,
-            &file.owned,
-            Level::OBJECT,
-            "`owned` can use `object`, but no narrower variable",
-        )?;
+        let owned = optional("owned", &file.owned, |source| {
+            no_narrower_than(
+                Level::OBJECT,
+                &mut scope,
+                source,
+                "`owned` can use `object`, but no narrower variable",
+            )
+        })?;
         let mut firing = scope.uses.clone();
-        let live_kinds =
-            bounded(&mut scope, &file.live_kinds, Level::SCAN, "`liveKinds` cannot depend on an object")?;
+        let live_kinds = optional("liveKinds", &file.live_kinds, |source| {
+            no_narrower_than(Level::SCAN, &mut scope, source, "`liveKinds` cannot depend on an object")
+        })?;
         let mut uses = scope.uses.clone();
 
-        let sole_arm = [file::Arm::default()];
+        let sole_arm = [format::Arm::default()];
+        let written_arms = if file.arms.is_empty() { sole_arm.as_slice() } else { file.arms.as_slice() };
         let mut arms = Vec::new();
-        for written in if file.arms.is_empty() { sole_arm.as_slice() } else { file.arms.as_slice() } {
-            let mut scope: Compiler<'_> = scope.clone();
-            let condition = self::condition(&mut scope, &written.each, &written.lets, &written.when)?;
+        for (position, written) in written_arms.iter().enumerate() {
+            let (mut scope, keys): (Compiler<'_>, _) =
+                (scope.clone(), ArmKeys { rule: file, arm: written, position });
+            let condition = self::condition(&mut scope, &written.each, &written.lets, &written.when)
+                .map_err(|error| keys.in_arm(error))?;
             firing.extend(&scope.uses);
-            arms.push(arm(&mut scope, file, written, condition)?);
+            arms.push(keys.compile(&mut scope, condition)?);
             uses.extend(&scope.uses);
         }
-        check_target(file.target, &uses)?;
-        let kinds = file
-            .kinds
-            .iter()
-            .map(|kind| KindPattern::parse(kind).map_err(|error| CompileError::new(kind, error)));
+        check_target(file.target, &uses).map_err(|error| error.under("target"))?;
+        let kinds = each_item(&file.kinds, |kind| KindPattern::parse(kind).map_err(CompileError::new));
         Ok(Self {
             target: file.target,
-            kinds: kinds.collect::<Checked<_>>()?,
+            kinds: kinds.map_err(|error| error.under("kinds"))?,
             judges_fragments: file.fragments,
             once: file.once,
             owned,
@@ -55,36 +58,48 @@ impl Program {
     }
 }
 
+/// Compiles the value under a key, if there is one. An error gets the key added to its path.
+fn optional<W, T>(
+    key: &str,
+    written: &Option<W>,
+    compile: impl FnOnce(&W) -> Checked<T>,
+) -> Checked<Option<T>> {
+    written.as_ref().map(compile).transpose().map_err(|error| error.under(key))
+}
+
+fn each_item<W, T>(written: &[W], mut compile: impl FnMut(&W) -> Checked<T>) -> Checked<Vec<T>> {
+    written
+        .iter()
+        .enumerate()
+        .map(|(index, item)| compile(item).map_err(|error| error.at_index(index)))
+        .collect()
+}
+
 fn check_id(id: &str) -> Checked<()> {
     let is_word =
         |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
     match id.split('-').all(is_word) {
         true => Ok(()),
-        false => {
-            Err(CompileError::new(id, format!("the id `{id}` must be lower-case words joined by dashes")))
-        }
+        false => Err(CompileError::new(format!("the id `{id}` must be lower-case words joined by dashes"))),
     }
 }
 
 fn check_target(target: Target, uses: &Uses) -> Checked<()> {
-    let widest = match target {
+    let narrowest = match target {
         Target::Cluster => Level::SCAN,
         Target::Object | Target::Source => Level::OBJECT,
         Target::PodSpec => Level::POD_SPEC,
         Target::Container => Level::CONTAINER,
     };
-    let is_unbound =
-        |variable, level| level > widest || variable == Variable::Remark && target != Target::Source;
-    match Variable::ALL
-        .iter()
-        .find(|&&(_, variable, level)| uses.variable(variable) && is_unbound(variable, level))
-    {
-        Some((name, ..)) => Err(CompileError::new(
-            "target",
-            format!("the rule or one of its terms uses `{name}`, which this target does not have"),
-        )),
-        None => Ok(()),
+    for (name, variable, level) in Variable::ALL {
+        let is_unbound = level > narrowest || variable == Variable::Remark && target != Target::Source;
+        if is_unbound && uses.variable(variable) {
+            let message =
+                format!("the rule or one of its terms uses `{name}`, which this target does not have");
+            return Err(CompileError::new(message));
+        }
     }
+    Ok(())
 }
 
 fn condition<'s>(
@@ -93,64 +108,77 @@ fn condition<'s>(
     lets: &'s Bindings,
     when: &Option<String>,
 ) -> Checked<Condition> {
-    let depths = each.keys().map(|name| scope.each(name)).collect::<Checked<Vec<_>>>()?;
-    lets.iter().try_for_each(|(name, source)| scope.declare(name, source))?;
-    scope.definitions()?;
+    let depths = each.keys().map(|name| scope.each(name).map_err(|error| error.under("each")));
+    let depths = depths.collect::<Checked<Vec<_>>>()?;
+    let declared = lets.iter().try_for_each(|(signature, source)| scope.declare(signature, source));
+    declared.and_then(|()| scope.definitions()).map_err(|error| error.under("let"))?;
     let mut condition = Condition::default();
-    for (depth, source) in depths.into_iter().zip(each.values()) {
-        let range = scope.expression(source)?;
-        if range.level >= Level::each(depth) {
-            return Err(CompileError::new(source, "a variable of `each` can only use those before it"));
-        }
-        condition.each.push((depth, range.expr));
+    for (depth, (name, source)) in depths.into_iter().zip(each) {
+        let range = scope.each_range(depth, source).map_err(|error| error.under(name).under("each"))?;
+        condition.each.push(Each { name: name.clone(), depth, range });
     }
-    condition.when = when.as_ref().map(|source| scope.expression(source)).transpose()?;
+    condition.when = optional("when", when, |source| scope.expression(source))?;
     Ok(condition)
 }
 
-fn bounded(
-    scope: &mut Compiler<'_>,
-    source: &Option<String>,
-    narrowest: Level,
-    complaint: &str,
-) -> Checked<Option<Expr>> {
-    let Some(source) = source else { return Ok(None) };
+fn no_narrower_than(level: Level, scope: &mut Compiler<'_>, source: &str, message: &str) -> Checked<Expr> {
     let compiled = scope.expression(source)?;
-    if compiled.level > narrowest {
-        Err(CompileError::new(source, complaint))
-    } else {
-        Ok(Some(compiled.expr))
-    }
+    if compiled.level > level { Err(CompileError::new(message)) } else { Ok(compiled.expr) }
 }
 
-fn arm(scope: &mut Compiler<'_>, rule: &RuleFile, arm: &file::Arm, condition: Condition) -> Checked<Arm> {
-    let lacks =
-        |key: &str| CompileError::new(arm.when.as_deref().unwrap_or(&rule.id), format!("`{key}` is missing"));
-    let (severities, severity) = severities(
-        scope,
-        arm.severity.as_ref().or(rule.severity.as_ref()).ok_or_else(|| lacks("severity"))?,
-    )?;
-    let at = arm.at.as_ref().or(rule.at.as_ref());
-    if at.is_none() && rule.target != Target::Cluster {
-        return Err(lacks("at"));
+/// The keys of one arm, each taken from the arm or else from its rule.
+struct ArmKeys<'f> {
+    rule: &'f RuleFile,
+    arm: &'f format::Arm,
+    position: usize,
+}
+
+impl ArmKeys<'_> {
+    fn compile(&self, scope: &mut Compiler<'_>, condition: Condition) -> Checked<Arm> {
+        let Self { rule, arm, .. } = self;
+        let severities = self.key("severity", [&arm.severity, &rule.severity], |it| severities(scope, it))?;
+        let (severities, severity) = severities.ok_or_else(|| self.missing("severity"))?;
+        let at = self.key("at", [&arm.at, &rule.at], |at| places(scope, at))?;
+        if at.is_none() && rule.target != Target::Cluster {
+            return Err(self.missing("at"));
+        }
+        let mut template = |key, written| self.key(key, written, |it: &String| Template::compile(it, scope));
+        let message =
+            template("message", [&arm.message, &rule.message])?.ok_or_else(|| self.missing("message"))?;
+        let help = template("help", [&arm.help, &rule.help])?.ok_or_else(|| self.missing("help"))?;
+        let label = template("label", [&arm.label, &rule.label])?;
+        let objects_to = self.key("objectsTo", [&arm.objects_to, &rule.objects_to], |it| expr(scope, it))?;
+        let labels = self
+            .key("labels", [&arm.labels, &rule.labels], |all| each_item(all, |it| self::label(scope, it)))?;
+        let fixes = self.key("fix", [&arm.fix, &rule.fix], |all| each_item(all, |it| fix(scope, it)))?;
+        let (at, labels, fixes) =
+            (at.unwrap_or_default(), labels.unwrap_or_default(), fixes.unwrap_or_default());
+        Ok(Arm { condition, severities, severity, at, objects_to, message, help, label, labels, fixes })
     }
-    let message = arm.message.as_ref().or(rule.message.as_ref()).ok_or_else(|| lacks("message"))?;
-    let help = arm.help.as_ref().or(rule.help.as_ref()).ok_or_else(|| lacks("help"))?;
-    let labels = arm.labels.as_ref().or(rule.labels.as_ref()).into_iter().flatten();
-    let fixes = arm.fix.as_ref().or(rule.fix.as_ref()).into_iter().flatten();
-    let objects_to = arm.objects_to.as_ref().or(rule.objects_to.as_ref());
-    Ok(Arm {
-        condition,
-        severities,
-        severity,
-        at: at.map(|at| places(scope, at)).transpose()?.unwrap_or_default(),
-        objects_to: objects_to.map(|source| expr(scope, source)).transpose()?,
-        message: Template::compile(message, scope)?,
-        help: Template::compile(help, scope)?,
-        label: template(scope, arm.label.as_ref().or(rule.label.as_ref()))?,
-        labels: labels.map(|written| label(scope, written)).collect::<Checked<_>>()?,
-        fixes: fixes.map(|written| fix(scope, written)).collect::<Checked<_>>()?,
-    })
+
+    fn key<W, T>(
+        &self,
+        key: &str,
+        [of_arm, of_rule]: [&Option<W>; 2],
+        compile: impl FnOnce(&W) -> Checked<T>,
+    ) -> Checked<Option<T>> {
+        match of_arm {
+            Some(_) => optional(key, of_arm, compile).map_err(|error| self.in_arm(error)),
+            None => optional(key, of_rule, compile),
+        }
+    }
+
+    fn missing(&self, key: &str) -> CompileError {
+        let error = CompileError::new(format!("`{key}` is missing"));
+        match self.rule.arms.is_empty() {
+            true => error,
+            false => self.in_arm(error.with_help("give it to this arm, or to the rule for all of its arms")),
+        }
+    }
+
+    fn in_arm(&self, error: CompileError) -> CompileError {
+        error.at_index(self.position).under("arms")
+    }
 }
 
 fn severities(
@@ -162,22 +190,23 @@ fn severities(
         SeveritySpec::ByEvidence(conditions) => conditions,
     };
     let last = conditions.last().filter(|(_, condition)| *condition == "otherwise");
-    let (otherwise, _) = last.ok_or_else(|| {
-        CompileError::new("severity", "the condition of the last severity must be `otherwise`")
-    })?;
-    let earlier = conditions
-        .iter()
-        .take(conditions.len() - 1)
-        .map(|(severity, source)| Ok((*severity, expr(scope, source)?)));
+    let (otherwise, _) =
+        last.ok_or_else(|| CompileError::new("the condition of the last severity must be `otherwise`"))?;
+    let earlier = conditions.iter().take(conditions.len() - 1).map(|(severity, source)| {
+        Ok((*severity, expr(scope, source).map_err(|error| error.under(severity.name()))?))
+    });
     Ok((earlier.collect::<Checked<_>>()?, *otherwise))
 }
 
-fn label(scope: &mut Compiler<'_>, label: &file::Label) -> Checked<Label> {
-    let when = label.when.as_ref().map(|source| expr(scope, source)).transpose()?;
-    Ok(Label { at: places(scope, &label.at)?, text: Template::compile(&label.text, scope)?, when })
+fn label(scope: &mut Compiler<'_>, label: &format::Label) -> Checked<Label> {
+    Ok(Label {
+        when: optional("when", &label.when, |source| expr(scope, source))?,
+        at: places(scope, &label.at).map_err(|error| error.under("at"))?,
+        text: Template::compile(&label.text, scope).map_err(|error| error.under("text"))?,
+    })
 }
 
-fn fix(scope: &mut Compiler<'_>, fix: &file::Fix) -> Checked<Fix> {
+fn fix(scope: &mut Compiler<'_>, fix: &format::Fix) -> Checked<Fix> {
     let actions = [
         ("set", &fix.set),
         ("replace", &fix.replace),
@@ -189,45 +218,42 @@ fn fix(scope: &mut Compiler<'_>, fix: &file::Fix) -> Checked<Fix> {
     ];
     let given: Vec<(&str, &String)> =
         actions.into_iter().filter_map(|(name, source)| Some((name, source.as_ref()?))).collect();
-    let &[(action, source)] = given.as_slice() else {
-        return Err(CompileError::new(
-            "fix",
-            "an entry of `fix` takes exactly one of set, replace, append, remove, quote, prepend and refuse",
-        ));
+    let &[(name, source)] = given.as_slice() else {
+        return Err(CompileError::new("an entry of `fix` takes exactly one action")
+            .with_help("the actions are set, replace, append, remove, quote, prepend and refuse"));
     };
-    let value = fix.value.as_ref().map(|source| expr(scope, source)).transpose()?;
-    let change = match (action, value, template(scope, fix.text.as_ref())?) {
+    let value = optional("value", &fix.value, |source| expr(scope, source))?;
+    let text = optional("text", &fix.text, |source| Template::compile(source, scope))?;
+    let change = match (name, value, text) {
         ("set", Some(value), None) => Some(Change::Set(value)),
         ("replace", Some(value), None) => Some(Change::Replace(value)),
-        ("replace", None, Some(text)) => Some(Change::Spell(text)),
+        ("replace", None, Some(text)) => Some(Change::ReplaceText(text)),
         ("append", Some(value), None) => Some(Change::Append(value)),
         ("remove", None, None) => Some(Change::Remove),
         ("quote", None, None) => Some(Change::Quote),
         ("prepend", None, Some(text)) => Some(Change::Prepend(text)),
         ("refuse", None, None) => None,
         _ => {
-            return Err(CompileError::new(
-                action,
-                format!(
-                    "`{action}` has the wrong `value` or `text`: set and append take `value`, prepend `text`, and replace either"
-                ),
-            ));
+            return Err(CompileError::about_key(name, format!("`{name}` has the wrong `value` or `text`"))
+                .with_help("set and append take `value`, prepend takes `text`, and replace takes either"));
         }
     };
-    let remedy = match change {
-        Some(change) => Remedy::Edit(expr(scope, source)?, change),
-        None => Remedy::Refuse(Template::compile(source, scope)?),
+    let action = match change {
+        Some(change) => expr(scope, source).map(|path| FixAction::Edit(path, change)),
+        None => Template::compile(source, scope).map(FixAction::Refuse),
     };
-    let when = fix.when.as_ref().map(|source| expr(scope, source)).transpose()?;
-    Ok(Fix { when, risk: template(scope, fix.risk.as_ref())?, remedy })
+    Ok(Fix {
+        action: action.map_err(|error| error.under(name))?,
+        when: optional("when", &fix.when, |source| expr(scope, source))?,
+        risk: optional("risk", &fix.risk, |source| Template::compile(source, scope))?,
+    })
 }
 
 fn places(scope: &mut Compiler<'_>, at: &OneOrMany) -> Checked<Vec<Expr>> {
-    at.as_slice().iter().map(|source| expr(scope, source)).collect()
-}
-
-fn template(scope: &mut Compiler<'_>, source: Option<&String>) -> Checked<Option<Template>> {
-    source.map(|source| Template::compile(source, scope)).transpose()
+    match at {
+        OneOrMany::One(source) => Ok(vec![expr(scope, source)?]),
+        OneOrMany::Many(sources) => each_item(sources, |source| expr(scope, source)),
+    }
 }
 
 fn expr(scope: &mut Compiler<'_>, source: &str) -> Checked<Expr> {

@@ -5,50 +5,50 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{Function, global};
+use super::function::{Function, global};
 use crate::document::{Flags, Kind, Node, has_placeholder};
 use crate::model::{Image, Object, Version};
-use crate::rule::cel::{Outcome, Value};
+use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
     global("image", 1, image).ours(),
-    global("isPlaceholder", 1, is_placeholder).ours(),
-    global("spelling", 1, |of| Ok(Value::Str(field(&of[0])?.spelling()))).ours(),
-    global("isJson", 1, |of| Ok(Value::Bool(field(&of[0])?.tree().is_json))).ours(),
-    global("jsonSize", 1, |of| Ok(Value::Int(json_size(field(&of[0])?) as i64))).ours(),
+    global("isPlaceholder", 1, is_placeholder).ours().in_constant_time(),
+    global("spelling", 1, |args| Ok(Value::Str(field(&args[0])?.spelling()))).ours(),
+    global("isJson", 1, |args| Ok(Value::Bool(field(&args[0])?.tree().is_json))).ours(),
+    global("jsonSize", 1, |args| Ok(Value::Int(json_size(field(&args[0])?) as i64))).ours(),
     global("parseJson", 1, parse_json).ours().giving_optional(),
     global("podSpecs", 1, pod_specs).ours(),
     global("podLabels", 1, pod_labels).ours(),
-    global("isFragment", 1, |of| Ok(Value::Bool(object_of(&of[0])?.is_fragment))).ours(),
+    global("isFragment", 1, |args| Ok(Value::Bool(object_of(&args[0])?.is_fragment))).ours(),
     global("holder", 1, holder).ours(),
 ];
 
 /// The object that a field belongs to.
-pub fn object_of<'a>(value: &Value<'a>) -> Outcome<&'a Arc<Object>> {
+pub fn object_of<'a>(value: &Value<'a>) -> EvalResult<&'a Arc<Object>> {
     match value {
         Value::Field(object, _) => Ok(object),
-        other => Err(other.is_not("an object")),
+        other => Err(other.type_error("an object")),
     }
 }
 
-fn field<'a>(value: &Value<'a>) -> Outcome<Node<'a>> {
-    value.node().ok_or_else(|| value.is_not("a field of an object"))
+fn field<'a>(value: &Value<'a>) -> EvalResult<Node<'a>> {
+    value.node().ok_or_else(|| value.type_error("a field of an object"))
 }
 
-fn image<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
-    let image = Image::parse(of[0].str()?);
-    let is_open = |text: &str| of[0].is_placeholder() && has_placeholder(text);
+fn image<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let image = Image::parse(args[0].str()?);
+    let is_unknown = |text: &str| args[0].is_placeholder() && has_placeholder(text);
     // A placeholder that ends the reference may bring a tag and a digest with it.
-    let may_go_on = is_open(image.name()) && image.tag.is_empty();
+    let may_continue = is_unknown(image.name()) && image.tag.is_empty();
     let part = |text: &str| {
-        if is_open(text) || text.is_empty() && may_go_on { Value::Unknown } else { of[0].slice(text) }
+        if is_unknown(text) || text.is_empty() && may_continue { Value::Unknown } else { args[0].slice(text) }
     };
     Ok(Value::record([
         ("path", part(image.path)),
         ("name", part(image.name())),
         (
             "registry",
-            if is_open(image.path) && !of[0].str()?.contains('/') {
+            if is_unknown(image.path) && !args[0].str()?.contains('/') {
                 Value::Unknown
             } else {
                 part(image.registry)
@@ -56,13 +56,13 @@ fn image<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
         ),
         ("tag", part(image.tag)),
         ("digest", part(image.digest)),
-        ("version", Value::Version(Version::parse(image.tag).filter(|_| !is_open(image.tag)))),
+        ("version", Value::Version(Version::parse(image.tag).filter(|_| !is_unknown(image.tag)))),
     ]))
 }
 
-fn is_placeholder<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
+fn is_placeholder<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     Ok(Value::Bool(
-        of[0].node().map_or_else(|| of[0].as_str().is_some_and(has_placeholder), Node::is_placeholder),
+        args[0].node().map_or_else(|| args[0].as_str().is_some_and(has_placeholder), Node::is_placeholder),
     ))
 }
 
@@ -97,13 +97,13 @@ fn quoted_size(text: &str) -> usize {
     2 + text.bytes().map(|byte| usize::from(SIZES[usize::from(byte)])).sum::<usize>()
 }
 
-fn parse_json<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
-    fn own<'a>(json: &Json) -> Value<'a> {
+fn parse_json<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    fn to_value<'a>(json: &Json) -> Value<'a> {
         match json {
-            Json::Array(items) => Value::list(items.iter().filter(|item| !item.is_null()).map(own)),
+            Json::Array(items) => Value::list(items.iter().filter(|item| !item.is_null()).map(to_value)),
             Json::Object(map) => {
                 let entries = map.iter().filter(|(_, value)| !value.is_null());
-                Value::Map(Rc::new(entries.map(|(key, value)| (Value::text(key), own(value))).collect()))
+                Value::Map(Rc::new(entries.map(|(key, value)| (Value::text(key), to_value(value))).collect()))
             }
             Json::String(text) => Value::text(text),
             Json::Number(number) => {
@@ -113,17 +113,17 @@ fn parse_json<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
             Json::Null => Value::Absent,
         }
     }
-    let text = Some(of[0].str()?).filter(|text| !text.is_empty());
-    Ok(text.and_then(|text| serde_json::from_str(text).ok()).map_or(Value::Absent, |json| own(&json)))
+    let text = Some(args[0].str()?).filter(|text| !text.is_empty());
+    Ok(text.and_then(|text| serde_json::from_str(text).ok()).map_or(Value::Absent, |json| to_value(&json)))
 }
 
-fn pod_specs<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
-    let object = object_of(&of[0])?;
+fn pod_specs<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let object = object_of(&args[0])?;
     Ok(Value::list(object.pods.iter().map(|pod| Value::Field(object, pod.spec))))
 }
 
-fn pod_labels<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
-    let object = object_of(&of[0])?;
+fn pod_labels<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let object = object_of(&args[0])?;
     Ok(object
         .pod_labels()
         .flatten()
@@ -131,7 +131,7 @@ fn pod_labels<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
         .map_or_else(|| Value::record([]), |labels| Value::Field(object, labels.id())))
 }
 
-fn holder<'a>(of: &[Value<'a>]) -> Outcome<Value<'a>> {
-    let object = object_of(&of[0])?;
+fn holder<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let object = object_of(&args[0])?;
     Ok(Value::object(object.holder.as_ref().map_or(object, |(holder, _)| holder)))
 }

@@ -3,42 +3,44 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Function, global, method};
+use super::function::{Function, global, method};
 use crate::model::{Quantity, Version};
-use crate::rule::cel::{Fault, Outcome, Value};
+use crate::rule::cel::value::{EvalError, EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
-    global("isQuantity", 1, |of| Ok(Value::Bool(Quantity::parse(of[0].str()?).is_some()))),
-    global("quantity", 1, |of| {
-        Ok(Value::Quantity(Rc::new(Quantity::parse(of[0].str()?).ok_or_else(|| of[0].is_not("a quantity"))?)))
+    global("isQuantity", 1, |args| Ok(Value::Bool(Quantity::parse(args[0].str()?).is_some()))),
+    global("quantity", 1, |args| {
+        Ok(Value::Quantity(Rc::new(
+            Quantity::parse(args[0].str()?).ok_or_else(|| args[0].type_error("a quantity"))?,
+        )))
     }),
-    method("compareTo", 1, |of| Ok(Value::Int(order(of)? as i64))),
-    method("isLessThan", 1, |of| Ok(Value::Bool(order(of)?.is_lt()))),
-    method("isGreaterThan", 1, |of| Ok(Value::Bool(order(of)?.is_gt()))),
-    method("sign", 0, |of| Ok(Value::Int(quantity(&of[0])?.sign()))),
-    method("asApproximateFloat", 0, |of| Ok(Value::Double(quantity(&of[0])?.approximate()))),
-    global("duration", 1, |of| {
-        seconds(of[0].str()?).map(Value::Duration).ok_or_else(|| of[0].is_not("a duration"))
+    method("compareTo", 1, |args| Ok(Value::Int(order(args)? as i64))),
+    method("isLessThan", 1, |args| Ok(Value::Bool(order(args)?.is_lt()))),
+    method("isGreaterThan", 1, |args| Ok(Value::Bool(order(args)?.is_gt()))),
+    method("sign", 0, |args| Ok(Value::Int(quantity(&args[0])?.sign()))),
+    method("asApproximateFloat", 0, |args| Ok(Value::Double(quantity(&args[0])?.approximate()))),
+    global("duration", 1, |args| {
+        seconds(args[0].str()?).map(Value::Duration).ok_or_else(|| args[0].type_error("a duration"))
     }),
-    global("isDuration", 1, |of| Ok(Value::Bool(of[0].as_str().and_then(seconds).is_some()))).ours(),
-    global("version", 1, |of| Ok(Value::Version(read_version(&of[0])))).ours(),
-    method("known", 0, |of| Ok(Value::Bool(version(&of[0])?.is_some()))).ours(),
-    method("below", 1, |of| Ok(Value::Bool(against_bound(of)?.is_some_and(Ordering::is_lt)))).ours(),
-    method("atLeast", 1, |of| Ok(Value::Bool(against_bound(of)?.is_some_and(Ordering::is_ge)))).ours(),
-    method("major", 0, |of| Ok(Value::Int(known(&of[0])?.major.into()))).ours(),
-    method("minor", 0, |of| Ok(Value::Int(known(&of[0])?.minor.into()))).ours(),
-    method("release", 0, |of| Ok(Value::text(known(&of[0])?.release().to_string()))).ours(),
+    global("isDuration", 1, |args| Ok(Value::Bool(args[0].as_str().and_then(seconds).is_some()))).ours(),
+    global("version", 1, |args| Ok(Value::Version(read_version(&args[0])))).ours(),
+    method("known", 0, |args| Ok(Value::Bool(version(&args[0])?.is_some()))).ours(),
+    method("below", 1, |args| Ok(Value::Bool(against_bound(args)?.is_some_and(Ordering::is_lt)))).ours(),
+    method("atLeast", 1, |args| Ok(Value::Bool(against_bound(args)?.is_some_and(Ordering::is_ge)))).ours(),
+    method("major", 0, |args| Ok(Value::Int(known(&args[0])?.major.into()))).ours(),
+    method("minor", 0, |args| Ok(Value::Int(known(&args[0])?.minor.into()))).ours(),
+    method("release", 0, |args| Ok(Value::text(known(&args[0])?.release().to_string()))).ours(),
 ];
 
-fn quantity(value: &Value<'_>) -> Outcome<Quantity> {
+fn quantity(value: &Value<'_>) -> EvalResult<Quantity> {
     match value {
         Value::Quantity(quantity) => Ok(**quantity),
-        other => Err(other.is_not("the result of `quantity`")),
+        other => Err(other.type_error("the result of `quantity`")),
     }
 }
 
-fn order(of: &[Value<'_>]) -> Outcome<Ordering> {
-    Ok(quantity(&of[0])?.cmp(&quantity(&of[1])?))
+fn order(args: &[Value<'_>]) -> EvalResult<Ordering> {
+    Ok(quantity(&args[0])?.cmp(&quantity(&args[1])?))
 }
 
 /// A Go duration, such as `1m30s` or `1.5h`.
@@ -67,25 +69,25 @@ fn read_version(value: &Value<'_>) -> Option<Version> {
     }
 }
 
-fn version(value: &Value<'_>) -> Outcome<Option<Version>> {
+fn version(value: &Value<'_>) -> EvalResult<Option<Version>> {
     match value {
         Value::Version(version) => Ok(*version),
-        other => Err(other.is_not("the result of `version`")),
+        other => Err(other.type_error("the result of `version`")),
     }
 }
 
-fn known(value: &Value<'_>) -> Outcome<Version> {
-    version(value)?.ok_or(Fault::Unknown)
+fn known(value: &Value<'_>) -> EvalResult<Version> {
+    version(value)?.ok_or(EvalError::Unknown)
 }
 
-fn against_bound(of: &[Value<'_>]) -> Outcome<Option<Ordering>> {
-    let Some(own) = version(&of[0])? else { return Ok(None) };
-    let bound = match &of[1] {
+fn against_bound(args: &[Value<'_>]) -> EvalResult<Option<Ordering>> {
+    let Some(own) = version(&args[0])? else { return Ok(None) };
+    let bound = match &args[1] {
         Value::Version(bound) => *bound,
         text => Some(
             text.as_str()
                 .and_then(Version::parse)
-                .ok_or_else(|| text.is_not("a version in quotes, such as '1.30'"))?,
+                .ok_or_else(|| text.type_error("a version in quotes, such as '1.30'"))?,
         ),
     };
     Ok(bound.map(|bound| own.cmp(&bound.first_patch())))

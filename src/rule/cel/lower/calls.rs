@@ -1,16 +1,19 @@
 //! Operators, functions and lookups.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cel::common::ast::{CallExpr, Expr as Syntax, IdedExpr, LiteralValue, operators};
+use serde_json::Value as Json;
 
-use super::{Lowered, Lowering};
+use super::expression::{Lowered, Lowering, unknown};
+use super::scope::is_identifier;
 use crate::document::PathPattern;
 use crate::model::{Filing, KindPattern};
-use crate::rule::cel::compile::Resolved;
-use crate::rule::cel::expr::Lookup;
+use crate::rule::cel::compile_error::CompileError;
+use crate::rule::cel::expr::{Expr, Level, Lookup, LookupKind, Variable};
+use crate::rule::cel::functions;
+use crate::rule::cel::operators::Operator;
 use crate::rule::cel::pattern::{Pattern, PatternUse};
-use crate::rule::cel::{CompileError, Expr, Level, LookupKind, Operator, functions};
 
 /// Each lookup, with the fewest and most arguments that it takes.
 const LOOKUPS: [(&str, LookupKind, usize, usize); 9] = [
@@ -25,20 +28,35 @@ const LOOKUPS: [(&str, LookupKind, usize, usize); 9] = [
     ("listable", LookupKind::Listable, 1, 1),
 ];
 
-impl<'l> Lowering<'l, '_> {
+/// The variables, functions and lookups that Rust provides.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    let special =
+        ["table", "ownerInInput", "orValue", "or"].into_iter().chain(PatternUse::ALL.map(PatternUse::name));
+    let names = Variable::ALL.map(|(name, ..)| name).into_iter().chain(LOOKUPS.map(|(name, ..)| name));
+    names.chain(special).chain(functions::all().map(|function| function.name))
+}
+
+impl<'l> Lowering<'l> {
     pub(super) fn call(&mut self, call: &'l CallExpr) -> Lowered {
         if let Some(lowered) = self.two_variable_loop(call) {
             return lowered;
         }
         let name = call.func_name.as_str();
         match call.target.as_deref() {
-            Some(IdedExpr { expr: Syntax::Ident(space), .. }) if space == "optional" || space == "lists" => {
+            Some(IdedExpr { expr: Syntax::Ident(space), .. }) if self.is_namespace(space, name) => {
                 self.function(&format!("{space}.{name}"), None, &call.args)
             }
             Some(receiver) => self.method(name, receiver, &call.args),
-            None if name.starts_with(|c: char| c.is_ascii_alphabetic()) => self.global(name, &call.args),
+            None if is_identifier(name) => self.global(name, &call.args),
             None => self.operator(name, &call.args),
         }
+    }
+
+    /// Whether `space.name(…)` calls a function such as `lists.range`, and not a method of a value called `lists`.
+    fn is_namespace(&self, space: &str, name: &str) -> bool {
+        matches!(space, "optional" | "lists")
+            && (functions::all().any(|function| function.name.split_once('.') == Some((space, name)))
+                || !self.locals.contains(&space) && !self.scope.names().contains(&space))
     }
 
     fn operator(&mut self, name: &str, operands: &'l [IdedExpr]) -> Lowered {
@@ -100,20 +118,30 @@ impl<'l> Lowering<'l, '_> {
                 optional: true,
             }),
             (_, [pattern], Some(usage)) => {
-                let pattern = Pattern::new(self.value(pattern)?);
-                match self.compiler.is_thorough.then(|| pattern.literal()).flatten() {
-                    Some(Err(message)) => Err(self.error(message)),
-                    _ => Ok(Expr::Match(usage, Box::new(self.value(receiver)?), Box::new(pattern))),
-                }
+                let source = self.value(pattern)?;
+                let pattern = match &source {
+                    Expr::Constant(Json::String(literal)) if self.scope.compiles_patterns() => {
+                        Pattern::checked(literal).map_err(CompileError::new)?
+                    }
+                    Expr::Constant(_) => Pattern::Literal(OnceLock::new()),
+                    _ => Pattern::Computed,
+                };
+                Ok(Expr::Match(usage, Box::new([self.value(receiver)?, source]), pattern))
             }
             _ => self.function(name, Some(receiver), arguments),
         }
     }
 
     fn global(&mut self, name: &str, arguments: &'l [IdedExpr]) -> Lowered {
+        if let Some(defined) = self.defined(name, arguments)? {
+            return Ok(defined);
+        }
         if let Some(&(_, how, fewest, most)) = LOOKUPS.iter().find(|(own, ..)| *own == name) {
             if !(fewest..=most).contains(&arguments.len()) {
-                return Err(self.error(format!("`{name}` does not take {} arguments", arguments.len())));
+                return Err(CompileError::new(format!(
+                    "`{name}` does not take {} arguments",
+                    arguments.len()
+                )));
             }
             return self.lookup(name, how, arguments);
         }
@@ -121,29 +149,25 @@ impl<'l> Lowering<'l, '_> {
             ("table", _) => self.table(arguments),
             ("ownerInInput", [object]) => Ok(Expr::OwnerInInput(Box::new(self.value(object)?))),
             ("matches", [text, rest @ ..]) => self.method(name, text, rest),
-            _ if functions::all().any(|function| function.name == name && !function.is_method) => {
-                self.function(name, None, arguments)
-            }
-            _ => match self.compiler.resolve(name)? {
-                Some(Resolved::Definition(definition)) => self.apply(definition, arguments),
-                _ => self.function(name, None, arguments),
-            },
+            _ => self.function(name, None, arguments),
         }
     }
 
     fn function(&mut self, name: &str, receiver: Option<&'l IdedExpr>, arguments: &'l [IdedExpr]) -> Lowered {
         let same_style = || functions::all().filter(|function| function.is_method == receiver.is_some());
         let Some(function) = same_style().find(|function| function.name == name) else {
-            let globals = self
-                .compiler
-                .known_names()
-                .chain(LOOKUPS.map(|(own, ..)| own))
-                .filter(|_| receiver.is_none());
-            let what = if receiver.is_some() { "method" } else { "function" };
-            return Err(self.unknown(what, name, same_style().map(|function| function.name).chain(globals)));
+            let known = same_style().map(|function| function.name);
+            if receiver.is_some() {
+                return Err(unknown("method", name, known));
+            }
+            let known = known.chain(self.scope.names()).chain(LOOKUPS.map(|(own, ..)| own));
+            return Err(self
+                .scope
+                .misuse(name, arguments.len())
+                .unwrap_or_else(|| unknown("function", name, known)));
         };
         if !function.arguments.contains(&arguments.len()) {
-            return Err(self.error(format!("`{name}` does not take {} arguments", arguments.len())));
+            return Err(CompileError::new(format!("`{name}` does not take {} arguments", arguments.len())));
         }
         let operands = receiver.into_iter().chain(arguments);
         let operands = operands
@@ -155,23 +179,22 @@ impl<'l> Lowering<'l, '_> {
         let (kind, rest) = match how {
             LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (KindPattern::Workload, arguments),
             _ => (
-                KindPattern::parse(self.literal_text(&arguments[0], "a kind")?)
-                    .map_err(|error| self.error(error))?,
+                KindPattern::parse(self.literal_text(&arguments[0], "a kind")?).map_err(CompileError::new)?,
                 &arguments[1..],
             ),
         };
         let (filing, rest) = match how {
             LookupKind::ByValue if name == "named" => (Filing::Name, rest),
             LookupKind::ByValue => {
-                let path = PathPattern::parse(self.literal_text(&rest[0], "a path")?)
-                    .map_err(|error| self.error(error))?;
+                let path =
+                    PathPattern::parse(self.literal_text(&rest[0], "a path")?).map_err(CompileError::new)?;
                 (Filing::Field(path), &rest[1..])
             }
             LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (Filing::PodLabels, rest),
             LookupKind::Selecting => (Filing::Selector, rest),
             _ => (Filing::Namespace, rest),
         };
-        self.looks_everywhere |= how == LookupKind::Everywhere;
+        self.calls_everywhere |= how == LookupKind::Everywhere;
         self.depends_on(match how {
             LookupKind::Everywhere => Level::SCAN,
             LookupKind::InNamespace | LookupKind::Complete | LookupKind::Listable if rest.is_empty() => {
@@ -179,7 +202,7 @@ impl<'l> Lowering<'l, '_> {
             }
             _ => Level::OBJECT,
         });
-        let lookup = Arc::new(Lookup { slot: self.compiler.library.new_slot(), how, kind, filing });
+        let lookup = Arc::new(Lookup { slot: self.scope.library().new_slot(), how, kind, filing });
         self.uses.lookups.push(lookup.clone());
         Ok(Expr::Lookup(lookup, rest.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?))
     }
@@ -188,16 +211,22 @@ impl<'l> Lowering<'l, '_> {
         let (name, filter) = match arguments {
             [name] => (name, None),
             [name, column, value] => (name, Some((self.literal_text(column, "a column")?, value))),
-            _ => return Err(self.error("`table` takes a name, or a name, a column and a value")),
+            _ => return Err(CompileError::new("`table` takes a name, or a name, a column and a value")),
         };
-        let (name, tables) = (self.literal_text(name, "a table")?, &self.compiler.library.tables);
+        let (name, tables) = (self.literal_text(name, "a table")?, &self.scope.library().tables);
         let table = tables
             .get(name)
-            .ok_or_else(|| self.unknown("table", name, tables.keys().map(String::as_str)))?
+            .ok_or_else(|| unknown("table", name, tables.keys().map(String::as_str)))?
             .clone();
         let Some((column, value)) = filter else { return Ok(Expr::Table(table, None)) };
         if !table.columns().any(|own| own == column) {
-            return Err(self.unknown("column", column, table.columns()));
+            let error = unknown("column", column, table.columns());
+            return Err(match table.columns().count() {
+                1 => error.with_help(format!(
+                    "the first line of {name}.tsv must name the columns, separated by tabs"
+                )),
+                _ => error,
+            });
         }
         Ok(Expr::Table(table, Some((column.to_owned(), Box::new(self.value(value)?)))))
     }
@@ -205,7 +234,7 @@ impl<'l> Lowering<'l, '_> {
     fn literal_text(&self, syntax: &'l IdedExpr, what: &str) -> Result<&'l str, CompileError> {
         match &syntax.expr {
             Syntax::Literal(LiteralValue::String(text)) => Ok(text.inner()),
-            _ => Err(self.error(format!("{what} must be named by a string literal"))),
+            _ => Err(CompileError::new(format!("{what} must be named by a string literal"))),
         }
     }
 }

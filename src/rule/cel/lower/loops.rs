@@ -1,11 +1,13 @@
-//! Loops. The parser expands the macros into folds; they are read back here, to run and print as what they were.
+//! Loops. The parser expands `all`, `map` and the like into folds. They are recognised here, so that they run as plain
+//! loops and export under their own names.
 
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr as Syntax, IdedExpr, operators};
 
-use super::{Lowered, Lowering};
-use crate::rule::cel::{Expr, Loop, LoopKind};
+use super::expression::{Lowered, Lowering};
+use crate::rule::cel::compile_error::CompileError;
+use crate::rule::cel::expr::{Expr, Loop, LoopKind};
 
-impl<'l> Lowering<'l, '_> {
+impl<'l> Lowering<'l> {
     pub(super) fn comprehension(&mut self, fold: &'l ComprehensionExpr) -> Lowered {
         let (kind, filter, body) = match call_of(&fold.loop_step) {
             Some((operators::LOGICAL_OR, [_, body])) => (LoopKind::Exists, None, Some(body)),
@@ -16,7 +18,7 @@ impl<'l> Lowering<'l, '_> {
             },
             _ => (LoopKind::Collect, None, appended(&fold.loop_step)),
         };
-        let body = body.ok_or_else(|| self.error("this kind of loop is not supported"))?;
+        let body = body.ok_or_else(|| CompileError::new("this kind of loop is not supported"))?;
         self.build_loop(kind, &fold.iter_range, &[&fold.iter_var], filter, body)
     }
 

@@ -2,14 +2,21 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, de};
+
+use super::severity::Severity;
+use crate::data_file::null_as_default;
 
 /// Names and their CEL expressions, in the order written.
 pub type Bindings = IndexMap<String, String>;
 
 /// A rule of kubectl-pitfalls.
 #[derive(Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(
+    rename_all = "camelCase",
+    deny_unknown_fields,
+    expecting = "a rule: a map with id, summary and target"
+)]
 pub struct RuleFile {
     /// Lower-case words joined by dashes, naming the fault.
     pub id: String,
@@ -17,7 +24,7 @@ pub struct RuleFile {
     pub summary: String,
     pub target: Target,
     /// Only these kinds: `Service`, `karpenter.sh/NodePool`, `resource.k8s.io/*`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub kinds: Vec<String>,
     /// Also judge patches, and pod specs that an operator completes.
     #[serde(default)]
@@ -27,21 +34,21 @@ pub struct RuleFile {
     /// CEL: further kinds that a live scan must list for this rule.
     pub live_kinds: Option<String>,
     /// Named constants.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub data: IndexMap<String, serde_json::Value>,
     /// Stop at the first finding for each target.
     #[serde(default)]
     pub once: bool,
     /// Separate conditions, which take what they leave out from the rule.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub arms: Vec<Arm>,
 
     // The keys of an arm again: serde's `flatten` would lose the line of an error.
     /// Variables that run over lists, nested in the order written.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub each: Bindings,
     /// Named CEL expressions.
-    #[serde(default, rename = "let")]
+    #[serde(default, rename = "let", deserialize_with = "null_as_default")]
     pub lets: Bindings,
     /// The condition, in CEL.
     pub when: Option<String>,
@@ -61,9 +68,9 @@ pub struct RuleFile {
     /// Edits, of which the first whose `when` holds is used.
     pub fix: Option<Vec<Fix>>,
 
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub note: Note,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub examples: Vec<Example>,
 }
 
@@ -83,9 +90,9 @@ pub enum Target {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arm {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub each: Bindings,
-    #[serde(default, rename = "let")]
+    #[serde(default, rename = "let", deserialize_with = "null_as_default")]
     pub lets: Bindings,
     pub when: Option<String>,
     pub severity: Option<SeveritySpec>,
@@ -96,30 +103,6 @@ pub struct Arm {
     pub label: Option<String>,
     pub labels: Option<Vec<Label>>,
     pub fix: Option<Vec<Fix>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Info,
-    Warning,
-    Error,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
-    }
-}
-
-impl std::fmt::Display for Severity {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(self.name())
-    }
 }
 
 /// A severity, or a map from severities to CEL conditions, of which the last is `otherwise`.
@@ -159,15 +142,6 @@ impl<'de> Deserialize<'de> for SeveritySpec {
 pub enum OneOrMany {
     One(String),
     Many(Vec<String>),
-}
-
-impl OneOrMany {
-    pub fn as_slice(&self) -> &[String] {
-        match self {
-            Self::One(one) => std::slice::from_ref(one),
-            Self::Many(many) => many,
-        }
-    }
 }
 
 /// A further place that explains a finding.
@@ -219,6 +193,7 @@ pub struct Note {
     pub why: String,
     pub versions: String,
     pub fix: String,
+    #[serde(deserialize_with = "null_as_default")]
     pub sources: Vec<String>,
 }
 
@@ -233,17 +208,18 @@ pub struct Example {
     pub pod_spec: Option<String>,
     /// Whole objects, as YAML or JSON text.
     pub manifest: Option<String>,
-    /// Many like objects.
+    /// Many similar objects.
     pub repeat: Option<Repeat>,
     pub kube_version: Option<String>,
     pub upgrade_to: Option<String>,
     pub complete: bool,
     /// Findings that cannot be marked on a line, as `SEVERITY: part of the message`.
+    #[serde(deserialize_with = "null_as_default")]
     pub expect: Vec<String>,
     pub server: ServerVerdict,
 }
 
-/// A manifest that stands `count` times, with `{n}` replaced by 1, 2 and so on.
+/// A manifest that is repeated `count` times, with `{n}` replaced by 1, 2 and so on.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Repeat {

@@ -1,0 +1,69 @@
+//! The way to a value in a YAML file, such as `ignore[2].path`.
+
+use crate::document::{Flags, Kind, Node};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Key(String),
+    Index(usize),
+}
+
+impl From<&str> for Step {
+    fn from(key: &str) -> Self {
+        Self::Key(key.to_owned())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// The default is the document itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct KeyPath(Vec<Step>);
+
+impl KeyPath {
+    pub fn new(step: impl Into<Step>) -> Self {
+        Self(vec![step.into()])
+    }
+
+    pub fn join(&self, step: impl Into<Step>) -> Self {
+        Self(self.0.iter().cloned().chain([step.into()]).collect())
+    }
+
+    pub fn prepend(&mut self, step: impl Into<Step>) {
+        self.0.insert(0, step.into());
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The deepest node on the way, and whether it is the path's end.
+    pub(super) fn follow<'t>(&self, root: Node<'t>) -> (Node<'t>, bool) {
+        let mut node = root;
+        for step in &self.0 {
+            let mut children = node.written_children();
+            let child = match (step, node.kind()) {
+                (Step::Key(key), Kind::Map) => children.filter(|entry| written_key(*entry) == key).last(),
+                (Step::Index(index), Kind::List) => children.nth(*index),
+                _ => None,
+            };
+            match child {
+                Some(child) => node = child,
+                None => return (node, false),
+            }
+        }
+        (node, true)
+    }
+}
+
+/// The tree reads the keys `y` and `on` as kubectl does, as `true`. In our own files they are text.
+pub(super) fn written_key(entry: Node<'_>) -> &str {
+    match entry.tree().text().zip(entry.key_span()) {
+        Some((text, span)) if entry.flags().has(Flags::RETYPED_KEY) => text.slice(span),
+        _ => entry.key(),
+    }
+}

@@ -1,0 +1,63 @@
+//! A rule that is ready to run.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::de::DeserializeOwned;
+
+use super::format::{Example, Note};
+use super::program::Program;
+use super::severity::Severity;
+use crate::data_file::YamlFile;
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: String,
+    pub summary: String,
+    /// The highest that the rule can give.
+    pub severity: Severity,
+    pub path: String,
+    /// The name of the folder that holds its file.
+    pub topic: String,
+    pub is_built_in: bool,
+    /// It is the user's, and takes the place of a built-in rule with the same id.
+    pub replaces_built_in: bool,
+    pub is_fixable: bool,
+    pub program: Program,
+    /// None for a built-in rule that was loaded from its embedded JSON.
+    pub file: Option<Arc<YamlFile>>,
+    pub(super) note: LazyJson<Note>,
+    pub(super) examples: LazyJson<Vec<Example>>,
+}
+
+impl Rule {
+    pub fn note(&self) -> &Note {
+        self.note.get()
+    }
+
+    /// For `test` and `explain`. What a scan reports must not depend on them.
+    pub fn examples(&self) -> &[Example] {
+        self.examples.get()
+    }
+}
+
+/// A part of a rule that is parsed when it is first needed.
+#[derive(Debug)]
+pub(super) struct LazyJson<T> {
+    json: &'static str,
+    value: OnceLock<T>,
+}
+
+impl<T: DeserializeOwned + Default> LazyJson<T> {
+    pub fn new(json: &'static str) -> Self {
+        Self { json, value: OnceLock::new() }
+    }
+
+    pub fn parsed(value: T) -> Self {
+        Self { json: "", value: value.into() }
+    }
+
+    fn get(&self) -> &T {
+        // A test checks that the embedded JSON gives what the YAML does.
+        self.value.get_or_init(|| serde_json::from_str(self.json).unwrap_or_default())
+    }
+}
