@@ -7,7 +7,8 @@
 pub mod cli;
 #[doc(hidden)]
 pub mod data_file;
-mod disk;
+#[doc(hidden)]
+pub mod disk;
 #[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
@@ -16,6 +17,8 @@ pub mod fix;
 pub mod gate;
 #[doc(hidden)]
 pub mod model;
+#[doc(hidden)]
+pub mod pipeline;
 #[doc(hidden)]
 pub mod policy;
 #[doc(hidden)]

@@ -4,9 +4,11 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
-use super::setup::ConfigArgs;
+use super::rule_args::ConfigArgs;
 use super::words::awaiting_value;
-use super::{Cli, Error, Outcome, Output};
+use super::{Cli, Error, Output};
+use crate::disk::WorkingFolder;
+use crate::pipeline::Verdict;
 use crate::rule::RuleSet;
 
 const EXAMPLES: &str = "\
@@ -26,18 +28,18 @@ pub struct ScriptArgs {
     shell: Shell,
 }
 
-pub fn script(args: &ScriptArgs, output: Output) -> Result<Outcome, Error> {
+pub fn script(args: &ScriptArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
     // clap_complete's bash script loses the subcommands of a program with a dash in its name.
     let (name, stand_in) = (env!("CARGO_PKG_NAME"), "kubectlpitfalls");
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_rule_ids()?, stand_in, &mut script);
+    clap_complete::generate(args.shell, &mut with_rule_ids(working_folder)?, stand_in, &mut script);
     output.print(|out| out.write_all(String::from_utf8_lossy(&script).replace(stand_in, name).as_bytes()))?;
-    Ok(Outcome::Passed)
+    Ok(Verdict::Passed)
 }
 
 /// `words` follow `kubectl pitfalls`; the last is the one being typed.
-pub fn answer(words: &[String], output: Output) -> Result<Outcome, Error> {
-    let mut root = with_rule_ids()?;
+pub fn answer(words: &[String], working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
+    let mut root = with_rule_ids(working_folder)?;
     root.build();
     let (typed, before) = words.split_last().map_or(("", &[][..]), |(typed, before)| (typed, before));
     let (candidates, offers_files) = candidates(&root, before, typed);
@@ -47,13 +49,13 @@ pub fn answer(words: &[String], output: Output) -> Result<Outcome, Error> {
         }
         writeln!(out, "{}", if offers_files { OFFER_FILES } else { OFFER_NO_FILES })
     })?;
-    Ok(Outcome::Passed)
+    Ok(Verdict::Passed)
 }
 
 /// The command line, with the ids as the values of each argument that takes one.
-fn with_rule_ids() -> Result<Command, Error> {
+fn with_rule_ids(working_folder: &WorkingFolder) -> Result<Command, Error> {
     // A broken config should not also break the Tab key.
-    let rules = ConfigArgs::default().load().map(|(_, rules)| rules).or_else(|_| RuleSet::load(&[]))?;
+    let rules = ConfigArgs::default().load(working_folder).or_else(|_| RuleSet::load(&[]))?;
     let ids: Vec<_> = rules.rules().iter().map(|rule| &*rule.id.clone().leak()).collect();
     Ok(Cli::command().mut_subcommands(|command| {
         command.mut_args(|arg| match arg.get_id().as_str() {

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use indicatif::MultiProgress;
 use kube::config::{AuthInfo, Cluster};
 
-use crate::source::cluster::{Kubeconfig, Overrides, Selector};
+use crate::pipeline::ClusterRequest;
+use crate::source::cluster::{Overrides, Selector};
 
 #[derive(Args, Debug, Default)]
 #[command(next_help_heading = "Cluster")]
@@ -16,22 +18,22 @@ pub struct Connection {
     pub namespace: Option<String>,
     /// Scan every namespace, and the cluster-scoped objects
     #[arg(short = 'A', long)]
-    pub all_namespaces: bool,
+    all_namespaces: bool,
     /// Report only on objects with these labels, such as app=web,tier!=db
     #[arg(short = 'l', long)]
-    pub selector: Option<Selector>,
+    selector: Option<Selector>,
     /// The kubeconfig context; repeat it to scan several clusters at once
     #[arg(long = "context", value_name = "NAME")]
-    pub contexts: Vec<String>,
+    contexts: Vec<String>,
     /// Scan every context of the kubeconfig
     #[arg(long, conflicts_with = "contexts")]
-    pub all_contexts: bool,
+    all_contexts: bool,
     /// Use this file, not KUBECONFIG or ~/.kube/config
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
     /// The deadline of each request, such as 10s or 2m; 0 for none [default: 30s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub request_timeout: Option<Duration>,
+    request_timeout: Option<Duration>,
     #[command(flatten)]
     access: Access,
 }
@@ -91,30 +93,20 @@ struct Access {
 impl Connection {
     /// Refuses the flags that would have no effect on a scan of files.
     pub fn check_for_files(&self, is_live: bool) -> Result<(), String> {
+        let names_a_cluster = self.all_contexts
+            || self.contexts.iter().any(|context| !context.is_empty())
+            || self.kubeconfig.is_some()
+            || self.access != Access::default();
         if self.selector.is_some() {
             Err("--selector picks objects of a cluster, and cannot be used with a PATH".to_owned())
-        } else if self.is_fleet() && !is_live {
-            Err("a scan of files contacts no cluster; add --live to check them against each context"
-                .to_owned())
+        } else if names_a_cluster && !is_live {
+            Err("a scan of files contacts no cluster: add --live to check them against the one that you named".to_owned())
         } else {
             Ok(())
         }
     }
 
-    /// Whether a flag was given that only means something to a cluster.
-    pub fn names_a_cluster(&self) -> bool {
-        self.all_namespaces
-            || !self.contexts.is_empty()
-            || self.kubeconfig.is_some()
-            || self.request_timeout.is_some()
-            || self.access != Access::default()
-    }
-
-    pub fn is_fleet(&self) -> bool {
-        self.all_contexts || self.contexts.iter().any(|context| *context != self.contexts[0])
-    }
-
-    pub fn kubeconfig(&self) -> Result<Kubeconfig, String> {
+    pub fn request(&self) -> ClusterRequest {
         let flags = self.access.clone();
         // As in kubectl, an empty value is none: scripts pass "$TOKEN" whether or not it is set.
         let given = |flag: Option<String>| flag.filter(|value| !value.is_empty());
@@ -139,7 +131,18 @@ impl Connection {
         };
         let overrides =
             Overrides { cluster_name: given(flags.cluster), user_name: given(flags.user), cluster, user };
-        Kubeconfig::load(self.kubeconfig.as_deref(), overrides)
+        ClusterRequest {
+            kubeconfig: self.kubeconfig.clone(),
+            overrides,
+            contexts: self.contexts.clone(),
+            all_contexts: self.all_contexts,
+            namespace: self.namespace.clone(),
+            all_namespaces: self.all_namespaces,
+            selector: self.selector.clone(),
+            request_timeout: self.request_timeout,
+            // On stderr, if that is a terminal.
+            progress: MultiProgress::new(),
+        }
     }
 }
 

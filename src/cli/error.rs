@@ -7,6 +7,7 @@ use clap::builder::styling::AnsiColor;
 use super::output::Output;
 use crate::data_file::FileErrors;
 use crate::model::Problem;
+use crate::pipeline;
 use crate::report::{self, plain};
 
 /// One sentence for each fault.
@@ -40,9 +41,13 @@ impl From<&str> for Error {
     }
 }
 
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Self {
-        vec![problem].into()
+impl From<pipeline::Error> for Error {
+    fn from(error: pipeline::Error) -> Self {
+        match error {
+            pipeline::Error::Usage(message) | pipeline::Error::Kubeconfig(message) => message.into(),
+            pipeline::Error::Config(problems) => problems.into(),
+            pipeline::Error::Rules(errors) => errors.into(),
+        }
     }
 }
 

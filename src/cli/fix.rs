@@ -1,18 +1,15 @@
-//! `fix`: plan the edits, then write them or print them as a patch.
+//! `fix`
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use clap::ValueHint;
-use rayon::prelude::*;
 
-use super::setup::{FactArgs, RuleArgs, Setup, check_upgrade};
-use super::{Error, Outcome, Output};
-use crate::disk::paths::working_folder;
-use crate::fix::{self, Plan, Scanner};
-use crate::gate::Level;
-use crate::model::{Input, Problem, Source};
+use super::rule_args::{FactArgs, RuleArgs};
+use super::{Error, Output};
+use crate::disk::WorkingFolder;
+use crate::pipeline::{self, FixRequest, Request, Verdict};
 use crate::report::{self, FixMode};
-use crate::scan::{self, Finding, Report};
 use crate::source::files;
 
 const EXAMPLES: &str = "\
@@ -31,10 +28,10 @@ Exit codes:
 pub struct FixArgs {
     /// Files and folders
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, required_unless_present = "filename")]
-    paths: Vec<String>,
+    paths: Vec<PathBuf>,
     /// Also make the edits that change behaviour
     #[arg(long = "unsafe")]
-    takes_risks: bool,
+    allows_unsafe: bool,
     /// Write nothing; print a patch for `git apply`, and exit 1 if there is one
     #[arg(long)]
     diff: bool,
@@ -44,7 +41,7 @@ pub struct FixArgs {
 
     /// The same as a bare PATH
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Input")]
-    filename: Vec<String>,
+    filename: Vec<PathBuf>,
     /// Leave charts unrendered
     #[arg(long, help_heading = "Input")]
     no_render: bool,
@@ -58,85 +55,26 @@ pub struct FixArgs {
     rules: RuleArgs,
 }
 
-pub fn run(args: &FixArgs, output: Output) -> Result<Outcome, Error> {
-    let (stdin, paths): (Vec<_>, Vec<_>) =
-        args.paths.iter().chain(&args.filename).cloned().partition(|path| path == "-");
-    if paths.is_empty() {
-        return Err(NO_STDIN.into());
-    }
-    let setup = Setup::new(&args.rules, args.facts.settings(), &paths)?;
-    check_upgrade(&setup.settings)?;
-    let options =
-        files::Options { discovered: args.discovered, render: !args.no_render, ..setup.file_options() };
+pub fn run(args: &FixArgs, working_folder: WorkingFolder, output: Output) -> Result<Verdict, Error> {
+    let files = files::Request {
+        discovered: args.discovered,
+        render: !args.no_render,
+        ..files::Request::new(working_folder, [&args.paths[..], &args.filename].concat())
+    };
+    let scan =
+        Request { rules: args.rules.request(), settings: args.facts.settings(), ..Request::new(files) };
+    let fixed = pipeline::fix(&FixRequest { scan, allows_unsafe: args.allows_unsafe, as_patch: args.diff })?;
 
-    let mut plan =
-        fix::plan(files::read(&options), &Project { setup: &setup, options: &options }, args.takes_risks);
-    plan.problems.extend(stdin.first().map(|_| Problem { message: NO_STDIN.to_owned(), location: None }));
-    let style = report::Options { unfold: args.all, ..output.options() };
-    if args.diff {
-        let notes = print_patch(&plan, &paths, output)?;
+    let options = report::Options { unfold: args.all, ..output.options() };
+    if let Some(patch) = &fixed.patch {
+        output.print(|out| out.write_all(patch))?;
         // With stderr gone, the patch and the exit code still tell.
-        let _ = output.stderr().write_all(report::edits(&plan, FixMode::Diff, &notes, &style).as_bytes());
+        let _ = output.stderr().write_all(report::edits(&fixed.report, FixMode::Diff, &options).as_bytes());
     } else {
-        write_files(&mut plan);
-        output.print(|out| out.write_all(report::edits(&plan, FixMode::Write, &[], &style).as_bytes()))?;
+        output
+            .print(|out| out.write_all(report::edits(&fixed.report, FixMode::Write, &options).as_bytes()))?;
     }
-    let outcome = Outcome::of(args.diff && !plan.files.is_empty(), !plan.problems.is_empty());
-    Error::from(plan.problems).print(output);
-    Ok(outcome)
-}
-
-const NO_STDIN: &str = "standard input cannot be fixed: name the files that it comes from";
-
-/// A file that cannot be written leaves the plan, and becomes a problem.
-fn write_files(plan: &mut Plan) {
-    let failed: Vec<_> =
-        plan.files.par_iter().filter_map(|file| Some((file.name.clone(), fix::write(file).err()?))).collect();
-    let names: std::collections::HashSet<_> = failed.iter().map(|(name, _)| name).collect();
-    plan.files.retain(|file| !names.contains(&file.name));
-    plan.findings_left += plan.made.extract_if(.., |edit| names.contains(&edit.file)).count();
-    plan.problems.extend(
-        failed.into_iter().map(|(file, error)| Problem::in_file(file, format!("not fixed: {error}"))),
-    );
-}
-
-/// Returns what the user must know about the patch.
-fn print_patch(plan: &Plan, paths: &[String], output: Output) -> Result<Vec<String>, Error> {
-    let folder = fix::patch_folder(&plan.files, paths);
-    let patches: Vec<_> = plan.files.par_iter().map(|file| fix::patch(file, &folder)).collect();
-    output.print(|out| patches.iter().flatten().try_for_each(|patch| out.write_all(patch)))?;
-    let withheld = plan.files.iter().zip(&patches).filter(|(_, patch)| patch.is_none()).map(|(file, _)| {
-        format!(
-            "{} is left out of the patch, which would show a value of a Secret. Fix it without --diff.",
-            file.name
-        )
-    });
-    let is_here = folder == working_folder();
-    Ok(withheld.chain((!is_here).then(|| format!("Run `git apply` in {}.", folder.display()))).collect())
-}
-
-struct Project<'a> {
-    setup: &'a Setup,
-    options: &'a files::Options,
-}
-
-impl Scanner for Project<'_> {
-    fn selected(&self, input: &Input) -> Report {
-        self.setup.check(input, &self.setup.settings)
-    }
-
-    /// The config may raise a severity here, but not lower one.
-    fn unfiltered(&self, input: &Input) -> Vec<Finding> {
-        let gate = &self.setup.gate;
-        let mut findings = scan::run(gate.known(), input, &self.setup.settings).findings;
-        for finding in &mut findings {
-            let configured = gate.level(&finding.rule.id).and_then(Level::severity);
-            finding.severity = finding.severity.max(configured.unwrap_or(finding.severity));
-        }
-        findings
-    }
-
-    fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input {
-        files::reread(source, bytes, self.options)
-    }
+    let verdict = fixed.verdict();
+    Error::from(fixed.report.problems).print(output);
+    Ok(verdict)
 }

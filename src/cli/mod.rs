@@ -4,13 +4,12 @@ mod completion;
 mod connection;
 mod error;
 mod fix;
-mod live;
 mod output;
 mod policy;
+mod rule_args;
 mod rules;
 mod scan;
 mod scan_args;
-mod setup;
 mod test;
 mod words;
 
@@ -19,6 +18,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use error::Error;
 use output::Output;
+
+use crate::disk::WorkingFolder;
+use crate::pipeline::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,54 +61,49 @@ enum Command {
     Completion(completion::ScriptArgs),
 }
 
-/// The exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    Passed = 0,
-    Failed = 1,
-    /// A usage error, or input that could not be checked.
-    Problem = 2,
-}
-
-impl Outcome {
-    fn of(has_failed: bool, has_problems: bool) -> Self {
-        match (has_failed, has_problems) {
-            (_, true) => Self::Problem,
-            (true, false) => Self::Failed,
-            (false, false) => Self::Passed,
-        }
-    }
-}
-
 pub fn main() -> ExitCode {
     let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     // What kubectl_complete-pitfalls passes on is half typed, and so not for clap to parse.
     let (result, output) = if words.next().as_deref() == Some("__complete") {
-        (completion::answer(&words.collect::<Vec<_>>(), Output::default()), Output::default())
+        let words: Vec<_> = words.collect();
+        (
+            working_folder().and_then(|folder| completion::answer(&words, &folder, Output::default())),
+            Output::default(),
+        )
     } else {
         let cli = Cli::parse_from(words::scan_first(std::env::args_os().collect()));
         (run(&cli), cli.output)
     };
-    let outcome = result.unwrap_or_else(|error| {
-        error.print(output);
-        Outcome::Problem
-    });
-    ExitCode::from(outcome as u8)
+    match result {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Ok(Verdict::Problem) => ExitCode::from(2),
+        Err(error) => {
+            error.print(output);
+            ExitCode::from(2)
+        }
+    }
 }
 
-fn run(Cli { command, output, jobs }: &Cli) -> Result<Outcome, Error> {
+fn working_folder() -> Result<WorkingFolder, Error> {
+    let path = std::env::current_dir().map_err(|error| format!("cannot read the working folder: {error}"))?;
+    Ok(WorkingFolder::new(&path))
+}
+
+fn run(Cli { command, output, jobs }: &Cli) -> Result<Verdict, Error> {
     if let Some(jobs) = jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(*jobs));
         pool.build_global().map_err(|error| format!("cannot start {jobs} threads: {error}"))?;
     }
+    let folder = working_folder()?;
     match command {
-        Command::Scan(args) => scan::run(args, *output),
-        Command::Fix(args) => fix::run(args, *output),
-        Command::Explain(args) => rules::explain(args, *output),
-        Command::Rules(args) => rules::list(args, *output),
-        Command::Test(args) => test::run(args, *output),
-        Command::Policy(args) => policy::run(args, *output),
-        Command::Completion(args) => completion::script(args, *output),
+        Command::Scan(args) => scan::run(args, folder, *output),
+        Command::Fix(args) => fix::run(args, folder, *output),
+        Command::Explain(args) => rules::explain(args, &folder, *output),
+        Command::Rules(args) => rules::list(args, &folder, *output),
+        Command::Test(args) => test::run(args, &folder, *output),
+        Command::Policy(args) => policy::run(args, folder, *output),
+        Command::Completion(args) => completion::script(args, &folder, *output),
     }
 }
 

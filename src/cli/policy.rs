@@ -2,14 +2,17 @@
 
 use std::io::Write;
 
-use super::setup::{RuleArgs, Setup};
-use super::{Error, Outcome, Output};
+use super::rule_args::RuleArgs;
+use super::{Error, Output};
+use crate::disk::WorkingFolder;
 use crate::gate::{ANNOTATION, Level};
 use crate::model::Version;
+use crate::pipeline::{Request, Setup, Verdict};
 use crate::policy::{self, Action, Export, OLDEST_SERVER};
 use crate::report::plain;
 use crate::rule::{Rule, Severity};
 use crate::scan::Settings;
+use crate::source::files;
 
 const ONLY_INFOS: &str = "it gives no warning or error (--all or --rule takes infos too)";
 
@@ -34,9 +37,12 @@ pub struct PolicyArgs {
     rules: RuleArgs,
 }
 
-pub fn run(args: &PolicyArgs, output: Output) -> Result<Outcome, Error> {
-    let setup =
-        Setup::new(&args.rules, Settings { kube_version: args.kube_version, ..Settings::default() }, &[])?;
+pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> Result<Verdict, Error> {
+    let setup = Setup::new(&Request {
+        rules: args.rules.request(),
+        settings: Settings { kube_version: args.kube_version, ..Settings::default() },
+        ..Request::new(files::Request::new(working_folder, Vec::new()))
+    })?;
     if let Some(version) = setup.settings.kube_version.filter(|version| version.release() < OLDEST_SERVER) {
         return Err(
             format!("admission policies need Kubernetes {OLDEST_SERVER} or later, not {version}").into()
@@ -77,7 +83,7 @@ pub fn run(args: &PolicyArgs, output: Output) -> Result<Outcome, Error> {
     output.print(|out| texts.iter().try_for_each(|text| write!(out, "---\n{text}")))?;
     // With stderr gone there is nobody to tell.
     let _ = summarize(documents.len() / 2, &left_out, &mut output.stderr());
-    Ok(Outcome::of(false, !is_any_possible))
+    Ok(Verdict::of(false, !is_any_possible))
 }
 
 /// None if the rule is not wanted. A severity from the config holds for all of a rule's findings.

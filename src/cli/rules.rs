@@ -1,8 +1,10 @@
 //! `explain` and `rules`.
 
-use super::setup::ConfigArgs;
-use super::{Error, Outcome, Output};
+use super::rule_args::ConfigArgs;
+use super::{Error, Output};
+use crate::disk::WorkingFolder;
 use crate::gate::no_such_rule;
+use crate::pipeline::Verdict;
 use crate::report::{self, ListFormat};
 
 #[derive(Debug, clap::Args)]
@@ -28,17 +30,17 @@ pub struct ListArgs {
     sources: ConfigArgs,
 }
 
-pub fn explain(args: &ExplainArgs, output: Output) -> Result<Outcome, Error> {
-    let (_, rules) = args.sources.load()?;
+pub fn explain(args: &ExplainArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
+    let rules = args.sources.load(working_folder)?;
     let rule = rules.get(&args.rule).ok_or_else(|| no_such_rule(&rules, &args.rule))?;
     output.print(|out| report::explain(rule, &output.options(), out))?;
-    Ok(Outcome::Passed)
+    Ok(Verdict::Passed)
 }
 
-pub fn list(args: &ListArgs, output: Output) -> Result<Outcome, Error> {
-    let (_, rules) = args.sources.load()?;
+pub fn list(args: &ListArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
+    let rules = args.sources.load(working_folder)?;
     output.print(|out| {
         report::list_rules(rules.rules(), args.output, &output.options(), crate::policy::is_exportable, out)
     })?;
-    Ok(Outcome::Passed)
+    Ok(Verdict::Passed)
 }

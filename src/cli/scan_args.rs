@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::{ArgGroup, ValueEnum, ValueHint};
 
 use super::connection::Connection;
-use super::setup::{FactArgs, RuleArgs};
-use crate::disk::paths;
+use super::rule_args::{FactArgs, RuleArgs};
+use crate::disk::WorkingFolder;
 use crate::gate::FailOn;
+use crate::pipeline::{BaselineChoice, ReportFile, Request};
 use crate::report::Format;
-use crate::source::files;
+use crate::source::files::{self, HelmSet};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,11 +38,11 @@ Exit codes:
 pub struct ScanArgs {
     /// Files, folders and charts, or - for stdin. With none, the cluster is scanned
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
-    paths: Vec<String>,
+    paths: Vec<PathBuf>,
 
     /// The same as a bare PATH
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Input")]
-    filename: Vec<String>,
+    filename: Vec<PathBuf>,
     /// Accepted as in kubectl; folders are always read whole
     #[arg(short = 'R', long, hide = true)]
     recursive: bool,
@@ -54,125 +55,125 @@ pub struct ScanArgs {
     /// One Helm value for the charts named; repeatable
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Input")]
     set: Vec<String>,
+    /// The same, always as a string
+    #[arg(long, value_name = "KEY=VALUE", help_heading = "Input")]
+    set_string: Vec<String>,
+    /// The same, as JSON
+    #[arg(long, value_name = "KEY=JSON", help_heading = "Input")]
+    set_json: Vec<String>,
+    /// What findings, the config's paths and the baseline call stdin or a pipe
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    stdin_name: Option<PathBuf>,
     /// Leave charts unrendered
-    #[arg(long, conflicts_with_all = ["values", "set"], help_heading = "Input")]
+    #[arg(long, conflicts_with_all = ["values", "set", "set_string", "set_json"], help_heading = "Input")]
     no_render: bool,
     /// Treat named files as if met in a walk, the config's `exclude` included. For hooks
     #[arg(long, help_heading = "Input")]
     discovered: bool,
     /// Take the version and related objects from the cluster, and report on the files only
     #[arg(long, help_heading = "Input")]
-    pub live: bool,
+    live: bool,
 
     #[command(flatten)]
-    pub facts: FactArgs,
+    facts: FactArgs,
     #[command(flatten)]
-    pub rules: RuleArgs,
+    rules: RuleArgs,
 
     /// The lowest severity that gives exit code 1 [default: warning]
     #[arg(long, value_name = "SEVERITY", help_heading = "Failing")]
-    pub fail_on: Option<FailOn>,
-    /// Skipped input, or finding no object at all, gives exit code 2
+    fail_on: Option<FailOn>,
+    /// Input that was skipped, or finding no object at all, does not give exit code 2
     #[arg(long, help_heading = "Failing")]
-    pub strict: bool,
+    allow_skipped: bool,
+    /// All skipped input gives exit code 2, allowed or not
+    #[arg(long, help_heading = "Failing")]
+    strict: bool,
     /// Leave out the findings that this file knows
     #[arg(long, value_name = "FILE", help_heading = "Failing")]
-    pub baseline: Option<PathBuf>,
+    baseline: Option<PathBuf>,
     /// Record the findings in this file; its entries for other files and rules stay
     #[arg(long, value_name = "FILE", help_heading = "Failing")]
-    pub write_baseline: Option<PathBuf>,
+    write_baseline: Option<PathBuf>,
     /// Do not use the config's baseline
     #[arg(long, help_heading = "Failing")]
-    pub no_baseline: bool,
+    no_baseline: bool,
 
     /// The format on stdout
     #[arg(short, long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     pub output: Format,
     /// Also write that format to a file; repeatable
-    #[arg(long, value_name = "FORMAT=FILE", help_heading = "Output")]
-    pub report: Vec<ReportFile>,
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = report_file, help_heading = "Output")]
+    report: Vec<ReportFile>,
     /// Draw every finding in full
     #[arg(long, help_heading = "Output")]
-    pub all: bool,
+    all: bool,
 
     #[command(flatten)]
-    pub connection: Connection,
+    connection: Connection,
 }
 
-#[derive(Clone, Debug)]
-pub struct ReportFile {
-    pub format: Format,
-    pub path: PathBuf,
-}
-
-impl std::str::FromStr for ReportFile {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_once('=').filter(|(_, path)| !matches!(*path, "" | "-"));
-        let (format, path) =
-            parts.ok_or("expected FORMAT=FILE, as in sarif=pitfalls.sarif; for stdout use -o")?;
-        let format = Format::from_str(format, false).map_err(|_| {
-            let known = Format::value_variants().iter().filter_map(Format::to_possible_value);
-            let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
-            format!("the formats are {}", known.join(", "))
-        })?;
-        Ok(Self { format, path: path.into() })
-    }
+fn report_file(text: &str) -> Result<ReportFile, String> {
+    let parts = text.split_once('=').filter(|(_, path)| !matches!(*path, "" | "-"));
+    let (format, path) =
+        parts.ok_or("expected FORMAT=FILE, as in sarif=pitfalls.sarif; for stdout use -o")?;
+    let format = Format::from_str(format, false).map_err(|_| {
+        let known = Format::value_variants().iter().filter_map(Format::to_possible_value);
+        let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
+        format!("the formats are {}", known.join(", "))
+    })?;
+    Ok(ReportFile { format, path: path.into() })
 }
 
 impl ScanArgs {
-    pub fn paths(&self) -> Vec<String> {
-        self.paths.iter().chain(&self.filename).cloned().collect()
-    }
-
-    pub fn reads_files(&self) -> bool {
-        !self.paths.is_empty() || !self.filename.is_empty() || !self.kustomize.is_empty()
-    }
-
-    pub fn file_options(&self, configured: files::Options) -> files::Options {
-        files::Options {
-            kustomizations: self.kustomize.clone(),
-            values: self.values.clone(),
-            sets: self.set.clone(),
-            render: !self.no_render,
-            discovered: self.discovered,
-            ..configured
-        }
-    }
-
-    pub fn check(&self) -> Result<(), String> {
-        let has_paths = !self.paths().is_empty();
+    pub fn request(&self, working_folder: WorkingFolder) -> Result<Request, String> {
+        let files = self.files(working_folder);
         let needs_path = [
-            ("--values", !self.values.is_empty() && !has_paths),
-            ("--set", !self.set.is_empty() && !has_paths),
-            ("--no-render", self.no_render && !has_paths),
-            ("--discovered", self.discovered && !has_paths),
-            ("--live", self.live && !self.reads_files()),
+            ("--values", !files.values.is_empty()),
+            (files.sets.first().map_or("", |set| set.flag), !files.sets.is_empty()),
+            ("--no-render", self.no_render),
+            ("--discovered", self.discovered),
+            ("--live", self.live && files.is_empty()),
         ];
-        if let Some((flag, _)) = needs_path.iter().find(|(_, lacks_one)| *lacks_one) {
+        if let Some((flag, _)) = needs_path.iter().find(|(_, is_given)| *is_given && files.paths.is_empty()) {
             return Err(format!("{flag} needs a PATH to apply to, as in `kubectl pitfalls scan . {flag}`"));
         }
-        self.check_report_files()
+        if !files.is_empty() {
+            self.connection.check_for_files(self.live)?;
+        }
+        Ok(Request {
+            cluster: (self.live || files.is_empty()).then(|| self.connection.request()),
+            files,
+            rules: self.rules.request(),
+            settings: self.facts.settings(),
+            baseline: match (&self.baseline, &self.write_baseline) {
+                (Some(path), _) => BaselineChoice::Read(path.clone()),
+                (_, Some(path)) => BaselineChoice::Write(path.clone()),
+                _ if self.no_baseline => BaselineChoice::None,
+                _ => BaselineChoice::Configured,
+            },
+            fail_on: self.fail_on,
+            strict: self.strict,
+            allow_skipped: self.allow_skipped,
+            report_files: self.report.clone(),
+            unfold: self.all || !self.rules.rule.is_empty(),
+        })
     }
 
-    fn check_report_files(&self) -> Result<(), String> {
-        if self.report.is_empty() {
-            return Ok(());
+    fn files(&self, working_folder: WorkingFolder) -> files::Request {
+        let sets = [("--set-json", &self.set_json), ("--set", &self.set), ("--set-string", &self.set_string)];
+        let sets = sets.into_iter().flat_map(|(flag, arguments)| {
+            arguments.iter().map(move |argument| HelmSet { flag, argument: argument.clone() })
+        });
+        files::Request {
+            working_folder,
+            paths: [&self.paths[..], &self.filename].concat(),
+            kustomizations: self.kustomize.clone(),
+            stdin_name: self.stdin_name.clone(),
+            namespace: self.connection.namespace.clone(),
+            values: self.values.clone(),
+            sets: sets.collect(),
+            render: !self.no_render,
+            discovered: self.discovered,
         }
-        let named = self.paths().into_iter().map(PathBuf::from);
-        let others = self.values.iter().chain(&self.baseline).chain(&self.write_baseline).cloned();
-        let mut taken: Vec<_> = named.chain(others).map(|path| paths::resolve(&path)).collect();
-        for ReportFile { path, .. } in &self.report {
-            let resolved = paths::resolve(path);
-            if taken.contains(&resolved) {
-                return Err(format!(
-                    "--report would overwrite {}, which this scan also uses",
-                    path.display()
-                ));
-            }
-            taken.push(resolved);
-        }
-        Ok(())
     }
 }

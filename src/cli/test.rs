@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Error, Outcome, Output};
+use super::{Error, Output};
+use crate::disk::WorkingFolder;
 use crate::gate::{Config, Gate, Selection};
 use crate::model::{Version, WorkloadKinds};
+use crate::pipeline::{self, Verdict};
 use crate::report::plain;
 use crate::rule::{Example, Expectation, Rule, RuleSet};
 use crate::scan::{Finding, Report, Settings};
@@ -21,7 +23,7 @@ pub struct TestArgs {
     folders: Vec<PathBuf>,
 }
 
-pub fn run(args: &TestArgs, output: Output) -> Result<Outcome, Error> {
+pub fn run(args: &TestArgs, _working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
     let rules = &RuleSet::load_thoroughly(&args.folders)?;
     let chosen: Vec<&Arc<Rule>> =
         rules.rules().iter().filter(|rule| rule.is_built_in == args.folders.is_empty()).collect();
@@ -39,7 +41,7 @@ pub fn run(args: &TestArgs, output: Output) -> Result<Outcome, Error> {
         let passed = chosen.len() - failed.len();
         writeln!(out, "Rules: {passed} passed, {} failed. Examples: {examples}.", failed.len())
     })?;
-    Ok(Outcome::of(!failed.is_empty(), false))
+    Ok(Verdict::of(!failed.is_empty(), false))
 }
 
 fn faults_of(rule: &Rule, all: &RuleSet) -> Vec<String> {
@@ -79,7 +81,7 @@ fn scan_example(rule: &Rule, all: &RuleSet, example: &Example) -> Result<Report,
     let input = files::read_text("example", example.to_manifest().into_bytes(), &WorkloadKinds::default());
     let selection = Selection { only: std::slice::from_ref(&rule.id), skipped: &[] };
     let gate = Gate::new(Config::default(), all.clone(), selection).map_err(|_| "the rule is not loaded")?;
-    Ok(gate.check(&input, &settings))
+    Ok(pipeline::check(&gate, &input, &settings))
 }
 
 fn differences(mut expected: Vec<Expectation>, report: &Report, manifest: &str) -> Vec<String> {

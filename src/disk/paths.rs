@@ -1,18 +1,34 @@
-//! One spelling for each path, whatever the working folder and however the user wrote it.
+//! Functions on paths. None reads the process's working folder.
 
 use std::path::{Component, Path, PathBuf};
 
-/// Absolute, with the links among its folders resolved. A linked file keeps its own name. It need not exist.
+/// An absolute path with the links among its folders resolved. A linked file keeps its own name. It need not exist.
 pub fn resolve(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if !path.is_dir() => resolve(folder).join(name),
-        _ => path.canonicalize().unwrap_or(path),
+        _ => path.canonicalize().unwrap_or_else(|_| tidy(path, |_| false)),
     }
 }
 
-pub fn working_folder() -> PathBuf {
-    resolve(Path::new("."))
+/// Drops `./`, and shortens `a/../b` to `b` unless `a` is a link.
+pub(super) fn tidy(path: &Path, is_link: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() && !is_link(&tidy) => drop(tidy.pop()),
+            part => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+/// With `/` on every platform, and `.` for the empty path.
+pub fn with_slashes(path: &Path) -> String {
+    match path.to_string_lossy() {
+        text if text.is_empty() => ".".to_owned(),
+        text => text.replace(std::path::MAIN_SEPARATOR, "/"),
+    }
 }
 
 /// The way from `base` to `path`, with `/`; empty if they are the same. Both must be resolved.
@@ -28,11 +44,6 @@ pub fn repository_root(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// A resolved path as a user in the working folder would write it.
-pub fn for_display(path: &Path) -> PathBuf {
-    Some(relative(path, &working_folder())).filter(|way| !way.is_empty()).unwrap_or(".".into()).into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -42,7 +53,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         std::fs::create_dir_all(root.path().join("a/b")).unwrap();
         let base = resolve(root.path());
-        for spelling in ["a/gone/x.yaml", "./a//gone/x.yaml", "a/b/../gone/x.yaml"] {
+        for spelling in ["a/gone/x.yaml", "./a//gone/x.yaml", "a/b/../gone/x.yaml", "a/c/../gone/x.yaml"] {
             assert_eq!(relative(&resolve(&root.path().join(spelling)), &base), "a/gone/x.yaml");
         }
         assert_eq!(relative(&base.join("c"), &base.join("a/b")), "../../c");

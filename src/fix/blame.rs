@@ -13,7 +13,7 @@ use crate::model::{Object, Source};
 pub enum Subject {
     /// By address, as it was before the pass.
     Object(usize),
-    File(String),
+    File(crate::disk::InputPath),
     Unit(Arc<PathBuf>),
     Everything,
 }
@@ -24,7 +24,7 @@ impl Subject {
     }
 
     pub fn around(source: &Source) -> [Self; 2] {
-        [Self::File(source.name.clone()), Self::Unit(source.unit.clone())]
+        [Self::File(source.path.clone()), Self::Unit(source.unit.clone())]
     }
 }
 

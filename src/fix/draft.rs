@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::edit::Splice;
 use super::secrecy::secret_ranges;
+use crate::disk::InputPath;
 use crate::document::{Encoding, Text};
 use crate::model::{Input, Object, Origin, Source};
 
@@ -15,7 +16,7 @@ pub(super) const CHANGED_MEANWHILE: &str = "the file changed while it was being 
 #[derive(Clone, Debug)]
 pub struct Draft {
     /// As the user gave it.
-    pub name: String,
+    pub name: InputPath,
     /// With symbolic links resolved.
     pub path: PathBuf,
     pub(super) before: Arc<Content>,
@@ -34,7 +35,9 @@ pub(super) struct Content {
 impl Draft {
     /// The bytes are read again, because a decoded text does not always give them back.
     pub(super) fn open(source: &Source, reread: impl Fn(Vec<u8>) -> Input) -> io::Result<Self> {
-        let Origin::File(path) = &source.origin else { return Err(io::Error::other("this is no file")) };
+        let (Origin::File, Some(path)) = (&source.origin, source.path.absolute()) else {
+            return Err(io::Error::other("this is no file"));
+        };
         let path = path.canonicalize()?;
         if !path.is_file() {
             return Err(io::Error::other("this is no regular file"));
@@ -44,7 +47,7 @@ impl Draft {
         if source.text.as_ref().is_none_or(|text| text.content != content.text.content) {
             return Err(io::Error::other(CHANGED_MEANWHILE));
         }
-        Ok(Self { name: source.name.clone(), path, before: content.clone(), after: content })
+        Ok(Self { name: source.path.clone(), path, before: content.clone(), after: content })
     }
 
     pub fn is_changed(&self) -> bool {

@@ -28,12 +28,12 @@ pub type Origins<'a> = FxHashMap<*const Object, &'a Arc<Object>>;
 
 /// A new finding that is let through because it has an edit of its own: its file, object and rule.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Debt(String, String, String);
+pub struct Debt(crate::disk::InputPath, String, String);
 
 impl Debt {
     pub fn of(finding: &Finding) -> Option<Self> {
         let object = finding.object().filter(|_| finding.severity >= Severity::Warning)?;
-        Some(Self(object.source.name.clone(), object.to_string(), finding.rule.id.clone()))
+        Some(Self(object.source.path.clone(), object.to_string(), finding.rule.id.clone()))
     }
 }
 
@@ -81,7 +81,7 @@ fn grouped<'a>(findings: &'a [Finding], origins: &Origins<'_>) -> FxHashMap<Harm
 fn identity(finding: &Finding, origins: &Origins<'_>) -> HarmId {
     let subject = match &finding.site {
         // A remark on the text between objects only borrows the nearest one.
-        Some(site) if site.node.is_none() => Subject::File(site.source.name.clone()),
+        Some(site) if site.node.is_none() => Subject::File(site.source.path.clone()),
         site => site.as_ref().and_then(|site| object_at(site, origins)).unwrap_or(Subject::Everything),
     };
     (subject, finding.rule.id.clone())

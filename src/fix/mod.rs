@@ -9,7 +9,6 @@ mod draft;
 mod edit;
 mod guard;
 mod obstacle;
-mod outcome;
 mod passes;
 mod patch;
 mod secrecy;
@@ -19,7 +18,6 @@ mod write;
 
 pub use draft::Draft;
 pub use obstacle::count;
-pub use outcome::{Entry, Plan};
-pub use passes::{Scanner, plan};
+pub use passes::{Plan, Scanner, plan};
 pub use patch::{patch, patch_folder};
 pub use write::write;

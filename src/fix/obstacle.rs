@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edit::{self, Effect};
+use crate::disk::InputPath;
 use crate::document::{Flags, Node};
 use crate::model::{Object, Origin};
 use crate::scan::{Action, Edit, Fix, Report};
@@ -13,7 +14,7 @@ const SHARED: &str = "the place is shared through an alias or a merge, so the ed
 /// Why the edit cannot be made, as far as its own place tells.
 fn obstacle(edit: &Edit) -> Option<&'static str> {
     match edit.site.source.origin {
-        Origin::File(_) => {}
+        Origin::File => {}
         Origin::Stream => return Some("a stream cannot be edited"),
         Origin::Rendered(_) => return Some("the object is rendered: change its template or its values"),
         Origin::Cluster => return Some("the object is in a cluster: change the manifest that it came from"),
@@ -79,7 +80,7 @@ fn has_exception(node: Node<'_>) -> bool {
 /// The obstacles that the rest of a report adds to those of a place.
 pub(super) struct Obstacles<'a> {
     /// Files of which a part could not be read.
-    unread: FxHashSet<&'a str>,
+    unread: FxHashSet<&'a InputPath>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -90,7 +91,7 @@ impl<'a> Obstacles<'a> {
     pub fn to(&self, edit: &Edit) -> Option<&'static str> {
         let source = &edit.site.source;
         obstacle(edit).or_else(|| {
-            let is_template = self.unread.contains(source.name.as_str())
+            let is_template = self.unread.contains(&source.path)
                 && source
                     .text
                     .as_ref()

@@ -10,14 +10,21 @@ use super::batch::{self, Candidate};
 use super::guard::Debt;
 use super::obstacle::Obstacles;
 use super::trial::{self, Drafts, Stage, Step};
-use super::{Draft, Entry, Plan, blame, edit};
-use crate::model::{Input, Problem, Source};
-use crate::scan::{Action, Edit, Finding, Fix, Report};
+use super::{Draft, blame, edit};
+use crate::disk::InputPath;
+use crate::model::{Input, Problem, ProblemReason, Source};
+use crate::scan::{Action, Edit, EditRecord, Finding, Fix, FixReport, Report};
 
 const MAX_PASSES: usize = 100;
 /// Two edits of one place may be right, as when a second rule lowers what the first has set.
 const MAX_REPEATS: usize = 2;
 const NEVER_SETTLES: &str = "the finding stays or comes back after the edit";
+
+pub struct Plan {
+    /// The files that change.
+    pub files: Vec<Draft>,
+    pub report: FixReport,
+}
 
 /// How the input is read and judged.
 pub trait Scanner: Sync {
@@ -60,8 +67,8 @@ struct Run {
     takes_risks: bool,
     drafts: Drafts,
     /// Files that could not be opened, with the error.
-    unopened: FxHashMap<String, String>,
-    made: Vec<Entry>,
+    unopened: FxHashMap<InputPath, String>,
+    made: Vec<EditRecord>,
     repeats: FxHashMap<String, usize>,
     /// Findings that their edit does not mend for good.
     restless: FxHashSet<String>,
@@ -80,7 +87,7 @@ impl Run {
         let stage = self.stage.clone();
         let mut candidates = self.candidates(&stage.verdict.report);
         self.open_files(&candidates, scanner);
-        candidates.retain(|candidate| self.drafts.contains_key(&candidate.source().name));
+        candidates.retain(|candidate| self.drafts.contains_key(&candidate.source().path));
         if candidates.is_empty() {
             return self.reconsider();
         }
@@ -157,7 +164,7 @@ impl Run {
 
     fn open_files(&mut self, candidates: &[Candidate<'_>], scanner: &impl Scanner) {
         let mut sources: FxHashMap<_, _> =
-            candidates.iter().map(|edit| (&edit.source().name, edit.source())).collect();
+            candidates.iter().map(|edit| (&edit.source().path, edit.source())).collect();
         sources.retain(|name, _| !self.drafts.contains_key(*name) && !self.unopened.contains_key(*name));
         let opened: Vec<_> = sources
             .into_par_iter()
@@ -172,7 +179,7 @@ impl Run {
     }
 
     fn record(&mut self, Candidate { finding, edit, .. }: &Candidate<'_>) {
-        self.made.push(Entry::new(finding, Some(edit), edit.risk.as_deref()));
+        self.made.push(EditRecord::new(finding, Some(edit), edit.risk.as_deref()));
         // Removals end by themselves, and hand their place in a list on to the next item.
         if !matches!(edit.action, Action::Remove) {
             *self.repeats.entry(finding.fingerprint.clone()).or_default() += 1;
@@ -192,49 +199,54 @@ impl Run {
     fn finish(self, has_settled: bool) -> Plan {
         let report = &self.stage.verdict.report;
         let obstacles = Obstacles::of(report);
-        let mut plan = Plan {
+        let mut plan = FixReport {
             findings_left: report.findings.len(),
             objects: report.summary.objects,
             problems: report.problems.clone(),
             skipped: report.skipped.clone(),
-            ..Plan::default()
+            ..FixReport::default()
         };
         for finding in &report.findings {
             match &finding.fix {
-                Some(Fix::Refused(reason)) => plan.refused.push(Entry::new(finding, None, Some(reason))),
+                Some(Fix::Refused(reason)) => plan.refused.push(EditRecord::new(finding, None, Some(reason))),
                 Some(Fix::Edit(edit)) if self.wants(edit) => {
                     let reason = obstacles
                         .to(edit)
                         .or_else(|| edit::change(edit).err())
                         .or_else(|| self.setback(finding));
-                    plan.refused.extend(reason.map(|reason| Entry::new(finding, Some(edit), Some(reason))));
+                    plan.refused
+                        .extend(reason.map(|reason| EditRecord::new(finding, Some(edit), Some(reason))));
                 }
                 Some(Fix::Edit(edit)) if obstacles.to(edit).is_none() => {
-                    plan.risky.push(Entry::new(finding, Some(edit), edit.risk.as_deref()));
+                    plan.risky.push(EditRecord::new(finding, Some(edit), edit.risk.as_deref()));
                 }
                 _ => {}
             }
         }
         let mut unopened: Vec<_> = self.unopened.into_iter().collect();
         unopened.sort();
-        plan.problems.extend(
-            unopened.into_iter().map(|(file, error)| Problem::in_file(file, format!("not fixed: {error}"))),
-        );
+        plan.problems.extend(unopened.into_iter().map(|(file, error)| {
+            Problem::in_file(ProblemReason::NotWritten, &file, format!("not fixed: {error}"))
+        }));
         if !has_settled {
             let message = format!("edits were still left after {MAX_PASSES} passes");
-            plan.problems.push(Problem { message, location: None });
+            plan.problems.push(Problem::new(ProblemReason::NotWritten, message));
         }
         // A file that was read under two names has two drafts.
         let mut paths = FxHashSet::default();
-        plan.files = self
+        let files: Vec<_> = self
             .drafts
             .into_values()
             .filter(|draft| draft.is_changed() && paths.insert(draft.path.clone()))
             .collect();
-        let names: FxHashSet<_> = plan.files.iter().map(|draft| &draft.name).collect();
-        plan.made = self.made.into_iter().filter(|entry| names.contains(&entry.file)).collect();
+        let names: FxHashSet<_> = files.iter().map(|draft| &draft.name).collect();
+        plan.made = self
+            .made
+            .into_iter()
+            .filter(|entry| entry.file.as_ref().is_some_and(|file| names.contains(file)))
+            .collect();
         plan.made.sort_by(|a, b| a.file.cmp(&b.file));
-        plan
+        Plan { files, report: plan }
     }
 }
 

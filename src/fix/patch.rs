@@ -13,13 +13,14 @@ const CONTEXT: usize = 3;
 
 /// The folder in which to run `git apply`: the working folder if it holds all the files.
 /// Otherwise the nearest that holds them and the paths that were `named`.
-pub fn patch_folder(files: &[Draft], named: &[String]) -> PathBuf {
-    let here = paths::working_folder();
-    let Some(outside) = files.iter().find(|file| !file.path.starts_with(&here)) else { return here };
-    let named = named.iter().filter_map(|path| Path::new(path).canonicalize().ok());
+pub fn patch_folder(files: &[Draft], here: &Path, named: &[PathBuf]) -> PathBuf {
+    let Some(outside) = files.iter().find(|file| !file.path.starts_with(here)) else {
+        return here.to_owned();
+    };
+    let named = named.iter().filter_map(|path| here.join(path).canonicalize().ok());
     let all: Vec<_> = files.iter().map(|file| file.path.clone()).chain(named).collect();
     let holds_all = |folder: &&Path| all.iter().all(|path| path.starts_with(folder));
-    outside.path.ancestors().skip(1).find(holds_all).unwrap_or(&here).to_owned()
+    outside.path.ancestors().skip(1).find(holds_all).unwrap_or(here).to_owned()
 }
 
 /// None if the patch would have to show a value of a Secret.

@@ -12,6 +12,7 @@ use super::blame::{Harm, Subject};
 use super::draft::{Content, Draft};
 use super::guard::{self, Debt, Origins, Verdict};
 use super::verify;
+use crate::disk::InputPath;
 use crate::model::{Input, Object, Source};
 use crate::scan::Finding;
 
@@ -32,7 +33,7 @@ impl Stage {
 }
 
 /// By the name of their source.
-pub type Drafts = BTreeMap<String, Draft>;
+pub type Drafts = BTreeMap<InputPath, Draft>;
 
 /// A file with its edits made.
 struct Edited<'a> {
@@ -46,7 +47,7 @@ struct Edited<'a> {
 pub struct Step {
     pub stage: Stage,
     /// The new content of each edited file.
-    pub files: Vec<(String, Content)>,
+    pub files: Vec<(InputPath, Content)>,
     pub debts: Vec<Debt>,
 }
 
@@ -57,12 +58,12 @@ pub fn attempt(
     scanner: &impl Scanner,
     can_wait: impl Fn(&Finding) -> bool,
 ) -> Result<Step, Vec<Harm>> {
-    let mut files = BTreeMap::<&str, (Vec<_>, Vec<_>)>::new();
+    let mut files = BTreeMap::<&InputPath, (Vec<_>, Vec<_>)>::new();
     for candidate in batch {
-        files.entry(&candidate.source().name).or_default().0.push(candidate);
+        files.entry(&candidate.source().path).or_default().0.push(candidate);
     }
     for object in &stage.input.objects {
-        files.get_mut(object.source.name.as_str()).into_iter().for_each(|(_, objects)| objects.push(object));
+        files.get_mut(&object.source.path).into_iter().for_each(|(_, objects)| objects.push(object));
     }
     let results: Vec<_> = files
         .par_iter()
@@ -84,7 +85,7 @@ pub fn attempt(
     let pairs = edited.iter().flat_map(|file| file.read.objects.iter().zip(&file.origins));
     let origins: Origins<'_> = pairs.filter_map(|(new, old)| Some((Arc::as_ptr(new), (*old)?))).collect();
     let debts = guard::judge(&stage.verdict, &next.verdict, &origins, can_wait)?;
-    let files = edited.into_iter().map(|file| (file.source.name.clone(), file.content)).collect();
+    let files = edited.into_iter().map(|file| (file.source.path.clone(), file.content)).collect();
     Ok(Step { stage: next, files, debts })
 }
 
@@ -100,7 +101,7 @@ fn edit_file<'a>(
     let bytes = before.spliced(&splices);
     let read = scanner.reread(source, bytes.clone());
     let content = Content::new(bytes, &read);
-    let file = Subject::File(source.name.clone());
+    let file = Subject::File(source.path.clone());
     let harm = |subject: Subject, reason: &str| Harm {
         id: (subject.clone(), String::new()),
         reason: reason.to_owned(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use crate::disk::paths;
+use crate::disk::{InputPath, paths};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -50,6 +50,12 @@ impl Patterns {
 
     pub fn is_empty(&self) -> bool {
         self.set.is_empty()
+    }
+
+    /// A stream with no name counts as a file in the config's folder.
+    pub fn matching_input(&self, path: &InputPath) -> Vec<usize> {
+        path.absolute()
+            .map_or_else(|| self.matching(&self.base.join(path.to_string())), |it| self.matching(it))
     }
 
     /// The positions of the patterns that match a resolved path, in order.

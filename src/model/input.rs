@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Coverage, Location, Object, Site, Source};
+use super::{Coverage, Object, Problem, Site, SkipReason, Skipped, Source};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Input {
     /// In a fixed order, which the findings follow.
     pub objects: Vec<Arc<Object>>,
@@ -18,25 +18,44 @@ pub struct Input {
     pub coverage: Coverage,
 }
 
-/// Input that should have been checked and could not be.
-#[derive(Clone, Debug)]
-pub struct Problem {
-    pub message: String,
-    pub location: Option<Location>,
-}
+impl Input {
+    /// Input that should have been checked and could not be.
+    pub fn add_problem(&mut self, problem: Problem) {
+        self.coverage.has_gaps = true;
+        self.problems.push(problem);
+    }
 
-impl Problem {
-    /// About a file as a whole.
-    pub fn in_file(file: String, message: String) -> Self {
-        Self { message, location: Some(Location { file, place: None }) }
+    pub fn add_skipped(&mut self, skipped: Skipped) {
+        self.coverage.has_gaps |= skipped.reason != SkipReason::UnknownKind;
+        self.skipped.push(skipped);
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.objects.append(&mut other.objects);
+        self.remarks.append(&mut other.remarks);
+        self.problems.append(&mut other.problems);
+        self.skipped.append(&mut other.skipped);
+        self.sources.append(&mut other.sources);
+        self.other_documents += other.other_documents;
+        self.coverage.has_gaps |= other.coverage.has_gaps;
+        self.coverage.listings.append(&mut other.coverage.listings);
     }
 }
 
-/// Input that was left out for a reason.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Skipped {
-    pub source: String,
-    pub reason: String,
+impl From<Problem> for Input {
+    fn from(problem: Problem) -> Self {
+        let mut input = Self::default();
+        input.add_problem(problem);
+        input
+    }
+}
+
+impl From<Skipped> for Input {
+    fn from(skipped: Skipped) -> Self {
+        let mut input = Self::default();
+        input.add_skipped(skipped);
+        input
+    }
 }
 
 /// Something about the source text that kubectl passes over in silence; see docs/expressions.md.

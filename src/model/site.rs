@@ -1,68 +1,9 @@
-//! Where objects and their fields are.
+//! A field of an object, or a place in a text, that a finding points at.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Object;
-use crate::document::{Node, NodeId, Position, Span, Text};
-
-/// Where a group of objects came from.
-#[derive(Debug)]
-pub struct Source {
-    /// The path as the user gave it, `<stdin>`, or for rendered input the chart or kustomization.
-    pub name: String,
-    /// Objects of one unit belong together. A path, so that the nearest variant of an object can be told.
-    pub unit: Arc<PathBuf>,
-    /// What the spans of its objects refer to.
-    pub text: Option<Arc<Text>>,
-    pub origin: Origin,
-    pub standing: Standing,
-}
-
-/// What a file's surroundings say of it. The default is a manifest that was asked for by name.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Standing {
-    /// Met in a walk, so it need not be a manifest at all.
-    pub is_discovered: bool,
-    /// In a chart's folder but none of its templates, though the chart may use it as one.
-    pub is_beside_chart: bool,
-    /// A kustomization names it as a patch.
-    pub is_patch: bool,
-}
-
-#[derive(Debug)]
-pub enum Origin {
-    /// A file as it lies, with its absolute path.
-    File(PathBuf),
-    Stream,
-    /// The output of Helm or Kustomize, whose lines are not the user's.
-    Rendered(Box<dyn SourceMap>),
-    Cluster,
-}
-
-/// Finds a rendered field in the file that it came from.
-pub trait SourceMap: std::fmt::Debug + Send + Sync {
-    fn locate(&self, site: &Site) -> Location;
-
-    /// How many characters at the end of the object's name differ from one rendering to the next.
-    fn random_suffix(&self, _object: &Object) -> usize {
-        0
-    }
-}
-
-/// A file and, where it is known for certain, the place in it.
-#[derive(Clone, Debug)]
-pub struct Location {
-    pub file: String,
-    pub place: Option<(Arc<Text>, Span)>,
-}
-
-impl Location {
-    /// The start, and the position just past the end.
-    pub fn region(&self) -> Option<(Position, Position)> {
-        self.place.as_ref().map(|(text, span)| (text.position(span.start), text.position(span.end)))
-    }
-}
+use super::{Location, Object, Origin, Source};
+use crate::document::{Node, NodeId, Span};
 
 /// What a finding or one of its labels points at.
 #[derive(Clone, Debug)]
@@ -117,14 +58,17 @@ impl Site {
     pub fn location(&self) -> Option<Location> {
         match &self.source.origin {
             Origin::Cluster => None,
-            Origin::Rendered(map) => Some(map.locate(self)),
-            Origin::File(_) | Origin::Stream => Some(self.location_as_read()),
+            Origin::Rendered(map) => {
+                let found = map.locate(self.span(), self.object.as_deref().map(Object::node), self.node());
+                Some(found.unwrap_or_else(|| self.location_as_read()))
+            }
+            Origin::File | Origin::Stream => Some(self.location_as_read()),
         }
     }
 
     /// The place in the very text that was parsed.
-    pub fn location_as_read(&self) -> Location {
-        Location { file: self.source.name.clone(), place: self.source.text.clone().zip(self.span()) }
+    fn location_as_read(&self) -> Location {
+        Location { file: self.source.path.clone(), place: self.source.text.clone().zip(self.span()) }
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::Options;
 use super::style::{Ink, Style};
 use super::wording::{FEW, count, no_objects};
-use crate::fix::{Entry, Plan};
 use crate::rule::Severity;
+use crate::scan::{EditRecord, FixReport};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FixMode {
@@ -14,10 +14,9 @@ pub enum FixMode {
     Diff,
 }
 
-/// The edits that were made, refused and held back, then a summary and the `notes`.
-pub fn edits(plan: &Plan, mode: FixMode, notes: &[String], options: &Options) -> String {
-    Account { style: Style::new(options), unfold: options.unfold, text: String::new() }
-        .tell(plan, mode, notes)
+/// The edits that were made, refused and held back, then a summary and the notices.
+pub fn edits(plan: &FixReport, mode: FixMode, options: &Options) -> String {
+    Account { style: Style::new(options), unfold: options.unfold, text: String::new() }.tell(plan, mode)
 }
 
 struct Account {
@@ -27,27 +26,27 @@ struct Account {
 }
 
 impl Account {
-    fn tell(mut self, plan: &Plan, mode: FixMode, notes: &[String]) -> String {
+    fn tell(mut self, plan: &FixReport, mode: FixMode) -> String {
         let verb = if mode == FixMode::Diff { "would fix" } else { "fixed" };
         self.section((Ink::Good, verb), "risk:", &plan.made, mode == FixMode::Write || self.unfold);
         self.section((Ink::Of(Severity::Warning), "not fixed"), "why:", &plan.refused, true);
         self.section((Ink::Of(Severity::Info), "needs --unsafe"), "risk:", &plan.risky, self.unfold);
-        let skipped = plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.source, skipped.reason));
+        let skipped = plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.input, skipped.message));
         for line in self.folded(skipped.collect()) {
             self.style.tagged(&mut self.text, (Ink::Faint, "skipped"), Ink::Plain, &line);
         }
         if !plan.skipped.is_empty() {
             self.text.push('\n');
         }
-        for line in [summary(plan, mode)].iter().chain(notes) {
+        for line in [summary(plan, mode)].iter().chain(&plan.notices) {
             self.style.paragraph(&mut self.text, ("", 0), Ink::Plain, line);
         }
         self.text
     }
 
     /// For each rule its risks or reasons, each with the edits that it holds for.
-    fn section(&mut self, (ink, verb): (Ink, &str), tag: &str, entries: &[Entry], has_places: bool) {
-        let mut rules = BTreeMap::<&str, BTreeMap<Option<&str>, Vec<&Entry>>>::new();
+    fn section(&mut self, (ink, verb): (Ink, &str), tag: &str, entries: &[EditRecord], has_places: bool) {
+        let mut rules = BTreeMap::<&str, BTreeMap<Option<&str>, Vec<&EditRecord>>>::new();
         for entry in entries {
             rules.entry(&entry.rule).or_default().entry(entry.remark.as_deref()).or_default().push(entry);
         }
@@ -78,13 +77,14 @@ impl Account {
 }
 
 /// `k8s/shop.yaml: Deployment demo/shop: remove spec.replicas`
-fn place(entry: &Entry) -> String {
-    let parts = [entry.file.as_str(), entry.object.as_deref().unwrap_or_default(), &entry.what];
+fn place(entry: &EditRecord) -> String {
+    let file = entry.file.as_ref().map(ToString::to_string).unwrap_or_default();
+    let parts = [file.as_str(), entry.object.as_deref().unwrap_or_default(), &entry.what];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
-fn summary(plan: &Plan, mode: FixMode) -> String {
-    let edits = format!("{} in {}", count(plan.made.len(), "edit"), count(plan.files.len(), "file"));
+fn summary(plan: &FixReport, mode: FixMode) -> String {
+    let edits = format!("{} in {}", count(plan.made.len(), "edit"), count(plan.files, "file"));
     let done = match mode {
         _ if plan.objects == 0 && plan.made.is_empty() => {
             no_objects(&plan.problems, &plan.skipped).replacen("no", "No", 1)

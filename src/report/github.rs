@@ -3,7 +3,6 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::repository::Repository;
 use super::{escape, grouping, stream, wording};
 use crate::model::Location;
 use crate::rule::Severity;
@@ -14,19 +13,18 @@ const LINE_LIMIT: usize = 1000;
 
 /// A step shows only its first ten annotations of each level, so what was not checked leads, then the worst.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let annotator = Annotator(Repository::around_working_folder());
     stream::each(out, &report.problems, |text, problem| {
-        annotator.add(text, ("error", "Not checked"), problem.location.as_ref(), [wording::problem(problem)]);
+        annotate(text, ("error", "Not checked"), problem.location.as_ref(), [wording::problem(problem)]);
     })?;
     stream::each(
         out,
         &grouping::by_reason(&report.skipped).collect::<Vec<_>>(),
         |text, (reason, sources)| {
-            annotator.add(text, ("notice", "Skipped"), None, [(*reason).to_owned(), sources.join(", ")]);
+            annotate(text, ("notice", "Skipped"), None, [(*reason).to_owned(), sources.join(", ")]);
         },
     )?;
     stream::each(out, &wording::notices(report), |text, &notice| {
-        annotator.add(text, ("notice", super::TOOL), None, [notice.to_owned()]);
+        annotate(text, ("notice", super::TOOL), None, [notice.to_owned()]);
     })?;
     stream::each(out, &grouping::worst_first(&report.findings), |text, finding| {
         let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };
@@ -35,38 +33,31 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let statement = format!("[{}] {}", finding.rule.id, wording::statement(finding));
         let lines =
             [wording::placed(location.as_ref(), &statement)].into_iter().chain(wording::advice(finding));
-        annotator.add(text, (level, &finding.rule.id), location.as_ref(), lines);
+        annotate(text, (level, &finding.rule.id), location.as_ref(), lines);
     })
 }
 
-struct Annotator(Repository);
-
-impl Annotator {
-    fn add(
-        &self,
-        text: &mut String,
-        (level, title): (&str, &str),
-        location: Option<&Location>,
-        lines: impl IntoIterator<Item = String>,
-    ) {
-        let _ = write!(text, "::{level} ");
-        if let Some((path, location)) = location.and_then(|at| Some((self.0.path(&at.file)?, at))) {
-            let _ = write!(text, "file={},", property(&path));
-            if let Some((start, end)) = location.region() {
-                let _ = write!(text, "line={},endLine={},", start.line, end.line);
-                if start.line == end.line {
-                    let _ = write!(text, "col={},endColumn={},", start.column, end.column);
-                }
+fn annotate(
+    text: &mut String,
+    (level, title): (&str, &str),
+    location: Option<&Location>,
+    lines: impl IntoIterator<Item = String>,
+) {
+    let _ = write!(text, "::{level} ");
+    if let Some((path, location)) = location.and_then(|at| Some((at.file.in_repository()?, at))) {
+        let _ = write!(text, "file={},", property(path));
+        if let Some((start, end)) = location.region() {
+            let _ = write!(text, "line={},endLine={},", start.line, end.line);
+            if start.line == end.line {
+                let _ = write!(text, "col={},endColumn={},", start.column, end.column);
             }
         }
-        let lines: Vec<String> = lines
-            .into_iter()
-            .map(|line| {
-                escape::clip(&escape::line_start(&escape::plain(&line)), LINE_LIMIT).replace('%', "%25")
-            })
-            .collect();
-        let _ = writeln!(text, "title={}::{}", property(title), lines.join("%0A"));
     }
+    let lines: Vec<String> = lines
+        .into_iter()
+        .map(|line| escape::clip(&escape::line_start(&escape::plain(&line)), LINE_LIMIT).replace('%', "%25"))
+        .collect();
+    let _ = writeln!(text, "title={}::{}", property(title), lines.join("%0A"));
 }
 
 fn property(value: &str) -> String {

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::repository::Repository;
 use super::{escape, stream, wording};
 use crate::model::Location;
 use crate::rule::Severity;
@@ -46,20 +45,19 @@ enum Entry<'a> {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let repository = Repository::around_working_folder();
-    let unchecked = unchecked(report, &repository);
+    let unchecked = unchecked(report);
     let entries: Vec<Entry<'_>> =
         unchecked.iter().map(Entry::Unchecked).chain(report.findings.iter().map(Entry::Finding)).collect();
     stream::json_array(out, &entries, |entry| match entry {
-        Entry::Finding(finding) => issue(finding, &repository),
+        Entry::Finding(finding) => issue(finding),
         Entry::Unchecked(issue) => (*issue).clone(),
     })?;
     writeln!(out)
 }
 
-fn issue<'a>(finding: &'a Finding, repository: &Repository) -> Issue<'a> {
+fn issue<'a>(finding: &'a Finding) -> Issue<'a> {
     let location = wording::location(finding);
-    let path = repository.path_or_stand_in(finding, location.as_ref().map(|location| location.file.as_str()));
+    let path = wording::path_for_code_host(finding, location.as_ref());
     let parts: Vec<String> =
         [wording::statement(finding)].into_iter().chain(wording::advice(finding)).collect();
     Issue {
@@ -76,21 +74,20 @@ fn issue<'a>(finding: &'a Finding, repository: &Repository) -> Issue<'a> {
 }
 
 /// The format has no other place for problems and skipped input.
-fn unchecked(report: &Report, repository: &Repository) -> Vec<Issue<'static>> {
+fn unchecked(report: &Report) -> Vec<Issue<'static>> {
     let place = |location: Option<&Location>| {
-        let path = location.and_then(|location| repository.path(&location.file));
-        Place::new(path.unwrap_or_else(|| ".".to_owned()), location)
+        let path = location.and_then(|location| location.file.in_repository());
+        Place::new(path.unwrap_or(".").to_owned(), location)
     };
     let problems = report.problems.iter().map(|problem| {
         ("problem", "blocker", format!("not checked: {}", problem.message), place(problem.location.as_ref()))
     });
     let skipped = report.skipped.iter().map(|skipped| {
-        let file = std::path::Path::new(&skipped.source).exists().then(|| skipped.source.clone());
-        let location = file.map(|file| Location { file, place: None });
+        let location = skipped.path().cloned().map(Location::from);
         (
             "skipped",
             "info",
-            format!("skipped {}: {}", skipped.source, skipped.reason),
+            format!("skipped {}: {}", skipped.input, skipped.message),
             place(location.as_ref()),
         )
     });

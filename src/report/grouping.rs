@@ -36,8 +36,11 @@ pub fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
 }
 
 /// Each reason, with the sources that were skipped for it.
-pub fn by_reason(skipped: &[Skipped]) -> impl Iterator<Item = (&str, Vec<&str>)> {
-    group_by(skipped, |&entry| entry.reason.as_str())
-        .into_iter()
-        .map(|(reason, entries)| (reason, entries.iter().map(|entry| entry.source.as_str()).collect()))
+pub fn by_reason(skipped: &[Skipped]) -> impl Iterator<Item = (&str, Vec<String>)> {
+    group_by(skipped, |&entry| entry.message.as_str()).into_iter().map(|(message, entries)| {
+        let mut inputs: Vec<_> = entries.iter().map(|entry| entry.input.to_string()).collect();
+        // Several objects of one file may be skipped.
+        inputs.dedup();
+        (message, inputs)
+    })
 }

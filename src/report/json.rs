@@ -14,17 +14,25 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"{\"version\": 1,\n\"findings\": ")?;
     stream::json_array(out, &report.findings, JsonFinding::new)?;
     out.write_all(b",\n\"problems\": ")?;
-    stream::json_array(
-        out,
-        &report.problems,
-        |problem| json!({"message": problem.message, "location": problem.location.clone().map(JsonLocation::new)}),
-    )?;
+    stream::json_array(out, &report.problems, |problem| {
+        json!({
+            "message": problem.message,
+            "location": problem.location.clone().map(JsonLocation::new),
+            "code": problem.reason,
+            "namespace": problem.namespace,
+        })
+    })?;
     out.write_all(b",\n\"skipped\": ")?;
-    stream::json_array(
-        out,
-        &report.skipped,
-        |skipped| json!({"source": skipped.source, "reason": skipped.reason}),
-    )?;
+    stream::json_array(out, &report.skipped, |skipped| {
+        json!({
+            "source": skipped.input.to_string(),
+            "reason": skipped.message,
+            "code": skipped.reason,
+            "object": skipped.object,
+            "namespace": skipped.namespace,
+            "allowed": skipped.is_allowed,
+        })
+    })?;
     out.write_all(b",\n\"notices\": ")?;
     stream::json_array(out, &wording::notices(report), |notice| notice)?;
     writeln!(out, ",\n\"summary\": {}}}", stream::to_json(&summary(report))?)
@@ -157,7 +165,7 @@ impl JsonLocation {
     fn new(location: Location) -> Self {
         let (start, end) = location.region().unzip();
         Self {
-            file: location.file,
+            file: location.file.to_string(),
             line: start.map(|start| start.line),
             column: start.map(|start| start.column),
             end_line: end.map(|end| end.line),

@@ -6,16 +6,14 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::repository::Repository;
 use super::{Options, TOOL, escape, grouping, summary, wording};
 use crate::model::Location;
 use crate::scan::{Finding, Report};
 
 pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let repository = Repository::around_working_folder();
-    let mut suites = vec![suite("input", input_cases(report, &repository))];
+    let mut suites = vec![suite("input", input_cases(report))];
     for (rule, findings) in grouping::group_by(&report.findings, |&finding| &finding.rule.id) {
-        let cases = findings.par_iter().with_min_len(256).map(|finding| case(finding, options, &repository));
+        let cases = findings.par_iter().with_min_len(256).map(|finding| case(finding, options));
         suites.push(suite(rule, cases.collect()));
     }
     let mut document = quick_junit::Report::new(TOOL);
@@ -41,9 +39,9 @@ fn suite(name: &str, cases: Vec<TestCase>) -> TestSuite {
 }
 
 /// The name holds no line number, so that a host knows the case again after an edit.
-fn case(finding: &Finding, options: &Options, repository: &Repository) -> TestCase {
+fn case(finding: &Finding, options: &Options) -> TestCase {
     let location = wording::location(finding);
-    let file = location.as_ref().map(|location| location.file.clone());
+    let file = location.as_ref().map(|location| location.file.to_string());
     let field = finding.site.as_ref().and_then(|site| site.field());
     let name: Vec<String> = [Some(finding.rule.id.clone()), file, wording::subject(finding), field]
         .into_iter()
@@ -61,11 +59,11 @@ fn case(finding: &Finding, options: &Options, repository: &Repository) -> TestCa
     } else {
         case.set_system_out(body);
     }
-    located(case, location.as_ref(), repository)
+    located(case, location.as_ref())
 }
 
 /// One case always passes, because hosts take a report with no cases for a broken one.
-fn input_cases(report: &Report, repository: &Repository) -> Vec<TestCase> {
+fn input_cases(report: &Report) -> Vec<TestCase> {
     let mut scan = TestCase::new("scan", TestCaseStatus::success());
     let notices = wording::notices(report).into_iter().map(str::to_owned);
     scan.set_system_out(lines(summary::scope(report).into_iter().chain(notices)));
@@ -74,21 +72,21 @@ fn input_cases(report: &Report, repository: &Repository) -> Vec<TestCase> {
         status
             .set_message(escape::plain(&problem.message))
             .set_description(lines([wording::problem(problem)]));
-        let source = problem.location.as_ref().map_or(&problem.message, |location| &location.file);
-        let case = TestCase::new(format!("problem: {}", escape::plain(source)), status);
-        located(case, problem.location.as_ref(), repository)
+        let source = problem.file().map_or_else(|| problem.message.clone(), ToString::to_string);
+        let case = TestCase::new(format!("problem: {}", escape::plain(&source)), status);
+        located(case, problem.location.as_ref())
     });
     let skipped = report.skipped.iter().map(|skipped| {
         let mut status = TestCaseStatus::skipped();
-        status.set_message(escape::plain(&skipped.reason));
-        TestCase::new(format!("skipped: {}", escape::plain(&skipped.source)), status)
+        status.set_message(escape::plain(&skipped.message));
+        TestCase::new(format!("skipped: {}", escape::plain(&skipped.input.to_string())), status)
     });
     [scan].into_iter().chain(problems).chain(skipped).collect()
 }
 
-fn located(mut case: TestCase, location: Option<&Location>, repository: &Repository) -> TestCase {
-    if let Some(path) = location.and_then(|location| repository.path(&location.file)) {
-        case.extra.insert("file".into(), escape::plain(&path).into());
+fn located(mut case: TestCase, location: Option<&Location>) -> TestCase {
+    if let Some(path) = location.and_then(|location| location.file.in_repository()) {
+        case.extra.insert("file".into(), escape::plain(path).into());
         if let Some((start, _)) = location.and_then(Location::region) {
             case.extra.insert("line".into(), start.line.to_string().into());
         }

@@ -9,7 +9,6 @@ mod json;
 mod junit;
 mod markdown;
 mod openreports;
-mod repository;
 mod rules;
 mod sarif;
 mod short;

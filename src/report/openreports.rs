@@ -37,7 +37,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
         .iter()
         .map(|problem| Entry::unchecked("error", "problem", &wording::problem(problem)));
     let skipped = report.skipped.iter().map(|skipped| {
-        Entry::unchecked("skip", "skipped", &format!("{}: {}", skipped.source, skipped.reason))
+        Entry::unchecked("skip", "skipped", &format!("{}: {}", skipped.input, skipped.message))
     });
     let notices =
         wording::notices(report).into_iter().map(|notice| Entry::unchecked("skip", "notice", notice));

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::repository::Repository;
 use super::{TOOL, escape, grouping, markdown, stream, wording};
 use crate::model::Location;
 use crate::rule::{Rule, Severity};
@@ -19,7 +18,6 @@ const DESCRIPTION_LIMIT: usize = 1024;
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let repository = Repository::around_working_folder();
     let mut findings: Vec<&Finding> = report.findings.iter().collect();
     if findings.len() > RESULT_LIMIT {
         findings = grouping::worst_first(&report.findings);
@@ -31,15 +29,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         "semanticVersion": env!("CARGO_PKG_VERSION"),
         "rules": rules.values().map(|findings| descriptor(&findings[0].rule)).collect::<Vec<_>>(),
     }});
-    let invocation = invocation(report, report.findings.len() - findings.len(), &repository);
+    let invocation = invocation(report, report.findings.len() - findings.len());
 
     writeln!(out, r#"{{"$schema": "{SCHEMA}", "version": "2.1.0", "runs": [{{"#)?;
     writeln!(out, r#""tool": {},"#, stream::to_json(&tool)?)?;
     writeln!(out, r#""invocations": [{}],"#, stream::to_json(&invocation)?)?;
     write!(out, r#""columnKind": "unicodeCodePoints", "results": "#)?;
-    stream::json_array(out, &findings, |finding| {
-        result(finding, rules.get_index_of(&finding.rule.id), &repository)
-    })?;
+    stream::json_array(out, &findings, |finding| result(finding, rules.get_index_of(&finding.rule.id)))?;
     writeln!(out, "}}]}}")
 }
 
@@ -85,9 +81,9 @@ fn descriptor(rule: &Rule) -> Value {
     descriptor
 }
 
-fn result(finding: &Finding, rule_index: Option<usize>, repository: &Repository) -> Value {
+fn result(finding: &Finding, rule_index: Option<usize>) -> Value {
     let location = wording::location(finding);
-    let path = repository.path_or_stand_in(finding, location.as_ref().map(|location| location.file.as_str()));
+    let path = wording::path_for_code_host(finding, location.as_ref());
     let mut primary = physical(&path, location.as_ref());
     if let Some(subject) = wording::subject(finding) {
         primary["logicalLocations"] = json!([{"fullyQualifiedName": subject, "kind": "resource"}]);
@@ -97,14 +93,14 @@ fn result(finding: &Finding, rule_index: Option<usize>, repository: &Repository)
     let mut related = Vec::new();
     for other in &finding.related {
         let Some(location) = other.site.location() else { continue };
-        let Some(path) = repository.path(&location.file) else { continue };
+        let Some(path) = location.file.in_repository() else { continue };
         let (id, text) = (related.len() + 1, literal(&other.message));
         // GitHub shows only the related places that the message links to.
         lines.push(format!(
             "see: [{}]({id})",
             text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
         ));
-        let mut place = physical(&path, Some(&location));
+        let mut place = physical(path, Some(&location));
         place["id"] = id.into();
         place["message"] = json!({"text": text});
         related.push(place);
@@ -144,20 +140,20 @@ fn physical(path: &str, location: Option<&Location>) -> Value {
 }
 
 /// What was not checked is about the run, and no alert on the code.
-fn invocation(report: &Report, left_out: usize, repository: &Repository) -> Value {
+fn invocation(report: &Report, left_out: usize) -> Value {
     let notification = |level: &str, text: &str| json!({"level": level, "message": {"text": literal(text)}});
     let problems = report.problems.iter().map(|problem| {
         let mut notification = notification("error", &wording::problem(problem));
         let location = problem.location.as_ref();
-        if let Some(path) = location.and_then(|location| repository.path(&location.file)) {
-            notification["locations"] = json!([physical(&path, location)]);
+        if let Some(path) = location.and_then(|location| location.file.in_repository()) {
+            notification["locations"] = json!([physical(path, location)]);
         }
         notification
     });
     let skipped = report
         .skipped
         .iter()
-        .map(|skipped| notification("warning", &format!("skipped {}: {}", skipped.source, skipped.reason)));
+        .map(|skipped| notification("warning", &format!("skipped {}: {}", skipped.input, skipped.message)));
     let notices = wording::notices(report).into_iter().map(|notice| notification("note", notice));
     let cut = (left_out > 0).then(|| {
         let text =

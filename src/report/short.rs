@@ -25,7 +25,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
         add(text, problem.location.as_ref(), (Ink::Of(Severity::Error), "problem"), &problem.message);
     })?;
     stream::each(out, &report.skipped, |text, skipped| {
-        add(text, None, (Ink::Strong, "skipped"), &format!("{}: {}", skipped.source, skipped.reason));
+        add(text, None, (Ink::Strong, "skipped"), &format!("{}: {}", skipped.input, skipped.message));
     })?;
     stream::each(out, &wording::notices(report), |text, notice| {
         add(text, None, (Ink::Strong, "notice"), notice)

@@ -23,10 +23,10 @@ pub fn list(items: &[String]) -> String {
 pub const FEW: usize = 4;
 
 /// `a`, `b`, `c` and `62 more`
-pub fn first_few(items: &[&str]) -> Vec<String> {
+pub fn first_few(items: &[impl ToString]) -> Vec<String> {
     let shown = if items.len() > FEW { FEW - 1 } else { items.len() };
     let rest = (shown < items.len()).then(|| format!("{} more", items.len() - shown));
-    items[..shown].iter().map(|&item| item.to_owned()).chain(rest).collect()
+    items[..shown].iter().map(ToString::to_string).chain(rest).collect()
 }
 
 /// `k8s/shop.yaml:21:13`, or the file alone where the line is not known.
@@ -36,8 +36,25 @@ pub fn place(location: &Location) -> String {
             let start = text.position(span.start);
             format!("{}:{}:{}", location.file, start.line, start.column)
         }
-        None => location.file.clone(),
+        None => location.file.to_string(),
     }
+}
+
+/// The finding's path in the repository, or else a stand-in: GitHub and GitLab refuse a whole report if one finding
+/// has no path.
+pub fn path_for_code_host(finding: &Finding, location: Option<&Location>) -> String {
+    if let Some(location) = location {
+        return location.file.in_repository().unwrap_or("stdin").to_owned();
+    }
+    let object = finding.object();
+    let parts = [
+        Some("cluster"),
+        finding.context.as_deref(),
+        object.and_then(|object| object.namespace.as_deref()),
+        object.map(|object| object.kind.as_str()),
+        object.map(|object| object.name.as_str()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("/")
 }
 
 /// `Deployment demo/shop, container app`

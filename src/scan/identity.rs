@@ -1,6 +1,5 @@
 //! What makes two findings the same, wherever their lines are.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +7,6 @@ use sha2::{Digest, Sha256};
 
 use super::Finding;
 use crate::document::Kind;
-use crate::model::Origin;
 
 /// The finding's field with list items named, as in `spec.containers[app].args[]`, so that inserting an item changes nothing.
 pub fn identity(finding: &Finding) -> String {
@@ -28,13 +26,10 @@ pub fn identity(finding: &Finding) -> String {
     path
 }
 
-pub(super) fn fingerprint(finding: &Finding, working_folder: &Path) -> String {
-    let source = finding.site.as_ref().map(|site| &site.source);
-    let file = match source.map(|source| (&source.origin, &source.name)) {
-        Some((Origin::File(path), _)) => path.strip_prefix(working_folder).unwrap_or(path).to_string_lossy(),
-        Some((_, name)) => name.trim_start_matches("./").into(),
-        None => "".into(),
-    };
+pub(super) fn fingerprint(finding: &Finding) -> String {
+    let path = finding.site.as_ref().map(|site| &site.source.path);
+    let file = path.map(|path| path.in_repository().map_or_else(|| path.to_string(), str::to_owned));
+    let file = file.unwrap_or_default();
     let object = finding.object().map_or([""; 4], |object| {
         [object.group(), &object.kind, object.namespace.as_deref().unwrap_or_default(), &object.name]
     });

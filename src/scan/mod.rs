@@ -3,6 +3,7 @@
 mod context;
 mod describe;
 mod finding;
+mod fix_report;
 mod identity;
 mod judge;
 mod needs;
@@ -12,8 +13,9 @@ mod run;
 
 pub use context::{Context, Settings};
 pub use finding::{Action, Edit, Finding, Fix, Related, Upgrade};
+pub use fix_report::{EditRecord, FixReport};
 pub use identity::identity;
-pub use needs::{Needs, Retention, needs};
+pub use needs::{OwnedConditions, needs};
 pub use notices::horizon;
 pub use report::{ClusterSummary, Report, Summary};
 pub use run::run;

@@ -1,24 +1,11 @@
 //! What a live scan must list and keep, worked out from the rules.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Context, Settings};
-use crate::model::{Coverage, KindPattern, Object};
+use crate::model::{Coverage, KindPattern, Needs, Object};
 use crate::rule::cel::{EvalError, Evaluator, Level, LookupKind, Subject};
 use crate::rule::{Rule, RuleSet, Target};
-
-#[derive(Debug, Default)]
-pub struct Needs {
-    /// Kinds that rules report on.
-    pub subjects: BTreeSet<KindPattern>,
-    /// Kinds that they look up beside an object.
-    pub related: BTreeSet<KindPattern>,
-    /// Evidence about the whole cluster.
-    pub everywhere: BTreeSet<KindPattern>,
-    /// Kinds that a user's rule reads, so that no field of theirs may be dropped.
-    pub whole: BTreeSet<KindPattern>,
-}
 
 pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
     let context = Context::empty(*settings);
@@ -53,19 +40,19 @@ pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
 }
 
 /// Tells which objects a rule wants to see although their controller was read.
-pub struct Retention<'a> {
+pub struct OwnedConditions<'a> {
     rules: Vec<&'a Arc<Rule>>,
     context: Context<'a>,
 }
 
-impl<'a> Retention<'a> {
+impl<'a> OwnedConditions<'a> {
     /// `objects` are those read so far, which the rules' conditions may look up.
     pub fn new(rules: &'a RuleSet, objects: &'a [Arc<Object>], settings: &Settings) -> Self {
         let rules = rules.rules().iter().filter(|rule| rule.program.owned.is_some()).collect();
         Self { rules, context: Context::new(objects, Coverage::default(), *settings) }
     }
 
-    pub fn wants(&self, object: &Arc<Object>) -> bool {
+    pub fn hold_for(&self, object: &Arc<Object>) -> bool {
         let mut evaluator = self.context.evaluator();
         self.rules
             .iter()

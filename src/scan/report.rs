@@ -1,6 +1,7 @@
 //! The result of a scan, as every output format gets it.
 
 use super::Finding;
+use crate::disk::InputPath;
 use crate::model::{Problem, Skipped, Version};
 use crate::rule::Severity;
 
@@ -48,9 +49,7 @@ impl Report {
     }
 
     /// The files and other sources of which something was refused or skipped.
-    pub fn unread(&self) -> impl Iterator<Item = &str> {
-        let broken =
-            self.problems.iter().filter_map(|problem| Some(problem.location.as_ref()?.file.as_str()));
-        broken.chain(self.skipped.iter().map(|skipped| skipped.source.as_str()))
+    pub fn unread(&self) -> impl Iterator<Item = &InputPath> {
+        self.problems.iter().filter_map(Problem::file).chain(self.skipped.iter().filter_map(Skipped::path))
     }
 }

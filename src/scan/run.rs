@@ -10,9 +10,8 @@ use super::identity::{fingerprint, fold_siblings, number_twins};
 use super::judge::{Case, Failure, Verdict, judge};
 use super::needs::asks_for_owned;
 use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
-use crate::disk::paths;
 use crate::document::{NodeId, Span};
-use crate::model::{Input, Object, Origin, Problem, Site, Source};
+use crate::model::{Input, Object, Origin, Problem, ProblemReason, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
@@ -43,7 +42,7 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
         skipped: input.skipped.clone(),
         notices: notices::of_scan(rules, input, settings),
         summary: Summary {
-            files: files.map(|source| &source.name).collect::<FxHashSet<_>>().len(),
+            files: files.map(|source| &source.path).collect::<FxHashSet<_>>().len(),
             objects: reported().filter(|object| object.holder.is_none()).count(),
             other_documents: input.other_documents,
             kube_version: settings.kube_version,
@@ -80,7 +79,6 @@ struct Worker<'a> {
     /// Without `--upgrade-to`, if that was given.
     today: Option<Evaluator<'a>>,
     by_kind: FxHashMap<(&'a str, &'a str, bool), Vec<&'a Arc<Rule>>>,
-    working_folder: std::path::PathBuf,
 }
 
 impl<'a> Worker<'a> {
@@ -91,7 +89,6 @@ impl<'a> Worker<'a> {
             evaluator: context.evaluator(),
             today: context.settings.upgrade_to.map(|_| context.evaluator_for(None)),
             by_kind: FxHashMap::default(),
-            working_folder: paths::working_folder(),
         }
     }
 
@@ -103,10 +100,7 @@ impl<'a> Worker<'a> {
             verdict.findings.sort_by(|a, b| order(a).cmp(&order(b)));
             verdict.findings.dedup_by(|later, earlier| place(later) == place(earlier));
             self.mark_upgrades(&rules, case, &mut verdict.findings);
-            verdict
-                .findings
-                .iter_mut()
-                .for_each(|finding| finding.fingerprint = fingerprint(finding, &self.working_folder));
+            verdict.findings.iter_mut().for_each(|finding| finding.fingerprint = fingerprint(finding));
             batch.findings.append(&mut verdict.findings);
             batch.failures.append(&mut verdict.failures);
         }
@@ -209,14 +203,9 @@ fn as_problems(failures: &[Failure]) -> Vec<Problem> {
             first.site.as_ref().and_then(|site| site.object.as_ref()).map(|object| format!(" on {object}"));
         let more = if count > 1 { format!(" ({count} times in all)") } else { String::new() };
         let (id, path) = (&first.rule.id, &first.rule.path);
-        Problem {
-            message: format!(
-                "the rule {id} ({path}) failed{}{more}: {}",
-                object.unwrap_or_default(),
-                first.message
-            ),
-            location: first.site.as_ref().and_then(Site::location),
-        }
+        let message =
+            format!("the rule {id} ({path}) failed{}{more}: {}", object.unwrap_or_default(), first.message);
+        Problem::new(ProblemReason::RuleFailed, message).at(first.site.as_ref().and_then(Site::location))
     };
     by_rule.into_values().map(problem).collect()
 }

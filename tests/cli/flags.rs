@@ -78,10 +78,9 @@ fn flags_that_cannot_take_effect_are_refused() {
 }
 
 #[test]
-fn flags_may_stand_before_scan_and_idle_ones_are_mentioned() {
-    let run = project().run(&words("--context scan -n shop --color=never scan error.yaml -o json"));
+fn flags_may_stand_before_scan() {
+    let run = project().run(&words("--stdin-name scan -n shop --color=never scan error.yaml -o json"));
     assert_eq!(run.each(GIT_REPO, "/object/namespace"), ["shop"]);
-    assert!(run.json()["notices"].to_string().contains("need --live"));
 }
 
 #[test]

@@ -9,13 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::Gate;
-use crate::disk::{Replacement, paths};
+use crate::disk::{InputPath, Replacement, paths};
 use crate::document::{Kind, Node};
-use crate::model::{Input, Origin, Problem, Site};
+use crate::model::{Input, Origin, Problem, ProblemReason, Site};
 use crate::scan::{self, Finding, Report};
 
 pub struct Baseline {
-    path: PathBuf,
+    path: InputPath,
     entries: Entries,
     names: FileNames,
 }
@@ -31,27 +31,27 @@ pub enum Scanned<'a> {
 }
 
 impl Baseline {
-    pub fn read(path: &Path) -> Result<Self, Problem> {
-        let text = std::fs::read_to_string(path).map_err(|error| {
+    pub fn read(path: &InputPath) -> Result<Self, Problem> {
+        let text = std::fs::read_to_string(on_disk(path)).map_err(|error| {
             fault(path, format!("cannot read the baseline: {error}; --write-baseline makes one"))
         })?;
         Ok(Self::new(path, file::parse(&text).map_err(|message| fault(path, message))?))
     }
 
     /// A file that is there and is no baseline is an error, so that it is not overwritten.
-    pub fn read_or_start(path: &Path) -> Result<Self, Problem> {
-        if path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file()) {
+    pub fn read_or_start(path: &InputPath) -> Result<Self, Problem> {
+        if on_disk(path).metadata().is_ok_and(|file| file.len() > 0 || !file.is_file()) {
             return Self::read(path);
         }
         Ok(Self::new(path, Entries::new()))
     }
 
-    fn new(path: &Path, entries: Entries) -> Self {
-        let resolved = paths::resolve(path);
-        let folder = resolved.parent().unwrap_or(&resolved).to_owned();
+    fn new(path: &InputPath, entries: Entries) -> Self {
+        let resolved = on_disk(path);
+        let folder = resolved.parent().unwrap_or(resolved).to_owned();
         let repository = paths::repository_root(&folder).map(Path::to_owned);
         Self {
-            path: path.to_owned(),
+            path: path.clone(),
             entries,
             names: FileNames { folder, repository, known: FxHashMap::default() },
         }
@@ -86,17 +86,16 @@ impl Baseline {
         }
         file::render(&self.entries)
             .map_err(std::io::Error::from)
-            .and_then(|text| Replacement::prepare(&self.path, text.as_bytes())?.commit())
+            .and_then(|text| Replacement::prepare(on_disk(&self.path), text.as_bytes())?.commit())
             .map_err(|error| fault(&self.path, format!("cannot write the baseline: {error}")))?;
         Ok(self.entries.values().sum())
     }
 
     fn forget_files(&mut self, input: &Input, report: &Report, gate: &Gate) {
         let broken = report.problems.iter().filter_map(|problem| problem.location.as_ref());
-        let broken: FxHashSet<_> =
-            broken.flat_map(|location| Path::new(&location.file).ancestors()).collect();
-        let whole = input.sources.iter().filter(|source| !broken.contains(Path::new(&source.name)));
-        let read: FxHashSet<_> = whole.map(|source| self.names.of(&source.name)).collect();
+        let broken: FxHashSet<_> = broken.flat_map(|location| on_disk(&location.file).ancestors()).collect();
+        let whole = input.sources.iter().filter(|source| !broken.contains(on_disk(&source.path)));
+        let read: FxHashSet<_> = whole.map(|source| self.names.of(&source.path)).collect();
         let walked: Vec<_> =
             gate.walked.iter().map(|folder| (self.names.root(folder).to_owned(), folder)).collect();
         self.entries.retain(|key, _| {
@@ -131,7 +130,7 @@ impl Baseline {
 struct FileNames {
     folder: PathBuf,
     repository: Option<PathBuf>,
-    known: FxHashMap<String, String>,
+    known: FxHashMap<InputPath, String>,
 }
 
 impl FileNames {
@@ -143,7 +142,7 @@ impl FileNames {
         Key {
             context: finding.context.as_deref().filter(|_| file.is_none()).map(str::to_owned),
             file,
-            via: rendering.map(|source| self.of(&source.name)),
+            via: rendering.map(|source| self.of(&source.path)),
             namespace: object.and_then(|object| object.namespace.clone()),
             object: object.map(|object| format!("{}/{}", object.kind, object.name)),
             rule: finding.rule.id.clone(),
@@ -152,14 +151,14 @@ impl FileNames {
         }
     }
 
-    fn of(&mut self, file: &str) -> String {
+    fn of(&mut self, file: &InputPath) -> String {
         if let Some(name) = self.known.get(file) {
             return name.clone();
         }
-        let path = paths::resolve(Path::new(file));
+        let path = on_disk(file);
         // A stream, or a template that only a stream's comment names, has no place on disk.
-        let name = if path.exists() { paths::relative(&path, self.root(&path)) } else { file.to_owned() };
-        self.known.insert(file.to_owned(), name.clone());
+        let name = if path.exists() { paths::relative(path, self.root(path)) } else { file.to_string() };
+        self.known.insert(file.clone(), name.clone());
         name
     }
 
@@ -185,6 +184,10 @@ fn take(entries: &mut Entries, key: &Key) -> bool {
     entries.get_mut(key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
 }
 
-fn fault(path: &Path, message: String) -> Problem {
-    Problem::in_file(path.display().to_string(), message)
+fn on_disk(path: &InputPath) -> &Path {
+    path.absolute().unwrap_or(Path::new(""))
+}
+
+fn fault(path: &InputPath, message: String) -> Problem {
+    Problem::in_file(ProblemReason::Config, path, message)
 }

@@ -11,7 +11,7 @@ use super::word::Word;
 use super::{Config, ConfigFile, IgnoreEntry, Level, LevelEntry};
 use crate::disk::paths;
 use crate::gate::patterns::{Pattern, Patterns};
-use crate::model::{Problem, Site, Source};
+use crate::model::{Problem, ProblemReason, Site, Source};
 use crate::source::files::{ChartValues, Exclude};
 
 pub(super) fn check(file: ConfigFile, source: Arc<Source>) -> Result<Config, Vec<Problem>> {
@@ -32,7 +32,7 @@ pub(super) fn check(file: ConfigFile, source: Arc<Source>) -> Result<Config, Vec
     if !faults.is_empty() {
         return Err(faults);
     }
-    let too_large = |message| vec![Problem { message, location: None }];
+    let too_large = |message: String| vec![Problem::new(ProblemReason::Config, message)];
     let exclude = Patterns::new(&folder, exclude).map_err(too_large)?;
     Ok(Config {
         kube_version,
@@ -62,7 +62,7 @@ impl Checker {
     }
 
     fn refuse(&mut self, word: &Word, message: String) {
-        self.faults.push(Problem { message, location: self.site(word).location() });
+        self.faults.push(Problem::new(ProblemReason::Config, message).at(self.site(word).location()));
     }
 
     fn accept<T>(&mut self, word: &Word, result: Result<T, String>) -> Option<T> {

@@ -10,9 +10,9 @@ use std::sync::Arc;
 pub use file::{ConfigFile, FailOn, Level};
 
 use super::patterns::Patterns;
-use crate::disk::paths;
+use crate::disk::{InputPath, WorkingFolder};
 use crate::document::{Encoding, Span, Text};
-use crate::model::{Location, Origin, Problem, Site, Source, Version, WorkloadKind};
+use crate::model::{Location, Origin, Problem, ProblemReason, Site, Source, Version, WorkloadKind};
 use crate::source::files::{ChartValues, Exclude};
 
 const NAME: &str = ".pitfalls.yaml";
@@ -59,18 +59,17 @@ pub(super) struct IgnoreEntry {
 
 impl Config {
     /// The nearest config from the working folder up to the repository's root, or the defaults.
-    pub fn discover() -> Result<Self, Vec<Problem>> {
-        let here = paths::working_folder();
-        let root = paths::repository_root(&here);
+    pub fn discover(working_folder: &WorkingFolder) -> Result<Self, Vec<Problem>> {
+        let (here, root) = (working_folder.path(), working_folder.repository());
         let folders = here.ancestors().take_while(|folder| root.is_none_or(|root| folder.starts_with(root)));
         for folder in folders {
             let (file, misspelt) = (folder.join(NAME), folder.join(NAME).with_extension("yml"));
             if file.symlink_metadata().is_ok() {
-                return Self::read(&paths::for_display(&file));
+                return Self::read(&working_folder.input_at(&file));
             }
             if misspelt.exists() {
                 return Err(fault(
-                    &paths::for_display(&misspelt),
+                    &working_folder.input_at(&misspelt),
                     format!("rename this file to {NAME}"),
                     None,
                 ));
@@ -79,29 +78,29 @@ impl Config {
         Ok(Self::default())
     }
 
-    pub fn read(path: &Path) -> Result<Self, Vec<Problem>> {
-        let content = std::fs::read_to_string(path)
+    pub fn read(path: &InputPath) -> Result<Self, Vec<Problem>> {
+        let resolved = path.absolute().unwrap_or(Path::new(""));
+        let content = std::fs::read_to_string(resolved)
             .map_err(|error| fault(path, format!("cannot read the config: {error}"), None))?;
         let text = Arc::new(Text::new(content.trim_start_matches('\u{feff}').to_owned(), Encoding::Utf8));
         let file: Option<ConfigFile> = serde_yaml::from_str(&text.content).map_err(|error| {
             let place = error.location().map(|at| (text.clone(), Span::new(at.index(), at.index())));
             fault(path, without_place(&error), place)
         })?;
-        let resolved = paths::resolve(path);
-        let folder = resolved.parent().unwrap_or(&resolved).to_owned();
+        let folder = resolved.parent().unwrap_or(resolved).to_owned();
         let source = Source {
-            name: path.display().to_string(),
+            path: path.clone(),
             unit: Arc::new(folder),
             text: Some(text),
-            origin: Origin::File(resolved),
-            standing: Default::default(),
+            origin: Origin::File,
+            context: Default::default(),
         };
         check::check(file.unwrap_or_default(), Arc::new(source))
     }
 }
 
-fn fault(path: &Path, message: String, place: Option<(Arc<Text>, Span)>) -> Vec<Problem> {
-    vec![Problem { message, location: Some(Location { file: path.display().to_string(), place }) }]
+fn fault(path: &InputPath, message: String, place: Option<(Arc<Text>, Span)>) -> Vec<Problem> {
+    vec![Problem::new(ProblemReason::Config, message).at(Some(Location { file: path.clone(), place }))]
 }
 
 fn without_place(error: &serde_yaml::Error) -> String {

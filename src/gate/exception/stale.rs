@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Exception, Exceptions, Scope, versions};
-use crate::disk::paths;
 use crate::gate::{Gate, nearest_rule};
 use crate::model::{Input, Origin, Remark, RemarkKind, Site};
 use crate::rule::cel::{LookupKind, Variable};
@@ -74,12 +73,13 @@ struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     fn new(gate: &'a Gate, input: &Input, settings: &'a Settings, report: &Report) -> Self {
-        let unread = report.unread().map(|name| paths::resolve(Path::new(name))).collect();
+        let unread = report.unread().filter_map(|path| path.absolute().map(Path::to_owned)).collect();
         // A walk is known by its folder, which spares a look-up for each of its files.
-        let named = input.sources.iter().filter_map(|source| match &source.origin {
-            Origin::File(path) if !gate.walks(path) => Some(paths::resolve(path)),
-            _ => None,
-        });
+        let named =
+            input.sources.iter().filter_map(|source| match (&source.origin, source.path.absolute()) {
+                (Origin::File, Some(path)) if !gate.walks(path) => Some(path.to_owned()),
+                _ => None,
+            });
         let mut read: Vec<_> = named.collect();
         read.sort();
         Self { gate, settings, has_gaps: input.coverage.has_gaps, read, unread }
@@ -100,7 +100,7 @@ impl<'a> Reach<'a> {
             // With other values, or in another overlay, the exception may well be needed.
             (_, Origin::Rendered(_)) => return false,
             _ if object.as_ref().is_some_and(|object| object.is_fragment) => return false,
-            (_, Origin::File(path)) => Some(paths::resolve(path)),
+            (_, Origin::File) => source.path.absolute().map(Path::to_owned),
             _ => None,
         };
         let overlaps =

@@ -77,7 +77,7 @@ fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> 
     };
     let mut was_folded = false;
     for (reason, sources) in grouping::by_reason(&report.skipped) {
-        let entry = match sources[..] {
+        let entry = match &sources[..] {
             [source] => format!("{source}: {reason}"),
             _ if unfold => format!("{reason}\n{}", sources.join("\n")),
             _ => format!("{reason}\n{}", wording::first_few(&sources).join("\n")),

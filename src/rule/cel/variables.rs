@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::expr::Variable;
 use super::value::Value;
+use crate::disk::paths::with_slashes;
 use crate::document::{Node, NodeId};
 use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, Version};
 
@@ -57,12 +58,9 @@ impl<'a> Subject<'a> {
 }
 
 fn file_path(object: Option<&Arc<Object>>) -> Value<'_> {
-    match object.map(|object| &object.source.origin) {
-        Some(Origin::File(path)) => {
-            Value::text(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-        }
-        _ => Value::Str(""),
-    }
+    let file = object.map(|object| &object.source).filter(|source| matches!(source.origin, Origin::File));
+    file.and_then(|source| source.path.target())
+        .map_or(Value::Str(""), |path| Value::text(with_slashes(path)))
 }
 
 fn remark_value(remark: &Remark) -> Value<'_> {

@@ -27,14 +27,14 @@ enum Top {
 }
 
 #[derive(Default)]
-pub struct Sieve {
+pub struct OwnerFilter {
     /// By uid, for every workload so far but the Pods.
     tops: FxHashMap<Box<str>, Top>,
     /// Digests of the variants that were kept from the current list.
     variants: FxHashSet<u64>,
 }
 
-impl Sieve {
+impl OwnerFilter {
     pub fn start_list(&mut self) {
         self.variants.clear();
     }
@@ -53,7 +53,7 @@ impl Sieve {
     }
 
     /// `is_wanted` tells whether a rule asks for an object that its owner would otherwise stand for.
-    pub fn sift(
+    pub fn keep_if_needed(
         &mut self,
         mut object: Object,
         is_wanted: &dyn Fn(&Arc<Object>) -> bool,

@@ -6,8 +6,7 @@ use super::Selector;
 use super::bulk::Cut;
 use super::discovery::{Discovery, Resource};
 use super::owners::generation;
-use crate::model::{KindPattern, WorkloadKinds, is_built_in_group};
-use crate::scan::Needs;
+use crate::model::{KindPattern, Needs, WorkloadKinds, is_built_in_group};
 
 /// Where kube-proxy and the components' configs live.
 const SYSTEM_NAMESPACE: &str = "kube-system";

@@ -4,31 +4,19 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use indicatif::{HumanCount, ProgressBar};
+use indicatif::HumanCount;
 
 use super::api::{Api, Failure, JSON};
 use super::discovery::Discovery;
-use super::owners::{Sieve, generation};
+use super::owners::{OwnerFilter, generation};
 use super::pages::{Event, fetch_ahead};
 use super::plan::{List, Plan, needs_group};
-use super::{Scope, Target, account, decode};
-use crate::model::{Input, Object, Origin, Source, Version, WorkloadKinds};
-use crate::rule::RuleSet;
-use crate::scan::{self, Retention, Settings};
+use super::{IsWanted, ReadRequest, Target, coverage, decode};
+use crate::disk::InputPath;
+use crate::model::{Input, Object, Origin, Source, Version};
 use crate::source::files::embedded_configs;
 
 const SOURCE_NAME: &str = "<cluster>";
-
-/// What to read.
-pub struct Order<'a> {
-    pub rules: &'a RuleSet,
-    pub settings: &'a Settings,
-    pub workloads: &'a WorkloadKinds,
-    pub scope: &'a Scope,
-    /// Such an object is left out, with all that it owns.
-    pub is_replaced: &'a dyn Fn(&Object) -> bool,
-    pub progress: &'a ProgressBar,
-}
 
 pub struct Cluster {
     api: Api,
@@ -49,44 +37,37 @@ impl Cluster {
             _ => format!("cannot read the cluster at {address}: {failure}"),
         })?;
         // Not named after the context, or fingerprints would depend on whose kubeconfig is used.
-        let (name, unit) = (SOURCE_NAME.to_owned(), Arc::new(SOURCE_NAME.into()));
-        let source = Arc::new(Source {
-            name,
-            unit,
-            text: None,
-            origin: Origin::Cluster,
-            standing: Default::default(),
-        });
+        let source = Arc::new(Source::new(InputPath::without_file(SOURCE_NAME), None, Origin::Cluster));
         Ok(Self { api, source, version: version.parse().ok() })
     }
 
     /// Fails only if discovery does; what goes wrong later is recorded in the input.
-    pub fn read(&self, order: &Order<'_>) -> Result<Input, String> {
-        let needs = scan::needs(order.rules, order.settings);
-        let discovery = Discovery::ask(&self.api, |group| needs_group(&needs, order.workloads, group))
-            .map_err(|failure| format!("cannot ask the cluster which kinds it has: {failure}"))?;
-        let plan = Plan::new(&needs, order.workloads, order.scope, &discovery);
-        order.progress.set_length(plan.lists.len() as u64);
+    pub fn read(&self, request: &ReadRequest<'_>) -> Result<Input, String> {
+        let discovery =
+            Discovery::ask(&self.api, |group| needs_group(request.needs, request.workloads, group))
+                .map_err(|failure| format!("cannot ask the cluster which kinds it has: {failure}"))?;
+        let plan = Plan::new(request.needs, request.workloads, request.scope, &discovery);
+        request.progress.set_length(plan.lists.len() as u64);
 
         let mut reader =
-            Reader { order, source: &self.source, sieve: Sieve::default(), outcomes: Vec::new() };
+            Reader { request, source: &self.source, owners: OwnerFilter::default(), outcomes: Vec::new() };
         let objects = std::thread::scope(|threads| {
             let mut lists = plan.lists.iter().zip(fetch_ahead(threads, &self.api, &plan.lists)).peekable();
             let (mut objects, mut owned) = (Vec::new(), Vec::new());
             while let Some((list, events)) = lists.next_if(|(list, _)| generation(&list.resource) == 0) {
                 objects.extend(reader.read(list, &events, &|_| true));
             }
-            let retention = Retention::new(order.rules, &objects, order.settings);
+            let is_wanted = request.retention.beside(&objects);
             for (list, events) in lists {
-                owned.extend(reader.read(list, &events, &|object| retention.wants(object)));
+                owned.extend(reader.read(list, &events, &*is_wanted));
             }
-            drop(retention);
+            drop(is_wanted);
             objects.extend(owned);
             objects
         });
 
         let mut input = Input { objects, ..Input::default() };
-        account::record(&mut input, order, &plan, &reader.outcomes);
+        coverage::record(&mut input, request, &plan, &reader.outcomes);
         Ok(input)
     }
 
@@ -98,30 +79,28 @@ impl Cluster {
 }
 
 struct Reader<'a> {
-    order: &'a Order<'a>,
+    request: &'a ReadRequest<'a>,
     source: &'a Arc<Source>,
-    sieve: Sieve,
+    owners: OwnerFilter,
     outcomes: Vec<Result<(), Failure>>,
 }
 
-type IsWanted<'a> = &'a dyn Fn(&Arc<Object>) -> bool;
-
 impl Reader<'_> {
     /// What came before a failure is kept: its findings are true, and the listing proves no absence.
-    fn read(&mut self, list: &List, events: &Receiver<Event>, is_wanted: IsWanted<'_>) -> Vec<Arc<Object>> {
+    fn read(&mut self, list: &List, events: &Receiver<Event>, is_wanted: &IsWanted<'_>) -> Vec<Arc<Object>> {
         let (mut kept, mut seen) = (Vec::new(), 0);
         let outcome = loop {
             if seen == 0 {
-                self.sieve.start_list();
+                self.owners.start_list();
             }
-            self.order.progress.set_message(format!("{} {}", HumanCount(seen), list.resource));
+            self.request.progress.set_message(format!("{} {}", HumanCount(seen), list.resource));
             match events.recv() {
                 Ok(Event::Page(page)) => {
                     let read = decode::for_each_item(&page, &list.resource, list.cut, |tree| {
                         seen += 1;
                         let kind = (list.resource.api_version.as_str(), list.resource.kind.as_str());
                         let object =
-                            Object::new(Arc::new(tree), 0, kind, self.source.clone(), self.order.workloads);
+                            Object::new(Arc::new(tree), 0, kind, self.source.clone(), self.request.workloads);
                         self.take(list, object, is_wanted, &mut kept);
                     });
                     if let Err(error) = read {
@@ -134,7 +113,7 @@ impl Reader<'_> {
             }
         };
         self.outcomes.push(outcome);
-        self.order.progress.inc(1);
+        self.request.progress.inc(1);
         kept
     }
 
@@ -142,18 +121,18 @@ impl Reader<'_> {
         &mut self,
         list: &List,
         mut object: Object,
-        is_wanted: IsWanted<'_>,
+        is_wanted: &IsWanted<'_>,
         kept: &mut Vec<Arc<Object>>,
     ) {
-        let selector = self.order.scope.reported.as_ref().filter(|_| list.is_in_scope);
+        let selector = self.request.scope.reported.as_ref().filter(|_| list.is_in_scope);
         object.is_reported = selector.is_some_and(|selector| selector.matches(object.node()));
-        if (self.order.is_replaced)(&object) {
-            self.sieve.discard(&object);
+        if (self.request.is_replaced)(&object) {
+            self.owners.discard(&object);
         } else if generation(&list.resource) > 0 {
-            kept.extend(self.sieve.sift(object, is_wanted));
+            kept.extend(self.owners.keep_if_needed(object, is_wanted));
         } else {
-            let object = self.sieve.keep(object);
-            let configs = embedded_configs(&object, self.order.workloads);
+            let object = self.owners.keep(object);
+            let configs = embedded_configs(&object, self.request.workloads);
             kept.push(object);
             kept.extend(configs);
         }

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+use crate::disk::InputPath;
 use crate::document::{Text, Tree, limits, parse_leniently};
+use crate::model::{Problem, ProblemReason};
 
 pub(super) fn file(path: &Path) -> io::Result<Text> {
     let file = File::open(path)?;
@@ -32,6 +34,10 @@ pub(super) fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
         return Err(ErrorKind::FileTooLarge.into());
     }
     Ok(Text::decode(bytes))
+}
+
+pub(super) fn problem(path: &InputPath, error: &io::Error) -> Problem {
+    Problem::in_file(ProblemReason::Unreadable, path, explain(error))
 }
 
 pub(super) fn explain(error: &io::Error) -> String {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Options, append, objects};
+use super::{Options, objects};
 use crate::document::{self, Cause, NotJson, Span, SyntaxError};
 use crate::model::{
-    Coverage, Input, Object, Problem, Remark, RemarkKind, Site, Skipped, Source, WorkloadKinds,
+    Input, Object, Problem, ProblemReason, Remark, RemarkKind, Site, SkipReason, Skipped, Source,
+    WorkloadKinds,
 };
 
 #[derive(Clone, Copy)]
@@ -15,8 +16,8 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn under(options: &'a Options) -> Self {
-        Self { workloads: &options.workloads, namespace: options.namespace.as_deref() }
+    pub fn under(options: &Options<'a>) -> Self {
+        Self { workloads: options.workloads, namespace: options.namespace }
     }
 }
 
@@ -28,7 +29,7 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
     let mut errors = Vec::new();
     for document in stream.documents {
         match document {
-            Ok(part) => append(&mut input, part),
+            Ok(part) => input.append(part),
             Err(error) => errors.push(error),
         }
     }
@@ -36,24 +37,30 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
         input.remarks.extend(remark_not_json(&input, &source, not_json));
     }
     if input.objects.iter().any(|object| is_helm_release(object)) {
-        append(&mut input, skipped(&source.name, HELM_RELEASE));
+        input.add_skipped(Skipped::file(SkipReason::HelmRelease, &source.path, HELM_RELEASE));
     }
     if errors.is_empty() {
         return input;
     }
     let template = errors.iter().find(|error| error.cause == Cause::Template);
-    let is_for_chart = source.standing.is_beside_chart && template.is_some();
-    if source.standing.is_discovered && (is_for_chart || !mentions_api_version(&text.content)) {
+    let is_for_chart = source.context.is_beside_chart && template.is_some();
+    if source.context.is_discovered && (is_for_chart || !mentions_api_version(&text.content)) {
         input.other_documents += errors.len();
         return input;
     }
     input.coverage.has_gaps = true;
-    let problem = |error: &SyntaxError, message| problem(&source, error.span(text), message);
+    let problem = |reason, error: &SyntaxError, message| problem(reason, &source, error.span(text), message);
     // The other errors in a template are most likely its echoes.
     match template {
-        Some(_) if source.standing.is_discovered => append(&mut input, skipped(&source.name, TEMPLATE)),
-        Some(template) => input.problems.push(problem(template, TEMPLATE.to_owned())),
-        None => input.problems.extend(errors.iter().map(|error| problem(error, error.message.clone()))),
+        Some(_) if source.context.is_discovered => {
+            input.add_skipped(Skipped::file(SkipReason::Template, &source.path, TEMPLATE))
+        }
+        Some(template) => {
+            input.problems.push(problem(ProblemReason::Template, template, TEMPLATE.to_owned()))
+        }
+        None => input
+            .problems
+            .extend(errors.iter().map(|error| problem(ProblemReason::Syntax, error, error.message.clone()))),
     }
     input.problems.sort_by_key(|problem| problem.location.as_ref()?.place.as_ref().map(|(_, span)| *span));
     input
@@ -66,21 +73,8 @@ fn is_helm_release(object: &Object) -> bool {
     object.kind == "HelmRelease" && !object.is_fragment && object.group().ends_with("fluxcd.io")
 }
 
-/// A source that should have been checked and could not be.
-pub(super) fn unreadable(name: &str, message: String) -> Input {
-    Input { problems: vec![Problem::in_file(name.to_owned(), message)], ..with_gaps() }
-}
-
-pub(super) fn skipped(name: &str, reason: &str) -> Input {
-    Input { skipped: vec![Skipped { source: name.to_owned(), reason: reason.to_owned() }], ..with_gaps() }
-}
-
-fn with_gaps() -> Input {
-    Input { coverage: Coverage { has_gaps: true, ..Coverage::default() }, ..Input::default() }
-}
-
-pub(super) fn problem(source: &Arc<Source>, span: Span, message: String) -> Problem {
-    Problem { message, location: site(source, span).location() }
+pub(super) fn problem(reason: ProblemReason, source: &Arc<Source>, span: Span, message: String) -> Problem {
+    Problem::new(reason, message).at(site(source, span).location())
 }
 
 /// A place in the text, outside any object.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::manifest::{Reading, mentions_api_version, problem, skipped};
+use super::manifest::{Reading, mentions_api_version, problem};
 use super::shape::{self, Candidate, Refusal};
-use super::{append, embedded_configs, remarks, secrets, text_fields, type_check};
+use super::{embedded_configs, remarks, secrets, text_fields, type_check};
 use crate::document::{Document, Flags, Kind, NodeId, Span, Tree};
-use crate::model::{Input, Object, Origin, Pod, Source, Type, is_built_in_group, mark};
+use crate::model::{
+    Input, Object, Origin, Pod, ProblemReason, SkipReason, Skipped, Source, Type, is_built_in_group, mark,
+};
 
 const ODD_PODS: &str =
     "a custom resource whose spec.template.spec has the shape of a pod spec, but other types";
@@ -26,7 +28,7 @@ pub(super) struct Draft {
 pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_>) -> Input {
     let Document { mut tree, overwrites, dropped } = document;
     let mut input = Input::default();
-    let Some(candidates) = shape::candidates(tree.root(), source.standing) else {
+    let Some(candidates) = shape::candidates(tree.root(), source.context) else {
         return other(&tree, dropped, source);
     };
     let mut notes = remarks::overwritten(&tree, &overwrites);
@@ -37,7 +39,12 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
         match candidate.and_then(|candidate| prepare(&mut tree, candidate, reading, &mut notes)) {
             Ok(draft) => drafts.push(draft),
             Err(Refusal { at, message }) => {
-                input.problems.push(problem(source, mark(tree.node(at)), message));
+                input.problems.push(problem(
+                    ProblemReason::InvalidObject,
+                    source,
+                    mark(tree.node(at)),
+                    message,
+                ));
                 input.coverage.has_gaps = true;
                 refused.extend(subject);
             }
@@ -49,7 +56,7 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
             && !tree.node(note.node).ancestors().any(|node| refused.binary_search(&node.id()).is_ok())
     });
     if drafts.iter().any(|draft| draft.has_odd_pods) {
-        append(&mut input, skipped(&source.name, ODD_PODS));
+        input.add_skipped(Skipped::file(SkipReason::UnknownPodSpec, &source.path, ODD_PODS));
     }
     let tree = Arc::new(tree);
     input.objects = drafts.into_iter().map(|draft| Arc::new(finish(&tree, draft, source, reading))).collect();
@@ -73,7 +80,7 @@ fn other(tree: &Tree, dropped: Option<Span>, source: &Arc<Source>) -> Input {
     if root.kind() == Kind::String && hides_an_object() {
         let message = "the document is one piece of text, not an object: look for a stray first line, or a `:` \
                        with no plain space after it";
-        input.problems.push(problem(source, mark(root), message.to_owned()));
+        input.problems.push(problem(ProblemReason::InvalidObject, source, mark(root), message.to_owned()));
         (input.other_documents, input.coverage.has_gaps) = (0, true);
     } else if let Some(line) = dropped.filter(|_| hides_an_object()) {
         input.remarks.push(remarks::dropped(line, None, source));
@@ -118,7 +125,7 @@ fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading
     }
     // As with `generateName`, the prefix is the name, so that a baseline knows the object again.
     if let Origin::Rendered(map) = &source.origin {
-        for _ in 0..map.random_suffix(&object).min(object.name.len()) {
+        for _ in 0..map.random_suffix(object.node()).min(object.name.len()) {
             object.name.pop();
         }
     }
@@ -126,6 +133,6 @@ fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading
         object.namespace = reading.namespace.map(str::to_owned);
     }
     object.is_fragment |=
-        source.standing.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"));
+        source.context.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"));
     object
 }

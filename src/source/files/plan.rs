@@ -9,33 +9,28 @@ use rustc_hash::FxHashMap;
 
 use super::helm::{self, Chart};
 use super::{Options, load, walk};
-use crate::model::Standing;
+use crate::disk::InputPath;
+use crate::model::{FileContext, Problem, ProblemReason, Skipped};
 
 pub(super) enum Task {
     File(File),
     /// A pipe, or stdin if it has no path.
     Stream {
-        name: String,
+        name: InputPath,
         path: Option<PathBuf>,
     },
     Chart(Chart),
-    Kustomization(PathBuf),
-    Unreadable {
-        name: String,
-        message: String,
-    },
-    Skipped {
-        name: String,
-        reason: &'static str,
-    },
+    Kustomization(InputPath),
+    Problem(Problem),
+    Skipped(Skipped),
 }
 
 pub(super) struct File {
-    pub name: String,
+    pub path: InputPath,
     /// Absolute, with links resolved.
-    pub path: PathBuf,
+    pub target: PathBuf,
     pub folder: Arc<PathBuf>,
-    pub standing: Standing,
+    pub context: FileContext,
 }
 
 #[derive(Default)]
@@ -47,30 +42,31 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(options: &Options) -> Self {
-        let mut plan = Self::default();
-        for name in &options.paths {
-            if name == "-" {
-                plan.add("-".into(), Task::Stream { name: "<stdin>".to_owned(), path: None });
-            } else if let Err(error) = plan.add_path(name, options) {
+    pub fn new(options: &Options<'_>) -> Self {
+        let (mut plan, request) = (Self::default(), options.request);
+        for given in &request.paths {
+            if given.as_os_str() == "-" {
                 plan.add(
-                    name.into(),
-                    Task::Unreadable { name: name.clone(), message: load::explain(&error) },
+                    "-".into(),
+                    Task::Stream { name: stream_name("<stdin>".as_ref(), options), path: None },
+                );
+            } else if let Err(error) = plan.add_path(given, options) {
+                plan.add(
+                    given.clone(),
+                    Task::Problem(load::problem(&request.working_folder.input(given), &error)),
                 );
             }
         }
-        for folder in &options.kustomizations {
+        for folder in request.kustomizations.iter().map(|given| request.working_folder.input(given)) {
             // No file has this path, so the folder can be both built and walked.
-            let key = folder.canonicalize().unwrap_or_else(|_| folder.clone()).join("\0");
-            plan.add(key, Task::Kustomization(folder.clone()));
+            plan.add(folder.absolute().unwrap_or(Path::new("")).join("\0"), Task::Kustomization(folder));
         }
-        let has_values = !options.values.is_empty() || !options.sets.is_empty();
+        let has_values = !request.values.is_empty() || !request.sets.is_empty();
         let takes_values = |task: &Task| matches!(task, Task::Chart(chart) if chart.is_named);
-        if has_values && !options.discovered && !plan.tasks.iter().any(takes_values) {
-            let name = if options.values.is_empty() { "--set" } else { "--values" }.to_owned();
-            let message =
-                "applies to the charts that are named, and none is: give a chart's own folder".to_owned();
-            plan.tasks.push(Task::Unreadable { name, message });
+        if has_values && !request.discovered && !plan.tasks.iter().any(takes_values) {
+            let name = InputPath::without_file(if request.values.is_empty() { "--set" } else { "--values" });
+            let message = "applies to the charts that are named, and none is: give a chart's own folder";
+            plan.tasks.push(Task::Problem(Problem::in_file(ProblemReason::Unreadable, &name, message)));
         }
         plan
     }
@@ -84,7 +80,7 @@ impl Plan {
             }
             Entry::Occupied(entry) => match (&mut self.tasks[*entry.get()], task) {
                 (Task::File(known), Task::File(file)) => {
-                    known.standing.is_discovered &= file.standing.is_discovered
+                    known.context.is_discovered &= file.context.is_discovered
                 }
                 (Task::Chart(known), Task::Chart(chart)) => known.is_named |= chart.is_named,
                 _ => {}
@@ -92,35 +88,42 @@ impl Plan {
         }
     }
 
-    fn add_path(&mut self, name: &str, options: &Options) -> std::io::Result<()> {
-        let given = Path::new(name);
-        let kind = given.metadata()?.file_type();
+    fn add_path(&mut self, given: &Path, options: &Options<'_>) -> std::io::Result<()> {
+        let working_folder = &options.request.working_folder;
+        let absolute = working_folder.path().join(given);
+        let kind = absolute.metadata()?.file_type();
         if !kind.is_file() && !kind.is_dir() {
-            self.add(given.into(), Task::Stream { name: name.to_owned(), path: Some(given.into()) });
+            self.add(given.into(), Task::Stream { name: stream_name(given, options), path: Some(absolute) });
             return Ok(());
         }
-        let path = given.canonicalize()?;
-        if options.discovered && options.exclude.as_ref().is_some_and(|exclude| exclude.covers(&path)) {
+        let path = absolute.canonicalize()?;
+        if options.request.discovered && options.exclude.is_some_and(|exclude| exclude.covers(&path)) {
             return Ok(());
         }
         self.kustomization_folders.extend(walk::folders_above(&path).map(Path::to_owned));
-        if let Some(chart) = helm::owner(given, &path, options) {
-            self.add(chart.path.clone(), Task::Chart(chart));
+        if let Some(chart) = helm::owner(&working_folder.input(given), &path, options) {
+            self.add(chart.folder.clone(), Task::Chart(chart));
         } else if kind.is_dir() {
             walk::add_folder(self, given, &path, options);
-        } else if !options.discovered || walk::has_manifest_extension(given) {
+        } else if !options.request.discovered || walk::has_manifest_extension(given) {
             let file = File {
-                name: name.to_owned(),
+                path: working_folder.input(given),
                 folder: Arc::new(path.parent().unwrap_or(&path).to_owned()),
-                standing: Standing {
-                    is_discovered: options.discovered,
-                    is_beside_chart: options.discovered && walk::folders_above(&path).any(helm::is_chart),
+                context: FileContext {
+                    is_discovered: options.request.discovered,
+                    is_beside_chart: options.request.discovered
+                        && walk::folders_above(&path).any(helm::is_chart),
                     is_patch: false,
                 },
-                path: path.clone(),
+                target: path.clone(),
             };
             self.add(path, Task::File(file));
         }
         Ok(())
     }
+}
+
+fn stream_name(default: &Path, options: &Options<'_>) -> InputPath {
+    let named = options.request.stdin_name.as_ref().map(|name| options.request.working_folder.input(name));
+    named.unwrap_or_else(|| InputPath::without_file(default))
 }

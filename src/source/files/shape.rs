@@ -1,7 +1,7 @@
 //! Tells Kubernetes objects from other YAML, and unpacks lists.
 
 use crate::document::{Kind, Node, NodeId, has_placeholder};
-use crate::model::{Standing, Type};
+use crate::model::{FileContext, Type};
 
 /// An object that is yet to be checked.
 pub(super) struct Candidate {
@@ -22,7 +22,7 @@ impl Refusal {
 }
 
 /// None for a document that is not meant for a cluster.
-pub(super) fn candidates(root: Node<'_>, standing: Standing) -> Option<Vec<Result<Candidate, Refusal>>> {
+pub(super) fn candidates(root: Node<'_>, context: FileContext) -> Option<Vec<Result<Candidate, Refusal>>> {
     let refuse = |at, message| Some(vec![Err(Refusal::new(at, message))]);
     if root.kind() == Kind::List {
         root.children()
@@ -54,7 +54,7 @@ pub(super) fn candidates(root: Node<'_>, standing: Standing) -> Option<Vec<Resul
         (Some(_), Some(_), Some(items)) => refuse(items, "`items` must be a list"),
         (Some(_), Some("List"), None) => Some(Vec::new()),
         (Some(_), Some(_), None) => Some(vec![candidate(root, (None, None))]),
-        _ => (!standing.is_patch && is_meant_as_object(root, standing))
+        _ => (!context.is_patch && is_meant_as_object(root, context))
             .then(|| vec![candidate(root, (None, None))]),
     }
 }
@@ -109,10 +109,10 @@ fn is_for_another_tool(api_version: Option<&str>, kind: Option<&str>) -> bool {
 }
 
 /// For a map that lacks `apiVersion` or `kind`. Helm values often have a `kind`, and Chart.yaml has an `apiVersion`.
-fn is_meant_as_object(root: Node<'_>, standing: Standing) -> bool {
+fn is_meant_as_object(root: Node<'_>, context: FileContext) -> bool {
     let has = |key: &str| root.get(key).is_some();
     let is_named = root.at(&["metadata", "name"]).is_some();
     has("metadata") && has("apiVersion")
-        || has("metadata") && has("kind") && (is_named || !standing.is_discovered)
-        || is_named && has("spec") && !standing.is_discovered
+        || has("metadata") && has("kind") && (is_named || !context.is_discovered)
+        || is_named && has("spec") && !context.is_discovered
 }

@@ -7,15 +7,17 @@ use ignore::{DirEntry, WalkBuilder};
 
 use super::helm::{self, Chart};
 use super::plan::{File, Plan, Task};
-use super::{Options, display_name, kustomize, load};
+use super::{Options, kustomize, load};
 use crate::disk::paths;
-use crate::model::Standing;
+use crate::model::{FileContext, Problem, ProblemReason, SkipReason, Skipped};
 
 /// `root` is `given` made absolute.
-pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &Options) {
+pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &Options<'_>) {
     let name = |path: &Path| {
         let below = path.strip_prefix(root).unwrap_or(path);
-        if given == Path::new(".") { display_name(below) } else { with_slashes(&given.join(below)) }
+        let given =
+            if given == Path::new(".") { below.to_owned() } else { given.join(below).components().collect() };
+        options.request.working_folder.resolved_input(given, path.to_owned())
     };
     let mut entries = Vec::new();
     for entry in walker(root, options) {
@@ -24,7 +26,10 @@ pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &O
             Err(error) => {
                 let path = path_of(&error).unwrap_or(root);
                 let message = error.io_error().map_or_else(|| error.to_string(), load::explain);
-                plan.add(path.into(), Task::Unreadable { name: name(path), message });
+                plan.add(
+                    path.into(),
+                    Task::Problem(Problem::in_file(ProblemReason::Unreadable, &name(path), message)),
+                );
             }
         }
     }
@@ -49,25 +54,24 @@ pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &O
         let target =
             || if entry.path_is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
         if is_chart_file(&entry) {
-            let chart = Chart { name: name(parent), path: parent.to_owned(), is_named: parent == root };
+            let chart = Chart { path: name(parent), folder: parent.to_owned(), is_named: parent == root };
             plan.add(parent.into(), Task::Chart(chart));
-        } else if let Some(reason) = reason_to_skip(entry, root) {
-            plan.add(path.into(), Task::Skipped { name: name(path), reason });
+        } else if let Some((reason, message)) = reason_to_skip(entry, root) {
+            plan.add(path.into(), Task::Skipped(Skipped::file(reason, &name(path), message)));
         } else if has_manifest_extension(path) && !is_folder(entry) {
-            let (name, folder) = (name(path), folder.clone());
-            let standing = Standing { is_discovered: true, is_beside_chart, is_patch: false };
-            let file = File { name, path: target(), folder, standing };
-            plan.add(file.path.clone(), Task::File(file));
+            let context = FileContext { is_discovered: true, is_beside_chart, is_patch: false };
+            let file = File { path: name(path), target: target(), folder: folder.clone(), context };
+            plan.add(file.target.clone(), Task::File(file));
         }
     }
 }
 
-fn walker(root: &Path, options: &Options) -> ignore::Walk {
+fn walker(root: &Path, options: &Options<'_>) -> ignore::Walk {
     // A folder that is excluded whole, and named all the same, is wanted.
     let exclude = options
         .exclude
-        .clone()
-        .filter(|exclude| options.discovered || !exclude.covers(&root.join("any-name")));
+        .cloned()
+        .filter(|exclude| options.request.discovered || !exclude.covers(&root.join("any-name")));
     // Outside a repository, nothing says where the .gitignore files above would stop.
     let is_in_repository = paths::repository_root(root).is_some();
     WalkBuilder::new(root)
@@ -84,16 +88,19 @@ fn walker(root: &Path, options: &Options) -> ignore::Walk {
         .build()
 }
 
-fn reason_to_skip(entry: &DirEntry, root: &Path) -> Option<&'static str> {
+fn reason_to_skip(entry: &DirEntry, root: &Path) -> Option<(SkipReason, &'static str)> {
     let own_kind = entry.file_type()?;
     let kind = if own_kind.is_symlink() { entry.path().metadata().ok()?.file_type() } else { own_kind };
     if own_kind.is_symlink() && kind.is_dir() {
         let target = entry.path().canonicalize().ok()?;
         let leads_back = target.starts_with(root) || root.starts_with(&target);
-        return (!leads_back).then_some("a link to a folder outside the walk: name it to have it scanned");
+        return (!leads_back).then_some((
+            SkipReason::LinkOutside,
+            "a link to a folder outside the walk: name it to have it scanned",
+        ));
     }
     (!kind.is_file() && !kind.is_dir() && has_manifest_extension(entry.path()))
-        .then_some("a pipe or a device: name it to have it read")
+        .then_some((SkipReason::NotAFile, "a pipe or a device: name it to have it read"))
 }
 
 fn is_folder(entry: &DirEntry) -> bool {
@@ -106,10 +113,6 @@ fn path_of(error: &ignore::Error) -> Option<&Path> {
         ignore::Error::WithDepth { err, .. } | ignore::Error::WithLineNumber { err, .. } => path_of(err),
         _ => None,
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").trim_end_matches('/').to_owned()
 }
 
 pub(super) fn has_manifest_extension(path: &Path) -> bool {

@@ -117,13 +117,7 @@ fn scan(project: &Project, args: &[&str]) -> Run {
 /// The report on these objects, had they been listed from the context `prod`.
 fn live_report(manifests: &str) -> Report {
     let kinds = WorkloadKinds::default();
-    let source = Source {
-        name: "prod".into(),
-        unit: Arc::default(),
-        text: None,
-        origin: Origin::Cluster,
-        standing: Default::default(),
-    };
+    let source = Source::new(kubectl_pitfalls::disk::InputPath::without_file("prod"), None, Origin::Cluster);
     let source = Arc::new(source);
     let objects = files::read_text("", manifests.into(), &kinds).objects.into_iter().map(|read| {
         Arc::new(Object::new(

@@ -12,18 +12,18 @@ pub(super) use templates::Templates;
 
 use super::manifest::{self, Reading};
 use super::program::{self, Failure};
-use super::{Options, display_name, load, walk};
-use crate::disk::paths;
+use super::{Options, load, walk};
+use crate::disk::InputPath;
 use crate::document::Text;
-use crate::model::{Input, Origin, Source};
+use crate::model::{Input, Origin, Problem, ProblemReason, SkipReason, Skipped, Source};
 
 pub(super) const CHART_FILE: &str = "Chart.yaml";
 
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
-    pub name: String,
-    /// Absolute.
-    pub path: PathBuf,
+    pub path: InputPath,
+    /// Absolute, with links resolved.
+    pub folder: PathBuf,
     /// It was given on the command line, or one of its files was.
     pub is_named: bool,
 }
@@ -39,7 +39,7 @@ pub(super) fn is_rendered_folder(path: &Path) -> bool {
 }
 
 /// The chart to render for a named template or values file. A subchart is rendered through its parent.
-pub(super) fn owner(given: &Path, path: &Path, options: &Options) -> Option<Chart> {
+pub(super) fn owner(given: &InputPath, path: &Path, options: &Options<'_>) -> Option<Chart> {
     if is_chart(path) {
         return None;
     }
@@ -48,18 +48,17 @@ pub(super) fn owner(given: &Path, path: &Path, options: &Options) -> Option<Char
     let Some(folder) = outermost.and_then(Path::parent).or_else(|| chart_beside(path)) else {
         let chart =
             options.charts.iter().find(|chart| chart.values.iter().any(|file| is_same(file, path)))?;
-        let path = chart.path.canonicalize().ok()?;
-        let here = paths::working_folder();
+        let folder = chart.path.canonicalize().ok()?;
         return Some(Chart {
-            name: display_name(path.strip_prefix(here).unwrap_or(&path)),
-            path,
+            path: options.request.working_folder.input_at(&folder),
+            folder,
             is_named: true,
         });
     };
     let steps_up = path.strip_prefix(folder).ok()?.iter().map(|_| "..");
-    let name = display_name(&given.join(steps_up.collect::<PathBuf>()));
-    let name = if is_same(Path::new(&name), folder) { name } else { display_name(folder) };
-    Some(Chart { name, path: folder.to_owned(), is_named: true })
+    let as_given = Some(given.join(steps_up.collect::<PathBuf>())).filter(|it| it.absolute() == Some(folder));
+    let path = as_given.unwrap_or_else(|| options.request.working_folder.input_at(folder));
+    Some(Chart { path, folder: folder.to_owned(), is_named: true })
 }
 
 /// For Chart.yaml, and for a values file next to it or under `ci/`.
@@ -75,34 +74,40 @@ fn is_same(path: &Path, absolute: &Path) -> bool {
     path.canonicalize().is_ok_and(|path| path == absolute)
 }
 
-pub(super) fn read(chart: &Chart, options: &Options) -> Input {
-    if is_library(&chart.path) {
+pub(super) fn read(chart: &Chart, options: &Options<'_>) -> Input {
+    if is_library(&chart.folder) {
         return Input { other_documents: 1, ..Input::default() };
     }
-    if !options.render {
-        return manifest::skipped(&chart.name, "a chart, left unrendered by --no-render");
+    if !options.request.render {
+        return Skipped::file(
+            SkipReason::NotRendered,
+            &chart.path,
+            "a chart, left unrendered by --no-render",
+        )
+        .into();
     }
-    let reason = match render(chart, options) {
+    let (reason, message) = match render(chart, options) {
         Ok(text) => {
-            let text = Arc::new(text);
-            let origin = Origin::Rendered(Box::new(Templates::of_chart(chart, &text)));
-            let unit = Arc::new(chart.path.join(CHART_FILE));
-            let source = Source {
-                name: chart.name.clone(),
-                unit,
-                text: Some(text),
-                origin,
-                standing: Default::default(),
-            };
+            let origin = Origin::Rendered(Box::new(Templates::of_chart(
+                chart,
+                &text,
+                &options.request.working_folder,
+            )));
+            let source = Source::new(chart.path.clone(), Some(Arc::new(text)), origin);
+            let source = Source { unit: Arc::new(chart.folder.join(CHART_FILE)), ..source };
             return manifest::read(source, Reading::under(options));
         }
-        Err(Failure::NotInstalled) => "a chart, and `helm` is not on the PATH".to_owned(),
-        Err(Failure::Failed(reason)) => format!("the chart does not render: {reason}"),
+        Err(Failure::NotInstalled) => {
+            (SkipReason::ProgramMissing, "a chart, and `helm` is not on the PATH".to_owned())
+        }
+        Err(Failure::Failed(reason)) => {
+            (SkipReason::ChartFailed, format!("the chart does not render: {reason}"))
+        }
     };
-    if chart.is_named && !options.discovered {
-        manifest::unreadable(&chart.name, reason)
+    if chart.is_named && !options.request.discovered {
+        Problem::in_file(ProblemReason::BuildFailed, &chart.path, message).into()
     } else {
-        manifest::skipped(&chart.name, &reason)
+        Skipped::file(reason, &chart.path, message).into()
     }
 }
 
@@ -113,10 +118,10 @@ fn is_library(chart: &Path) -> bool {
         .any(|tree| tree.root().str_at(&["type"]) == Some("library"))
 }
 
-fn render(chart: &Chart, options: &Options) -> Result<Text, Failure> {
+fn render(chart: &Chart, options: &Options<'_>) -> Result<Text, Failure> {
     let empty = tempfile::tempdir()?;
     let mut helm = Command::new("helm");
-    helm.arg("template").arg("release-name").arg(&chart.path);
+    helm.arg("template").arg("release-name").arg(&chart.folder);
     // No plugin runs, and the result does not depend on the user's current context.
     helm.env("HELM_PLUGINS", empty.path())
         .env("HELM_NO_PLUGINS", "1")
@@ -124,14 +129,21 @@ fn render(chart: &Chart, options: &Options) -> Result<Text, Failure> {
     helm.env_remove("HELM_NAMESPACE").env_remove("HELM_KUBECONTEXT").env_remove("HELM_DEBUG");
     helm.args(options.kube_version.map(|version| format!("--kube-version={version}")));
     helm.args(options.namespace.as_ref().map(|namespace| format!("--namespace={namespace}")));
-    helm.args(has_remote_schema(&chart.path).then_some("--skip-schema-validation"));
-    let configured = options.charts.iter().filter(|known| is_same(&known.path, &chart.path));
-    let given = options.values.iter().filter(|_| chart.is_named);
+    helm.args(has_remote_schema(&chart.folder).then_some("--skip-schema-validation"));
+    let configured = options.charts.iter().filter(|known| is_same(&known.path, &chart.folder));
+    let given = options.request.values.iter().filter(|_| chart.is_named);
     for file in configured.flat_map(|known| &known.values).chain(given) {
         // Helm would fetch what looks like a URL.
-        helm.arg("--values").arg(std::path::absolute(file)?);
+        helm.arg("--values").arg(options.request.working_folder.path().join(file));
     }
-    helm.args(options.sets.iter().filter(|_| chart.is_named).map(|set| format!("--set={set}")));
+    helm.args(
+        options
+            .request
+            .sets
+            .iter()
+            .filter(|_| chart.is_named)
+            .map(|set| format!("{}={}", set.flag, set.argument)),
+    );
     program::output(&mut helm, program::TIME_LIMIT)
 }
 

@@ -1,13 +1,13 @@
 //! Leads from Helm's output back to its templates, by the `# Source:` comments.
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::outline::Outline;
 use super::{Chart, trace};
-use crate::document::{Span, Text};
-use crate::model::{Location, Object, Site, SourceMap};
-use crate::source::files::{display_name, load};
+use crate::disk::{InputPath, WorkingFolder};
+use crate::document::{Node, Span, Text};
+use crate::model::{Location, SourceMap};
+use crate::source::files::load;
 
 const COMMENT: &str = "# Source: ";
 
@@ -15,6 +15,7 @@ const COMMENT: &str = "# Source: ";
 pub(in crate::source::files) struct Templates {
     /// Unknown for a stream.
     chart: Option<Chart>,
+    working_folder: WorkingFolder,
     /// In the order of the text.
     sections: Vec<Section>,
 }
@@ -25,17 +26,26 @@ struct Section {
     span: Span,
     /// Starts with the name that Chart.yaml gives the chart.
     template: String,
+    file: OnceLock<InputPath>,
     outline: OnceLock<Option<Outline>>,
 }
 
 impl Templates {
-    pub fn of_chart(chart: &Chart, rendered: &Text) -> Self {
-        Self { chart: Some(chart.clone()), sections: sections(&rendered.content) }
+    pub fn of_chart(chart: &Chart, rendered: &Text, working_folder: &WorkingFolder) -> Self {
+        Self {
+            chart: Some(chart.clone()),
+            working_folder: working_folder.clone(),
+            sections: sections(&rendered.content),
+        }
     }
 
-    pub fn named_in_stream(stream: &Text) -> Option<Self> {
+    pub fn named_in_stream(stream: &Text, working_folder: &WorkingFolder) -> Option<Self> {
         let sections = sections(&stream.content);
-        (!sections.is_empty()).then_some(Self { chart: None, sections })
+        (!sections.is_empty()).then_some(Self {
+            chart: None,
+            working_folder: working_folder.clone(),
+            sections,
+        })
     }
 
     fn section_at(&self, at: u32) -> Option<&Section> {
@@ -52,7 +62,7 @@ impl Section {
     }
 
     fn outline(&self, chart: &Chart) -> Option<&Outline> {
-        let read = || load::if_readable(&chart.path.join(self.path_in_chart()?));
+        let read = || load::if_readable(&chart.folder.join(self.path_in_chart()?));
         self.outline.get_or_init(|| Some(Outline::new(Arc::new(read()?)))).as_ref()
     }
 }
@@ -70,33 +80,44 @@ fn sections(text: &str) -> Vec<Section> {
         if is_helms && !template.contains([' ', ':']) {
             let end = text[start..].find("\n---").map_or(text.len(), |length| start + length);
             let template = template.to_owned();
-            sections.push(Section { span: Span::new(start, end), template, outline: OnceLock::new() });
+            sections.push(Section {
+                span: Span::new(start, end),
+                template,
+                file: OnceLock::new(),
+                outline: OnceLock::new(),
+            });
         }
     }
     sections
 }
 
 impl SourceMap for Templates {
-    fn locate(&self, site: &Site) -> Location {
-        let (section, chart) = match (site.span().and_then(|span| self.section_at(span.start)), &self.chart) {
-            (Some(section), Some(chart)) => (section, chart),
-            (Some(section), None) => return Location { file: section.template.clone(), place: None },
-            (None, Some(chart)) => return Location { file: chart.name.clone(), place: None },
-            (None, None) => return site.location_as_read(),
+    fn locate(
+        &self,
+        span: Option<Span>,
+        object: Option<Node<'_>>,
+        field: Option<Node<'_>>,
+    ) -> Option<Location> {
+        let Some(section) = span.and_then(|span| self.section_at(span.start)) else {
+            return self.chart.as_ref().map(|chart| chart.path.clone().into());
         };
-        let Some(within) = section.path_in_chart() else {
-            return Location { file: chart.name.clone(), place: None };
-        };
-        let place = section.outline(chart).and_then(|outline| {
-            let span = trace::find(outline, site.object.as_ref()?, site.node()?)?;
-            Some((outline.text.clone(), span))
+        let file = section.file.get_or_init(|| match &self.chart {
+            Some(chart) => {
+                section.path_in_chart().map_or_else(|| chart.path.clone(), |path| chart.path.join(path))
+            }
+            None => self.working_folder.input(&section.template),
         });
-        Location { file: display_name(&Path::new(&chart.name).join(within)), place }
+        let place = self
+            .chart
+            .as_ref()
+            .and_then(|chart| section.outline(chart))
+            .and_then(|outline| Some((outline.text.clone(), trace::find(outline, object?, field?)?)));
+        Some(Location { file: file.clone(), place })
     }
 
-    fn random_suffix(&self, object: &Object) -> usize {
+    fn random_suffix(&self, object: Node<'_>) -> usize {
         let length = || {
-            let name = object.node().at(&["metadata", "name"])?;
+            let name = object.at(&["metadata", "name"])?;
             let outline = self.section_at(name.span().start)?.outline(self.chart.as_ref()?)?;
             random_length(outline.text.slice(trace::find(outline, object, name)?))
         };

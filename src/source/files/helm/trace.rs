@@ -2,15 +2,13 @@
 
 use super::outline::{Entry, Outline, Role};
 use crate::document::{Flags, Kind, Node, Span};
-use crate::model::Object;
 
-pub(super) fn find(outline: &Outline, object: &Object, field: Node<'_>) -> Option<Span> {
+pub(super) fn find(outline: &Outline, root: Node<'_>, field: Node<'_>) -> Option<Span> {
     let tracer = Tracer(outline);
-    let root = object.node();
     let documents = tracer.children(&outline.entries[0], Role::Item);
     let mut candidates: Vec<&Entry> =
         documents.filter(|document| tracer.could_be_object(document, root)).collect();
-    let path: Vec<Node<'_>> = field.ancestors().take_while(|node| node.id() != object.root).collect();
+    let path: Vec<Node<'_>> = field.ancestors().take_while(|node| node.id() != root.id()).collect();
     for &node in path.iter().rev() {
         let found: Option<Vec<_>> = candidates.iter().map(|parent| tracer.step(parent, node)).collect();
         candidates = found?.concat();

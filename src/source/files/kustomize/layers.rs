@@ -1,18 +1,19 @@
 //! The local resources and patches of a kustomization, in the order in which they take effect.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::{file_in, patch_entries, patch_path};
+use crate::disk::InputPath;
 use crate::document::{Kind, Node, NodeId, Tree};
-use crate::source::files::{display_name, embedded, load};
+use crate::source::files::{embedded, load};
 
 /// One object, strategic merge patch or JSON patch.
 #[derive(Debug)]
 pub(super) struct Layer {
-    pub file: String,
+    pub file: InputPath,
     tree: Arc<Tree>,
     root: NodeId,
     pub is_patch: bool,
@@ -36,21 +37,22 @@ struct Collector {
     seen: FxHashSet<PathBuf>,
 }
 
-pub(super) fn collect(folder: &Path) -> Vec<Layer> {
+pub(super) fn collect(folder: &InputPath) -> Vec<Layer> {
     let mut collector = Collector::default();
     collector.resource(folder);
     collector.layers
 }
 
 impl Collector {
-    fn resource(&mut self, path: &Path) {
-        if !path.canonicalize().is_ok_and(|path| self.seen.insert(path)) {
+    fn resource(&mut self, path: &InputPath) {
+        let Some(target) = path.absolute().and_then(|path| path.canonicalize().ok()) else { return };
+        if !self.seen.insert(target.clone()) {
             return;
         }
-        let Some(file) = file_in(path) else {
-            return self.add(path, load::documents(path), None, true);
+        let Some(file) = file_in(&target).map(|name| path.join(name)) else {
+            return self.add(path, documents(path), None, true);
         };
-        for tree in load::documents(&file) {
+        for tree in documents(&file) {
             let lists =
                 ["bases", "resources", "components"].into_iter().filter_map(|key| tree.root().get(key));
             lists
@@ -61,9 +63,9 @@ impl Collector {
         }
     }
 
-    fn patch(&mut self, entry: Node<'_>, folder: &Path, kustomization: &Path) {
+    fn patch(&mut self, entry: Node<'_>, folder: &InputPath, kustomization: &InputPath) {
         if let Some(file) = patch_path(entry).map(|path| folder.join(path)) {
-            return self.add(&file, load::documents(&file), Some(entry), true);
+            return self.add(&file, documents(&file), Some(entry), true);
         }
         let inline = entry.get("patch").unwrap_or(entry);
         let trees = embedded::trees(inline);
@@ -71,7 +73,7 @@ impl Collector {
         self.add(kustomization, trees, Some(entry), has_lines);
     }
 
-    fn add(&mut self, file: &Path, trees: Vec<Tree>, patch_entry: Option<Node<'_>>, has_lines: bool) {
+    fn add(&mut self, file: &InputPath, trees: Vec<Tree>, patch_entry: Option<Node<'_>>, has_lines: bool) {
         let target = patch_entry.and_then(|entry| entry.get("target"));
         for tree in trees.into_iter().map(Arc::new) {
             let items = tree.root().get("items").filter(|items| items.kind() == Kind::List);
@@ -83,7 +85,7 @@ impl Collector {
                         .to_owned()
                 };
                 self.layers.push(Layer {
-                    file: display_name(file),
+                    file: file.clone(),
                     tree: tree.clone(),
                     root: root.id(),
                     is_patch: patch_entry.is_some(),
@@ -95,4 +97,8 @@ impl Collector {
             }
         }
     }
+}
+
+fn documents(file: &InputPath) -> Vec<Tree> {
+    file.absolute().map(load::documents).unwrap_or_default()
 }

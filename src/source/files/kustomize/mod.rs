@@ -11,9 +11,10 @@ use rustc_hash::FxHashSet;
 
 use super::manifest::{self, Reading};
 use super::program::{self, Failure};
-use super::{Options, display_name, load};
+use super::{Options, load};
+use crate::disk::InputPath;
 use crate::document::{Node, Text};
-use crate::model::{Input, Origin, Source};
+use crate::model::{Input, Origin, Problem, ProblemReason, Source};
 
 pub(super) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -24,7 +25,8 @@ impl Patches {
     pub fn named_in<'a>(folders: impl Iterator<Item = &'a Path>) -> Self {
         let mut files = FxHashSet::default();
         for folder in folders {
-            let tree = file_in(folder).and_then(|file| load::documents(&file).into_iter().next());
+            let tree =
+                file_in(folder).and_then(|name| load::documents(&folder.join(name)).into_iter().next());
             let paths = tree.iter().flat_map(|tree| patch_entries(tree.root())).filter_map(patch_path);
             files.extend(paths.filter_map(|path| folder.join(path).canonicalize().ok()));
         }
@@ -36,8 +38,9 @@ impl Patches {
     }
 }
 
-fn file_in(folder: &Path) -> Option<PathBuf> {
-    FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
+/// The name of the folder's kustomization file.
+fn file_in(folder: &Path) -> Option<&'static str> {
+    FILE_NAMES.into_iter().find(|name| folder.join(name).is_file())
 }
 
 /// In the order in which Kustomize applies them.
@@ -50,20 +53,18 @@ fn patch_path(entry: Node<'_>) -> Option<&str> {
     entry.as_str().or_else(|| entry.str_at(&["path"])).filter(|path| !path.contains('\n'))
 }
 
-pub(super) fn read(given: &Path, options: &Options) -> Input {
-    let is_file = FILE_NAMES.iter().any(|name| given.ends_with(name)) && given.is_file();
-    let folder = Path::new(".").join(given.parent().filter(|_| is_file).unwrap_or(given));
-    let name = display_name(&folder);
-    let absolute = match folder.canonicalize() {
+pub(super) fn read(given: &InputPath, options: &Options<'_>) -> Input {
+    let is_file = |path: &Path| FILE_NAMES.iter().any(|name| path.ends_with(name)) && path.is_file();
+    let folder = given.join(if given.absolute().is_some_and(is_file) { ".." } else { "." });
+    let absolute = match folder.absolute().unwrap_or(Path::new("")).canonicalize() {
         Ok(absolute) => absolute,
-        Err(error) => return manifest::unreadable(&name, load::explain(&error)),
+        Err(error) => return load::problem(&folder, &error).into(),
     };
-    let reason = match build(&absolute) {
+    let message = match build(&absolute) {
         Ok(text) => {
-            let origin = Origin::Rendered(Box::new(trace::Origins::new(folder)));
-            let unit = Arc::new(absolute.join(FILE_NAMES[0]));
-            let source =
-                Source { name, unit, text: Some(Arc::new(text)), origin, standing: Default::default() };
+            let origin = Origin::Rendered(Box::new(trace::Origins::new(folder.clone())));
+            let source = Source::new(folder, Some(Arc::new(text)), origin);
+            let source = Source { unit: Arc::new(absolute.join(FILE_NAMES[0])), ..source };
             return manifest::read(source, Reading::under(options));
         }
         Err(Failure::NotInstalled) => {
@@ -71,7 +72,7 @@ pub(super) fn read(given: &Path, options: &Options) -> Input {
         }
         Err(Failure::Failed(reason)) => format!("the kustomization does not build: {reason}"),
     };
-    manifest::unreadable(&name, reason)
+    Problem::in_file(ProblemReason::BuildFailed, &folder, message).into()
 }
 
 /// Plugins and Helm inflation stay off, as they are by default.

@@ -1,13 +1,12 @@
 //! Finds a field of Kustomize's output in the base or patch that gave it.
 
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::file_in;
 use super::layers::{self, Layer};
-use crate::document::{Flags, Kind, Node};
-use crate::model::{Location, Object, Site, SourceMap, mark};
-use crate::source::files::display_name;
+use crate::disk::InputPath;
+use crate::document::{Flags, Kind, Node, Span};
+use crate::model::{Location, SourceMap, mark};
 
 /// The keys by which Kubernetes merges the items of its lists.
 const MERGE_KEYS: [&str; 7] =
@@ -15,21 +14,22 @@ const MERGE_KEYS: [&str; 7] =
 
 #[derive(Debug)]
 pub(super) struct Origins {
-    folder: PathBuf,
+    folder: InputPath,
     layers: OnceLock<Vec<Layer>>,
 }
 
 impl Origins {
-    pub fn new(folder: PathBuf) -> Self {
+    pub fn new(folder: InputPath) -> Self {
         Self { folder, layers: OnceLock::new() }
     }
 
-    fn find(&self, object: &Object, field: Option<Node<'_>>) -> Option<Location> {
+    fn find(&self, object: &Built<'_>, field: Option<Node<'_>>) -> Option<Location> {
         let layers = self.layers.get_or_init(|| layers::collect(&self.folder));
         let base = base_of(object, layers)?;
         let unplaced = Location { file: base.file.clone(), place: None };
         let Some(field) = field else { return Some(unplaced) };
-        let mut path: Vec<Node<'_>> = field.ancestors().take_while(|node| node.id() != object.root).collect();
+        let mut path: Vec<Node<'_>> =
+            field.ancestors().take_while(|node| node.id() != object.root.id()).collect();
         path.reverse();
         let patches = layers.iter().filter(|layer| layer.is_patch && applies(layer, base, object));
         let stated: Vec<_> = std::iter::once(base)
@@ -48,24 +48,44 @@ impl Origins {
             return Some(unplaced);
         };
         // A Secret's neighbouring lines are not for a report.
-        let text = node.tree().text().filter(|_| layer.has_lines && !object.is_secret());
+        let text = node.tree().text().filter(|_| layer.has_lines && object.kind != "Secret");
         Some(Location { file: layer.file.clone(), place: text.map(|text| (text.clone(), mark(*node))) })
     }
 }
 
 impl SourceMap for Origins {
     /// What is generated, remote or in doubt is put down to the kustomization.
-    fn locate(&self, site: &Site) -> Location {
-        site.object.as_ref().and_then(|object| self.find(object, site.node())).unwrap_or_else(|| Location {
-            file: display_name(file_in(&self.folder).as_ref().unwrap_or(&self.folder)),
-            place: None,
+    fn locate(&self, _: Option<Span>, object: Option<Node<'_>>, field: Option<Node<'_>>) -> Option<Location> {
+        object.and_then(|root| self.find(&Built::new(root), field)).or_else(|| {
+            Some(self.folder.join(self.folder.absolute().and_then(file_in).unwrap_or(".")).into())
         })
     }
 }
 
+/// An object of the output.
+struct Built<'a> {
+    root: Node<'a>,
+    kind: &'a str,
+    name: &'a str,
+    namespace: Option<&'a str>,
+}
+
+impl<'a> Built<'a> {
+    fn new(root: Node<'a>) -> Self {
+        let metadata = |key| root.str_at(&["metadata", key]);
+        let name = metadata("name").or_else(|| metadata("generateName")).unwrap_or_default();
+        Self {
+            root,
+            kind: root.str_at(&["kind"]).unwrap_or_default(),
+            name,
+            namespace: metadata("namespace"),
+        }
+    }
+}
+
 /// The name may have gained a prefix and a suffix, so the longest that it holds is taken, if one is.
-fn base_of<'a>(object: &Object, layers: &'a [Layer]) -> Option<&'a Layer> {
-    let rank = |layer: &Layer| (layer.name.len(), Some(&layer.namespace) == object.namespace.as_ref());
+fn base_of<'a>(object: &Built<'_>, layers: &'a [Layer]) -> Option<&'a Layer> {
+    let rank = |layer: &Layer| (layer.name.len(), Some(layer.namespace.as_str()) == object.namespace);
     let bases = layers
         .iter()
         .filter(|layer| !layer.is_patch && layer.kind == object.kind && object.name.contains(&layer.name));
@@ -74,10 +94,10 @@ fn base_of<'a>(object: &Object, layers: &'a [Layer]) -> Option<&'a Layer> {
 }
 
 /// A target's name is a regular expression, and may hold some of the prefixes and suffixes.
-fn applies(patch: &Layer, base: &Layer, object: &Object) -> bool {
+fn applies(patch: &Layer, base: &Layer, object: &Built<'_>) -> bool {
     let matches_pattern = || {
         regex::Regex::new(&format!("^(?:{})$", patch.name))
-            .is_ok_and(|pattern| pattern.is_match(&base.name) || pattern.is_match(&object.name))
+            .is_ok_and(|pattern| pattern.is_match(&base.name) || pattern.is_match(object.name))
     };
     (patch.kind.is_empty() || patch.kind == object.kind)
         && (patch.name.is_empty()

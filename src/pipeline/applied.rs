@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Coverage, Input, Object, Problem, is_built_in_group};
+use crate::model::{Input, Object, Problem, is_built_in_group};
 use crate::scan::Report;
 use crate::source::cluster::Scope;
 
-pub struct Change<'a> {
+pub struct Applied<'a> {
     files: &'a Input,
     by_name: FxHashMap<&'a str, Vec<&'a Object>>,
 }
 
-impl<'a> Change<'a> {
+impl<'a> Applied<'a> {
     pub fn new(files: &'a Input) -> Self {
         let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for object in &files.objects {
@@ -43,21 +43,13 @@ impl<'a> Change<'a> {
     }
 
     /// If the cluster could not be read, the manifests are still checked on their own.
-    pub fn check(&self, cluster: Result<Input, String>, check: impl Fn(&Input) -> Report) -> Report {
-        let cluster = cluster.unwrap_or_else(|message| Input {
-            problems: vec![Problem { message, location: None }],
-            ..Input::default()
-        });
-        let files = self.files;
-        let mut report = check(&Input {
-            objects: [&files.objects[..], &cluster.objects].concat(),
-            remarks: files.remarks.clone(),
-            problems: [&files.problems[..], &cluster.problems].concat(),
-            skipped: [&files.skipped[..], &cluster.skipped].concat(),
-            sources: files.sources.clone(),
-            other_documents: files.other_documents,
-            coverage: Coverage { has_gaps: files.coverage.has_gaps, listings: cluster.coverage.listings },
-        });
+    pub fn check(&self, cluster: Result<Input, Problem>, check: impl Fn(&Input) -> Report) -> Report {
+        let mut input = self.files.clone();
+        match cluster {
+            Ok(cluster) => input.append(cluster),
+            Err(problem) => input.problems.push(problem),
+        }
+        let mut report = check(&input);
         // What is wrong with the cluster itself is not this change's fault.
         report.findings.retain(|finding| finding.site.as_ref().is_some_and(|site| site.location().is_some()));
         report

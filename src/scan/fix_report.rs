@@ -1,31 +1,33 @@
-//! What a run of `fix` comes to.
+//! The result of a run of `fix`.
 
-use super::Draft;
+use super::{Action, Edit, Finding};
+use crate::disk::InputPath;
 use crate::model::{Problem, Skipped};
-use crate::scan::{Action, Edit, Finding};
 
 #[derive(Debug, Default)]
-pub struct Plan {
-    /// The files that change.
-    pub files: Vec<Draft>,
+pub struct FixReport {
+    /// How many files change.
+    pub files: usize,
     /// The edits in them, each with its risk.
-    pub made: Vec<Entry>,
+    pub made: Vec<EditRecord>,
     /// The edits that are not made, each with the reason.
-    pub refused: Vec<Entry>,
+    pub refused: Vec<EditRecord>,
     /// The edits that only their risk holds back.
-    pub risky: Vec<Entry>,
+    pub risky: Vec<EditRecord>,
     /// The findings that are left, with or without an edit.
     pub findings_left: usize,
     pub objects: usize,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Skipped>,
+    /// What the user must know about the patch.
+    pub notices: Vec<String>,
 }
 
 /// One edit in words. It has no line, because edits move lines.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct EditRecord {
     pub rule: String,
-    pub file: String,
+    pub file: Option<InputPath>,
     pub object: Option<String>,
     /// `set spec.enableServiceLinks`
     pub what: String,
@@ -33,15 +35,15 @@ pub struct Entry {
     pub remark: Option<String>,
 }
 
-impl Entry {
-    pub(super) fn new(finding: &Finding, edit: Option<&Edit>, remark: Option<&str>) -> Self {
+impl EditRecord {
+    pub fn new(finding: &Finding, edit: Option<&Edit>, remark: Option<&str>) -> Self {
         let site = edit.map(|edit| &edit.site).or(finding.site.as_ref());
         let object = site.and_then(|site| site.object.as_ref());
         let config = object
             .and_then(|object| object.holder.as_ref().map(|(holder, _)| format!("{object} in {holder}")));
         Self {
             rule: finding.rule.id.clone(),
-            file: site.and_then(|site| site.location()).map(|location| location.file).unwrap_or_default(),
+            file: site.and_then(|site| site.location()).map(|location| location.file),
             object: config.or_else(|| object.map(ToString::to_string)),
             what: edit.map(describe).or_else(|| site?.field()).unwrap_or_default(),
             remark: remark.map(str::to_owned),

@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use super::Error;
+use crate::model::SkippedInput;
 use crate::scan::Report;
 
 /// Bounds memory, and the credential plugins that run at once.
@@ -10,9 +12,9 @@ const CLUSTERS_AT_ONCE: usize = 16;
 /// The report follows the order of the contexts, whichever finishes first.
 pub fn scan(
     contexts: &[String],
-    scan: impl Fn(&str) -> Result<Report, String> + Sync,
-) -> Result<Report, String> {
-    let mut reports: Vec<_> = contexts.iter().map(|_| Err(String::new())).collect();
+    scan: impl Fn(&str) -> Result<Report, Error> + Sync,
+) -> Result<Report, Error> {
+    let mut reports: Vec<_> = contexts.iter().map(|_| Ok(Report::default())).collect();
     let queue = Mutex::new(contexts.iter().zip(&mut reports));
     std::thread::scope(|threads| {
         for _ in 0..CLUSTERS_AT_ONCE.min(contexts.len()) {
@@ -51,7 +53,11 @@ fn add(fleet: &mut Report, context: &str, mut report: Report) {
         fleet.problems.push(problem);
     }
     for mut skipped in report.skipped {
-        skipped.source += &format!(" (context {context})");
+        match &mut skipped.input {
+            SkippedInput::Cluster { context: own, .. } => *own = Some(context.to_owned()),
+            SkippedInput::Path(_) if !is_first => continue,
+            SkippedInput::Path(_) => {}
+        }
         fleet.skipped.push(skipped);
     }
     fleet.notices.extend(report.notices.iter().map(|notice| format!("context {context}: {notice}")));

@@ -1,0 +1,17 @@
+//! The kinds that a live scan must list.
+
+use std::collections::BTreeSet;
+
+use super::KindPattern;
+
+#[derive(Debug, Default)]
+pub struct Needs {
+    /// Kinds that rules report on.
+    pub subjects: BTreeSet<KindPattern>,
+    /// Kinds that they look up beside an object.
+    pub related: BTreeSet<KindPattern>,
+    /// Evidence about the whole cluster.
+    pub everywhere: BTreeSet<KindPattern>,
+    /// Kinds that a user's rule reads, so that no field of theirs may be dropped.
+    pub whole: BTreeSet<KindPattern>,
+}

@@ -1,0 +1,126 @@
+//! Input that was left out, and why.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::disk::InputPath;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub reason: SkipReason,
+    pub input: SkippedInput,
+    /// `HelmRelease/web`, where only that object of a file was left out.
+    pub object: Option<String>,
+    /// The one namespace that its objects are known to belong to.
+    pub namespace: Option<String>,
+    /// What it is and, where there is a way, how to have it checked.
+    pub message: String,
+    /// The user has accepted the gap, by a flag, the config or the baseline.
+    pub is_allowed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum SkippedInput {
+    Path(InputPath),
+    /// A resource such as `deployments`, or `namespace shop`. The context is named only in a scan of several.
+    Cluster {
+        what: String,
+        context: Option<String>,
+    },
+}
+
+/// JSON shows these names as a skip's `code`, and baselines store them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipReason {
+    /// Helm is not installed.
+    ProgramMissing,
+    /// A chart that was met in a walk does not render.
+    ChartFailed,
+    /// A chart, under `--no-render`.
+    NotRendered,
+    /// A `.tgz` that was met in a walk, with no source beside it.
+    PackagedChart,
+    HelmRelease,
+    /// A template of a Kubernetes object, outside any chart.
+    Template,
+    /// An object that SOPS has encrypted whole.
+    Encrypted,
+    /// The project of a tool such as helmfile or Tanka.
+    Generator,
+    /// A custom resource seems to have a pod spec, but with other types.
+    UnknownPodSpec,
+    /// The user may not list a kind of workload that the scan is about.
+    ForbiddenWorkload,
+    /// The user may not list another kind.
+    Forbidden,
+    /// A rule asks for Secrets, which are never listed.
+    Secrets,
+    NoSuchNamespace,
+    /// A document has an unknown `kind` and no `apiVersion`.
+    UnknownKind,
+    /// A link to a folder outside the walk.
+    LinkOutside,
+    /// A pipe or a device that was met in a walk.
+    NotAFile,
+}
+
+impl SkipReason {
+    /// Whether the input holds objects that will be deployed, or would produce them. Such a gap fails the scan.
+    pub fn hides_objects(self) -> bool {
+        match self {
+            Self::ProgramMissing
+            | Self::ChartFailed
+            | Self::NotRendered
+            | Self::PackagedChart
+            | Self::HelmRelease
+            | Self::Template
+            | Self::Encrypted
+            | Self::Generator
+            | Self::UnknownPodSpec
+            | Self::ForbiddenWorkload => true,
+            Self::Forbidden
+            | Self::Secrets
+            | Self::NoSuchNamespace
+            | Self::UnknownKind
+            | Self::LinkOutside
+            | Self::NotAFile => false,
+        }
+    }
+}
+
+impl Skipped {
+    pub fn new(reason: SkipReason, input: SkippedInput, message: impl Into<String>) -> Self {
+        Self { reason, input, object: None, namespace: None, message: message.into(), is_allowed: false }
+    }
+
+    pub fn file(reason: SkipReason, path: &InputPath, message: impl Into<String>) -> Self {
+        Self::new(reason, SkippedInput::Path(path.clone()), message)
+    }
+
+    pub fn in_cluster(reason: SkipReason, what: String, message: impl Into<String>) -> Self {
+        Self::new(reason, SkippedInput::Cluster { what, context: None }, message)
+    }
+
+    pub fn in_namespace(self, namespace: Option<&str>) -> Self {
+        Self { namespace: namespace.map(str::to_owned), ..self }
+    }
+
+    pub fn path(&self) -> Option<&InputPath> {
+        match &self.input {
+            SkippedInput::Path(path) => Some(path),
+            SkippedInput::Cluster { .. } => None,
+        }
+    }
+}
+
+impl fmt::Display for SkippedInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.fmt(f),
+            Self::Cluster { what, context: None } => f.write_str(what),
+            Self::Cluster { what, context: Some(context) } => write!(f, "{what} (context {context})"),
+        }
+    }
+}

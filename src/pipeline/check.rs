@@ -1,0 +1,43 @@
+//! Runs the rules over input that has been read, and applies the config's severities and every exception.
+
+use crate::gate::{Filter, Gate};
+use crate::model::Input;
+use crate::rule::Target;
+use crate::scan::{self, Finding, Report, Settings};
+
+pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
+    let mut report = scan::run(&gate.rules, input, settings);
+    let mut filter = gate.filter(input);
+    report.summary.suppressed += filter.apply(&mut report.findings);
+    // An exception that is unused here may be meant for a scan with a version, so those scans are tried too.
+    for (rule, trial) in filter.trials(settings) {
+        let mut rules = gate.rules.clone();
+        rules.retain(|other| other.id == rule.id);
+        filter.apply(&mut scan::run(&rules, input, &trial).findings);
+    }
+
+    // An exception may silence the finding about another, stale one. That makes it used, so they are judged again.
+    let mut stale = stale_exceptions(gate, &filter, input, settings, &report);
+    if filter.apply(&mut stale) > 0 {
+        stale = stale_exceptions(gate, &filter, input, settings, &report);
+        report.summary.suppressed += filter.apply(&mut stale);
+    }
+    report.findings.append(&mut stale);
+    report
+}
+
+fn stale_exceptions(
+    gate: &Gate,
+    filter: &Filter<'_>,
+    input: &Input,
+    settings: &Settings,
+    report: &Report,
+) -> Vec<Finding> {
+    let remarks = filter.stale_exceptions(input, settings, report);
+    if remarks.is_empty() {
+        return Vec::new();
+    }
+    let mut rules = gate.rules.clone();
+    rules.retain(|rule| rule.program.target == Target::Source);
+    scan::run(&rules, &Input { remarks, ..Input::default() }, settings).findings
+}

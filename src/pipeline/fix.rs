@@ -1,0 +1,108 @@
+//! A whole run of `fix`: plan the edits, then write them or make a patch.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Error, Request, Setup, Verdict, check};
+use crate::fix::{self, Plan, Scanner};
+use crate::gate::Level;
+use crate::model::{Input, Problem, ProblemReason, Source};
+use crate::scan::{self, Finding, FixReport, Report};
+use crate::source::files;
+
+const NO_STDIN: &str = "standard input cannot be fixed: name the files that it comes from";
+
+#[derive(Debug)]
+pub struct FixRequest {
+    /// The scan whose findings are fixed.
+    pub scan: Request,
+    /// Also make the edits that change behaviour.
+    pub allows_unsafe: bool,
+    /// Write nothing, and return a patch.
+    pub as_patch: bool,
+}
+
+pub struct Fixed {
+    pub report: FixReport,
+    /// For `git apply`; none if the files were written.
+    pub patch: Option<Vec<u8>>,
+}
+
+impl Fixed {
+    /// A patch fails if there are edits to make.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(self.patch.is_some() && self.report.files > 0, !self.report.problems.is_empty())
+    }
+}
+
+pub fn fix(request: &FixRequest) -> Result<Fixed, Error> {
+    let mut on_disk = request.scan.files.clone();
+    let names_stdin = on_disk.paths.extract_if(.., |path| path.as_os_str() == "-").count() > 0;
+    if on_disk.is_empty() {
+        return Err(Error::Usage(NO_STDIN.to_owned()));
+    }
+    let setup = Setup::new(&request.scan)?;
+    let options = setup.file_options(&on_disk);
+    let scanner = FileScanner { setup: &setup, options: &options };
+    let mut plan = fix::plan(files::read(&options), &scanner, request.allows_unsafe);
+    plan.report.problems.extend(names_stdin.then(|| Problem::new(ProblemReason::NotWritten, NO_STDIN)));
+    let patch = request.as_patch.then(|| make_patch(&mut plan, &on_disk));
+    if patch.is_none() {
+        write_files(&mut plan);
+    }
+    Ok(Fixed { report: FixReport { files: plan.files.len(), ..plan.report }, patch })
+}
+
+/// A file that cannot be written leaves the plan, and becomes a problem.
+fn write_files(Plan { files, report }: &mut Plan) {
+    let failed: Vec<_> =
+        files.par_iter().filter_map(|file| Some((file.name.clone(), fix::write(file).err()?))).collect();
+    let names: FxHashSet<_> = failed.iter().map(|(name, _)| name).collect();
+    files.retain(|file| !names.contains(&file.name));
+    let was_not_made = |edit: &mut scan::EditRecord| edit.file.as_ref().is_some_and(|it| names.contains(it));
+    report.findings_left += report.made.extract_if(.., was_not_made).count();
+    report.problems.extend((failed.iter()).map(|(file, error)| {
+        Problem::in_file(ProblemReason::NotWritten, file, format!("not fixed: {error}"))
+    }));
+}
+
+fn make_patch(Plan { files, report }: &mut Plan, request: &files::Request) -> Vec<u8> {
+    let here = request.working_folder.path();
+    let folder = fix::patch_folder(files, here, &request.paths);
+    let patches: Vec<_> = files.par_iter().map(|file| fix::patch(file, &folder)).collect();
+    let withheld = files.iter().zip(&patches).filter(|(_, patch)| patch.is_none());
+    report.notices.extend(withheld.map(|(file, _)| {
+        format!(
+            "{} is left out of the patch, which would show a value of a Secret. Fix it without --diff.",
+            file.name
+        )
+    }));
+    report.notices.extend((folder != here).then(|| format!("Run `git apply` in {}.", folder.display())));
+    patches.into_iter().flatten().flatten().collect()
+}
+
+struct FileScanner<'a> {
+    setup: &'a Setup,
+    options: &'a files::Options<'a>,
+}
+
+impl Scanner for FileScanner<'_> {
+    fn selected(&self, input: &Input) -> Report {
+        check(&self.setup.gate, input, &self.setup.settings)
+    }
+
+    /// The config may raise a severity here, but not lower one.
+    fn unfiltered(&self, input: &Input) -> Vec<Finding> {
+        let gate = &self.setup.gate;
+        let mut findings = scan::run(gate.known(), input, &self.setup.settings).findings;
+        for finding in &mut findings {
+            let configured = gate.level(&finding.rule.id).and_then(Level::severity);
+            finding.severity = finding.severity.max(configured.unwrap_or(finding.severity));
+        }
+        findings
+    }
+
+    fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input {
+        files::reread(source, bytes, self.options)
+    }
+}

@@ -1,0 +1,22 @@
+//! Reads, scans, applies the team's decisions, and gives a verdict. Only this module knows that order.
+//!
+//! It takes a [`Request`] and returns a report, and knows nothing of flags, stdout or the process's working folder.
+
+mod applied;
+mod baseline;
+mod check;
+mod error;
+mod fix;
+mod fleet;
+mod live;
+mod report_files;
+mod request;
+mod scan;
+mod setup;
+
+pub use check::check;
+pub use error::Error;
+pub use fix::{FixRequest, Fixed, fix};
+pub use request::{BaselineChoice, ClusterRequest, ConfigChoice, ReportFile, Request, RuleRequest};
+pub use scan::{Scanned, Verdict, scan};
+pub use setup::{Setup, load_rules};

@@ -1,0 +1,89 @@
+//! A whole scan, from the request to the verdict.
+
+use super::{Error, Request, Setup, baseline, check, live, report_files};
+use crate::model::Input;
+use crate::rule::Severity;
+use crate::scan::Report;
+use crate::source::files;
+
+pub struct Scanned {
+    pub report: Report,
+    /// The lowest severity that fails; none if no finding does.
+    pub fail_on: Option<Severity>,
+    /// Kept, so that a caller that exits next can spare the time to free every tree.
+    _read: (Setup, Option<Input>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Passed,
+    /// There is a finding at or above the level that fails.
+    Failed,
+    /// Something that should have been checked was not. This wins over a finding.
+    Problem,
+}
+
+impl Verdict {
+    pub fn of(has_failed: bool, has_problems: bool) -> Self {
+        match (has_failed, has_problems) {
+            (_, true) => Self::Problem,
+            (true, false) => Self::Failed,
+            (false, false) => Self::Passed,
+        }
+    }
+}
+
+impl Scanned {
+    pub fn verdict(&self) -> Verdict {
+        let fails = |level| self.report.findings.iter().any(|finding| finding.severity >= level);
+        Verdict::of(self.fail_on.is_some_and(fails), !self.report.problems.is_empty())
+    }
+}
+
+/// Also writes the baseline and the report files that were asked for.
+pub fn scan(request: &Request) -> Result<Scanned, Error> {
+    let setup = Setup::new(request)?;
+    let known = baseline::open(request, &setup)?;
+    let files = read_files(request, &setup)?;
+    report_files::refuse_to_overwrite_input(request, &setup, files.as_ref())?;
+
+    let mut report = match &request.cluster {
+        Some(cluster) => live::scan(cluster, &setup, files.as_ref())?,
+        None => check(&setup.gate, files.as_ref().unwrap_or(&Input::default()), &setup.settings),
+    };
+    if let Some(known) = known {
+        baseline::apply(known, request, &setup, files.as_ref(), &mut report);
+    }
+    crate::fix::count(&mut report);
+    if request.strict {
+        report.problems.extend(strictness_problem(&report));
+    }
+
+    let fail_on = request.fail_on.or(setup.gate.config.fail_on).unwrap_or_default().threshold();
+    report_files::write(request, fail_on, &mut report);
+    Ok(Scanned { report, fail_on, _read: (setup, files) })
+}
+
+/// None if no file was named.
+fn read_files(request: &Request, setup: &Setup) -> Result<Option<Input>, Error> {
+    if request.files.is_empty() {
+        return Ok(None);
+    }
+    let options = setup.file_options(&request.files);
+    let in_cluster = request.cluster.as_ref().map(live::default_namespace).transpose()?;
+    Ok(Some(files::read(&files::Options {
+        namespace: in_cluster.as_deref().or(options.namespace),
+        ..options
+    })))
+}
+
+fn strictness_problem(report: &Report) -> Option<crate::model::Problem> {
+    let message = match report.skipped.as_slice() {
+        [] if report.summary.objects > 0 => return None,
+        [] => "no Kubernetes object was checked".to_owned(),
+        [only] => format!("{} was skipped", only.input),
+        [first, rest @ ..] => format!("{} and {} more were skipped", first.input, rest.len()),
+    };
+    let message = format!("{message}, which --strict does not allow");
+    Some(crate::model::Problem::new(crate::model::ProblemReason::NotJudged, message))
+}

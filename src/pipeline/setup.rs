@@ -1,0 +1,72 @@
+//! What every command that runs rules starts from: the request laid over the config.
+
+use super::{ConfigChoice, Error, Request, RuleRequest};
+use crate::disk::WorkingFolder;
+use crate::gate::{Config, Gate, Selection};
+use crate::model::{Version, WorkloadKinds};
+use crate::rule::RuleSet;
+use crate::scan::Settings;
+use crate::source::files;
+
+/// The config, and every rule: the built-in ones and the user's.
+pub fn load_rules(request: &RuleRequest, working_folder: &WorkingFolder) -> Result<(Config, RuleSet), Error> {
+    let config = match &request.config {
+        ConfigChoice::Nearest => Config::discover(working_folder),
+        ConfigChoice::File(path) => Config::read(&working_folder.input(path)),
+        ConfigChoice::None => Ok(Config::default()),
+    };
+    let config = config.map_err(Error::Config)?;
+    let named = request.folders.iter().map(|folder| working_folder.input(folder));
+    let folders: Vec<_> = named
+        .chain(config.rule_dirs.iter().map(|dir| working_folder.input_at(dir)))
+        .map(|folder| folder.to_string().into())
+        .collect();
+    Ok((config, RuleSet::load(&folders).map_err(Error::Rules)?))
+}
+
+pub struct Setup {
+    /// The config, the selected rules, and all that were loaded.
+    pub gate: Gate,
+    pub settings: Settings,
+    pub workloads: WorkloadKinds,
+}
+
+impl Setup {
+    pub fn new(request: &Request) -> Result<Self, Error> {
+        let RuleRequest { only, skipped, .. } = &request.rules;
+        if let Some(id) = only.iter().find(|id| skipped.contains(id)) {
+            return Err(Error::Usage(format!("`{id}` is named by both --rule and --skip-rule")));
+        }
+        let (config, rules) = load_rules(&request.rules, request.working_folder())?;
+        // The config's version describes the files' target; a cluster tells its own.
+        let configured = config.kube_version.filter(|_| request.cluster.is_none());
+        let settings =
+            Settings { kube_version: request.settings.kube_version.or(configured), ..request.settings };
+        check_upgrade(&settings).map_err(Error::Usage)?;
+        let workloads = WorkloadKinds::with(config.workloads.clone());
+        let gate = Gate::new(config, rules, Selection { only, skipped }).map_err(Error::Config)?;
+        Ok(Self { gate: gate.scanning(request.files.folders()), settings, workloads })
+    }
+
+    /// How to read the request's files.
+    pub(super) fn file_options<'a>(&'a self, request: &'a files::Request) -> files::Options<'a> {
+        let Config { charts, exclude, kube_version, .. } = &self.gate.config;
+        files::Options {
+            request,
+            namespace: request.namespace.as_deref(),
+            charts,
+            exclude: exclude.as_ref(),
+            kube_version: self.settings.kube_version.or(*kube_version),
+            workloads: &self.workloads,
+        }
+    }
+}
+
+pub(super) fn check_upgrade(Settings { kube_version, upgrade_to, .. }: &Settings) -> Result<(), String> {
+    let Some((current, target)) = kube_version.zip(*upgrade_to) else { return Ok(()) };
+    // A bare 1.33 may well be older than 1.33.2.
+    if target < Version::first_patch(current) {
+        return Err(format!("--upgrade-to {target} is below the current version, {current}"));
+    }
+    Ok(())
+}
