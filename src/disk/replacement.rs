@@ -13,10 +13,16 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// The file need not exist. If it does, its mode and owner stay, and a link to it stays a link.
+    /// The file need not exist. If it does, its mode, owner, group, ACL and extended attributes stay, and a symbolic
+    /// link to it stays a link. It is an error if one of them cannot stay.
     pub fn prepare(path: &Path, content: &[u8]) -> io::Result<Self> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let (folder, old) = (path.parent().unwrap_or(&path), path.metadata().ok());
+        Self::check(&path)?;
+        if old.is_some() {
+            // A rename needs permission only on the folder, so ask for it on the file too.
+            File::options().write(true).open(&path)?;
+        }
         // No scan picks up this name, should a kill leave the file behind.
         let mut builder = tempfile::Builder::new();
         builder.prefix(".pitfalls-").suffix(".tmp");
@@ -27,11 +33,26 @@ impl Replacement {
         };
         new.write_all(content)?;
         if let Some(old) = old {
-            keep_owner(new.as_file(), &old);
+            copy_owner_and_attributes(&path, &old, new.as_file())?;
             new.as_file().set_permissions(old.permissions())?;
         }
         new.as_file().sync_all()?;
         Ok(Self { new, path })
+    }
+
+    /// Refuses a file that a rename must not replace, without writing anything.
+    pub fn check(path: &Path) -> io::Result<()> {
+        let Ok(metadata) = path.metadata() else { return Ok(()) };
+        let reason = if !metadata.is_file() {
+            "this is not a regular file"
+        } else if metadata.permissions().readonly() {
+            "the file is read-only"
+        } else if has_hard_links(&metadata) {
+            "the file has other hard links, which would keep the old content"
+        } else {
+            return Ok(());
+        };
+        Err(io::Error::other(reason))
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -39,15 +60,53 @@ impl Replacement {
     }
 }
 
-/// Only root may give a file away; anyone may keep a group that they are in.
 #[cfg(unix)]
-fn keep_owner(file: &File, of: &Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    let _ = fchown(file, Some(of.uid()), Some(of.gid())).or_else(|_| fchown(file, None, Some(of.gid())));
+fn has_hard_links(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
 }
 
 #[cfg(not(unix))]
-fn keep_owner(_: &File, _: &Metadata) {}
+fn has_hard_links(_: &Metadata) -> bool {
+    false
+}
+
+/// Linux keeps a file's ACL in an extended attribute.
+#[cfg(unix)]
+fn copy_owner_and_attributes(path: &Path, old: &Metadata, new: &File) -> io::Result<()> {
+    use std::ffi::OsString;
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    use xattr::FileExt;
+
+    let cannot_keep =
+        |what: &str, error: io::Error| io::Error::other(format!("{what} cannot be kept: {error}"));
+    let own = new.metadata()?;
+    if (own.uid(), own.gid()) != (old.uid(), old.gid()) {
+        fchown(new, Some(old.uid()), Some(old.gid()))
+            .map_err(|error| cannot_keep("the file's owner and group", error))?;
+    }
+    // The new file may have inherited an ACL from its folder, which the old one does not have.
+    let mut names: Vec<OsString> = match xattr::list(path) {
+        Err(error) if error.kind() == io::ErrorKind::Unsupported => return Ok(()),
+        names => names?.chain(new.list_xattr()?).collect(),
+    };
+    // The kernel computes these two from the content and the inode.
+    names.retain(|name| name != "security.ima" && name != "security.evm");
+    for name in names {
+        let copy = || match (xattr::get(path, &name)?, new.get_xattr(&name)?) {
+            (wanted, present) if wanted == present => Ok(()),
+            (Some(value), _) => new.set_xattr(&name, &value),
+            (None, _) => new.remove_xattr(&name),
+        };
+        copy().map_err(|error| cannot_keep(&format!("the file's attribute {}", name.display()), error))?;
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn copy_owner_and_attributes(_: &Path, _: &Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}
 
 #[cfg(test)]
 mod tests {

@@ -70,3 +70,55 @@ fn a_failed_write_or_a_kill_loses_nothing() {
         assert_eq!(text(&project, "a.yaml"), content);
     }
 }
+
+#[test]
+fn a_file_with_another_hard_link_is_refused() {
+    let project = marking(manifest("x: 1"));
+    project.write("other/README", "");
+    std::fs::hard_link(project.path("a.yaml"), project.path("other/a.yaml")).unwrap();
+    for args in [&["fix", "."][..], &["fix", "a.yaml", "--diff"], &["fix", "a.yaml", "--discovered"]] {
+        let run = project.run(args);
+        assert!(run.code == 2 && run.stderr.contains("has other hard links"), "{}", run.stderr);
+        assert!(!run.stdout.contains("done"), "{}", run.stdout);
+    }
+    assert_eq!(text(&project, "a.yaml"), manifest("x: 1"));
+    assert_eq!(project.path("a.yaml").metadata().unwrap().nlink(), 2);
+}
+
+/// The owner reads and writes, the user 4001 reads, and the group and others do nothing.
+#[cfg(target_os = "linux")]
+fn acl() -> Vec<u8> {
+    let entries =
+        [(1u16, 6u16, u32::MAX), (2, 4, 4001), (4, 0, u32::MAX), (16, 4, u32::MAX), (32, 0, u32::MAX)];
+    let entry = |(tag, rights, id): (u16, u16, u32)| {
+        [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
+    };
+    [2u32.to_le_bytes().to_vec(), entries.map(entry).concat()].concat()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn acls_and_extended_attributes_stay_in_a_manifest_and_a_baseline() {
+    let project = marking(manifest("x: 1"));
+    project.write("plain.yaml", manifest("x: 1"));
+    let write_baseline = || assert_eq!(project.run(&["scan", ".", "--write-baseline", "known.json"]).code, 0);
+    write_baseline();
+    for name in ["a.yaml", "known.json"] {
+        xattr::set(project.path(name), "system.posix_acl_access", &acl()).unwrap();
+        xattr::set(project.path(name), "user.origin", b"kept").unwrap();
+    }
+    // A new file inherits this ACL, which plain.yaml must not gain.
+    xattr::set(project.path(""), "system.posix_acl_default", &acl()).unwrap();
+    let state = || {
+        ["a.yaml", "known.json", "plain.yaml"].map(|name| {
+            let attributes = ["system.posix_acl_access", "user.origin"]
+                .map(|key| xattr::get(project.path(name), key).unwrap());
+            (attributes, project.path(name).metadata().unwrap().mode())
+        })
+    };
+    let (before, known) = (state(), text(&project, "known.json"));
+    fix(&project, &["."]);
+    write_baseline();
+    assert!(text(&project, "a.yaml").contains("done") && text(&project, "known.json") != known);
+    assert_eq!(state(), before);
+}
