@@ -16,9 +16,13 @@ message: >-
   {{ newestKnownRelease.atLeast(row.removed) ? 'stops' : 'is planned to stop' }} working in {{ row.removed }}
 help: "{{ migrationAdvice(row) }}"
 fix:
-  - when: "!stored && onlyVersionDiffers(row) && replacementServed(row)"
+  - when: _canMove(row) && kubeVersion.known()
     replace: object.apiVersion
     value: row.replacement
+  - when: _canMove(row)
+    replace: object.apiVersion
+    value: row.replacement
+    risk: "{{ _moveRisk(row) }}"
 
 note:
   title: EKS upgrade insights

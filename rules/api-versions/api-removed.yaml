@@ -7,9 +7,13 @@ liveKinds: appliedKindsOf(table('api-lifecycle').filter(row, removedByUpgrade(ro
 at: object.apiVersion
 help: "{{ migrationAdvice(row) }}"
 fix:
-  - when: "!stored && onlyVersionDiffers(row) && replacementServed(row)"
+  - when: _canMove(row) && kubeVersion.known()
     replace: object.apiVersion
     value: row.replacement
+  - when: _canMove(row)
+    replace: object.apiVersion
+    value: row.replacement
+    risk: "{{ _moveRisk(row) }}"
 arms:
   - each: {row: lifecycle}
     when: removedNow(row) && versionIsEvidence(row)

@@ -33,6 +33,10 @@ replacementServed(row): servedVersions.exists(served, served.apiVersion == row.r
 onlyVersionDiffers(row): >-
   row.apiVersion in ['autoscaling/v2beta2', 'batch/v1beta1', 'coordination.k8s.io/v1beta1', 'node.k8s.io/v1beta1',
   'rbac.authorization.k8s.io/v1beta1', 'scheduling.k8s.io/v1beta1']
+_canMove(row): "!stored && onlyVersionDiffers(row) && replacementServed(row)"
+_moveRisk(row): >-
+  'a cluster before ' + lifecycleOf(row.replacement)[0].introduced + ' does not serve ' + row.replacement
+  + '; with --kube-version the edit is safe'
 
 # Where the cluster does not serve the replacement yet: the versions that lead there, now or before the row's removal.
 comingReplacement(row): lifecycleOf(row.replacement).filter(next, assumedVersion.below(next.introduced))

@@ -21,26 +21,31 @@ let:
   usesLaterVariable: names.exists(n, names.lastIndexOf(n) > names.indexOf(name) && laterValue.contains('$(' + n + ')'))
 when: "!extendsEarlier"
 at: later
-message: "{{ name }} is set more than once, so only its last entry counts and server-side apply refuses the object"
+message: "{{ name }} is set more than once, so the container gets the last value and server-side apply refuses the object"
 label: set again here
 labels:
   - {at: "entries[0]", text: first set here}
-help: keep one entry for {{ name }}
+help: >-
+  keep one entry for {{ name }}, and apply that change server-side: a client-side apply would remove both
 fix:
   - when: size(entries) == 2 && later == entries[0] && !usesLaterVariable
     remove: later
+    risk: the next client-side apply removes both entries, so apply this change with `kubectl apply --server-side`
 
 note:
   title: Duplicate environment variables
   url: https://kubernetes.io/docs/reference/using-api/server-side-apply/
   what: >-
-    The container sees only the last value, so a change to the first entry does nothing. A client-side apply goes
-    through with a warning that the entry may be dropped, and a server-side apply fails.
+    The container gets the last value, so a change to the first entry reaches only a $(NAME) that stands between the
+    two. A client-side apply goes through with a warning that the entry may be dropped, and a server-side apply fails.
   why: >-
     env is a list, and validation lets a name repeat in it. Apply, however, merges that list by name, and cannot tell
     the two entries apart. A later entry that builds on the earlier one with $(NAME) is taken as intended.
   versions: All.
-  fix: Keep the entry with the value that you want, and delete the other.
+  fix: >-
+    Keep the entry with the value that you want, and delete the other. Apply that change with `kubectl apply
+    --server-side` or `kubectl replace`. A client-side apply removes both entries, and only a second one brings the
+    variable back.
   sources:
     - https://kubernetes.io/docs/reference/using-api/server-side-apply/
 

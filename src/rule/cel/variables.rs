@@ -68,6 +68,7 @@ fn remark_value(remark: &Remark) -> Value<'_> {
     let fields = [
         ("kind", Value::Str(remark.kind.name())),
         ("at", Value::Place(&remark.site)),
+        ("field", Value::text(remark.site.field().unwrap_or_default())),
         ("text", Value::Str(&remark.text)),
         ("becomes", Value::Str(&remark.becomes)),
         ("type", Value::Str(if is_boolean { "boolean" } else { "number" })),
