@@ -16,6 +16,8 @@ pub mod fix;
 #[doc(hidden)]
 pub mod gate;
 #[doc(hidden)]
+pub mod mask;
+#[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod pipeline;

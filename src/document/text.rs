@@ -34,13 +34,11 @@ pub struct Position {
 /// How the bytes of a file were decoded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
+    /// With or without a byte order mark.
     #[default]
     Utf8,
-    Utf8WithBom,
-    /// Bad bytes became U+FFFD, so the text no longer gives the file back.
-    Utf8Lossy,
-    Utf16Le,
-    Utf16Be,
+    /// UTF-16, or bytes that are not valid UTF-8 and became U+FFFD. The text does not give the file back.
+    Other,
 }
 
 /// One file or stream, without its leading byte order mark.
@@ -63,6 +61,13 @@ const BLOCK: usize = 1024;
 impl Text {
     pub fn new(content: String, encoding: Encoding) -> Self {
         Self { content, encoding, index: OnceLock::new() }
+    }
+
+    /// A byte order mark selects the encoding; without one it is UTF-8.
+    pub fn decode(bytes: Vec<u8>) -> Self {
+        let (content, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+        let is_utf8 = encoding == encoding_rs::UTF_8 && !had_errors;
+        Self::new(content.into_owned(), if is_utf8 { Encoding::Utf8 } else { Encoding::Other })
     }
 
     pub fn slice(&self, span: Span) -> &str {

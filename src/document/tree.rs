@@ -60,15 +60,6 @@ impl std::ops::BitOr for Flags {
     }
 }
 
-/// Whether envsubst, SOPS or a template engine will fill in a part of this text.
-pub fn has_placeholder(text: &str) -> bool {
-    let opens_and_closes =
-        |open: &str, close: &str| text.find(open).is_some_and(|at| text[at..].contains(close));
-    text.starts_with("ENC[")
-        || memchr::memchr(b'{', text.as_bytes()).is_some()
-            && (opens_and_closes("${", "}") || opens_and_closes("{{", "}}"))
-}
-
 /// A string in the source text, or in the tree's own buffer where it needed decoding.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Chars {
@@ -104,7 +95,7 @@ pub struct Tree {
     pub(super) spellings: Vec<(NodeId, Span)>,
     /// Read as JSON, not as YAML.
     pub is_json: bool,
-    /// The comments that hold `pitfalls:`, from their `#` on.
+    /// The comments that hold `pitfalls:` in any letter case, from their `#` on.
     pub directives: Vec<Span>,
 }
 
@@ -236,7 +227,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(super) fn spelled_at(self) -> Span {
+    /// Where the value is written; for an alias of a scalar, where its anchor's value is.
+    pub fn spelled_at(self) -> Span {
         let spellings = &self.tree.spellings;
         spellings.binary_search_by_key(&self.id, |(id, _)| *id).map_or(self.span(), |at| spellings[at].1)
     }

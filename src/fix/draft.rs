@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::edit::Splice;
 use super::secrecy::secret_ranges;
-use crate::disk::InputPath;
+use crate::disk::{InputPath, Replacement};
 use crate::document::{Encoding, Text};
 use crate::model::{Input, Object, Origin, Source};
 
@@ -39,13 +39,14 @@ impl Draft {
             return Err(io::Error::other("this is no file"));
         };
         let path = path.canonicalize()?;
-        if !path.is_file() {
-            return Err(io::Error::other("this is no regular file"));
-        }
+        Replacement::check(&path)?;
         let bytes = std::fs::read(&path)?;
         let content = Arc::new(Content::new(bytes.clone(), &reread(bytes)));
         if source.text.as_ref().is_none_or(|text| text.content != content.text.content) {
             return Err(io::Error::other(CHANGED_MEANWHILE));
+        }
+        if content.text.encoding != Encoding::Utf8 {
+            return Err(io::Error::other("the file is not UTF-8: save it as UTF-8, or edit it by hand"));
         }
         Ok(Self { name: source.path.clone(), path, before: content.clone(), after: content })
     }
@@ -62,17 +63,13 @@ impl Content {
         Self { bytes, text, objects: read.objects.clone(), faults }
     }
 
-    /// Every byte outside the splices stays, valid or not. They come in the order of the text.
+    /// The splices come in the order of the text.
     pub fn spliced(&self, splices: &[&Splice]) -> Vec<u8> {
-        let ranges = self.in_bytes(splices.iter().map(|splice| splice.range.clone()));
         let (mut bytes, mut at) = (Vec::with_capacity(self.bytes.len()), 0);
-        for (splice, range) in splices.iter().zip(ranges) {
+        for splice in splices {
+            let range = self.in_bytes(splice.range.clone());
             bytes.extend(self.bytes.get(at..range.start).unwrap_or_default());
-            match self.text.encoding {
-                Encoding::Utf16Le => bytes.extend(splice.text.encode_utf16().flat_map(u16::to_le_bytes)),
-                Encoding::Utf16Be => bytes.extend(splice.text.encode_utf16().flat_map(u16::to_be_bytes)),
-                _ => bytes.extend(splice.text.as_bytes()),
-            }
+            bytes.extend(splice.text.as_bytes());
             at = range.end;
         }
         bytes.extend(self.bytes.get(at..).unwrap_or_default());
@@ -81,38 +78,12 @@ impl Content {
 
     /// The bytes that must not be printed, in order.
     pub fn secrets(&self) -> Vec<Range<usize>> {
-        self.in_bytes(secret_ranges(&self.text, &self.objects).into_iter())
+        secret_ranges(&self.text, &self.objects).into_iter().map(|range| self.in_bytes(range)).collect()
     }
 
-    /// Ascending ranges of the text as ranges of the bytes.
-    fn in_bytes(&self, ranges: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
-        let mut pieces = self.pieces();
-        let (mut in_text, mut in_bytes) = (0, 0);
-        let mut convert = |offset: usize| {
-            while let Some((text, bytes)) = pieces.next_if(|(text, _)| in_text + text <= offset) {
-                (in_text, in_bytes) = (in_text + text, in_bytes + bytes);
-            }
-            in_bytes + offset.saturating_sub(in_text)
-        };
-        ranges.map(|range| convert(range.start)..convert(range.end)).collect()
-    }
-
-    /// The length of each part of the file, in the text and in bytes. Within a part, offsets run in step.
-    fn pieces(&self) -> std::iter::Peekable<Box<dyn Iterator<Item = (usize, usize)> + '_>> {
-        let pieces: Box<dyn Iterator<Item = _>> = match self.text.encoding {
-            Encoding::Utf16Le | Encoding::Utf16Be => {
-                let characters = self.text.content.chars().map(|c| (c.len_utf8(), c.len_utf16() * 2));
-                Box::new(std::iter::once((0, 2)).chain(characters))
-            }
-            _ => {
-                let body = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
-                let chunks = body.utf8_chunks().flat_map(|chunk| {
-                    let (good, bad) = (chunk.valid().len(), chunk.invalid().len());
-                    [(good, good), (if bad == 0 { 0 } else { char::REPLACEMENT_CHARACTER.len_utf8() }, bad)]
-                });
-                Box::new(std::iter::once((0, self.bytes.len() - body.len())).chain(chunks))
-            }
-        };
-        pieces.peekable()
+    /// The text is the file without its byte order mark.
+    fn in_bytes(&self, range: Range<usize>) -> Range<usize> {
+        let mark = self.bytes.len().saturating_sub(self.text.content.len());
+        range.start + mark..range.end + mark
     }
 }

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::document::{Flags, Text};
-use crate::model::{Object, secret_data_in};
+use crate::mask::secret_data_in;
+use crate::model::Object;
 
 static NAMES_A_SECRET: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"kind["']?\s*:\s*["']?Secret(List)?\b"#).expect("a test prints a patch"));

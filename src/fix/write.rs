@@ -1,6 +1,5 @@
 //! Writes a fixed file, unless it is read-only or has changed.
 
-use std::fs::OpenOptions;
 use std::io;
 use std::path::Path;
 
@@ -14,12 +13,6 @@ pub fn write(draft: &Draft) -> io::Result<()> {
 }
 
 fn replace(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
-    // A rename asks only the folder for permission.
-    if path.metadata()?.permissions().readonly() {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    OpenOptions::new().write(true).open(path)?;
-
     let replacement = Replacement::prepare(path, after)?;
     if std::fs::read(path)? != before {
         return Err(io::Error::other(CHANGED_MEANWHILE));

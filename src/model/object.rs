@@ -1,9 +1,10 @@
 //! A Kubernetes object: a node of a tree, with its identity and where it came from.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Origin, Pod, Source, WorkloadKinds, is_built_in_group, is_cluster_scoped};
 use crate::document::{Node, NodeId, Tree};
+use crate::mask::Mask;
 
 #[derive(Debug)]
 pub struct Object {
@@ -26,6 +27,7 @@ pub struct Object {
     pub is_owned: bool,
     /// For a config embedded in a ConfigMap: that ConfigMap, and the value that holds the config.
     pub holder: Option<(Arc<Object>, NodeId)>,
+    mask: OnceLock<Box<Mask>>,
 }
 
 /// The `ownerReferences` entry with `controller: true`.
@@ -59,6 +61,7 @@ impl Object {
             is_reported: true,
             is_owned: false,
             holder: None,
+            mask: OnceLock::new(),
             tree,
             root,
             source,
@@ -68,6 +71,11 @@ impl Object {
     #[inline]
     pub fn node(&self) -> Node<'_> {
         self.tree.node(self.root)
+    }
+
+    /// What must not be printed of this object.
+    pub fn mask(&self) -> &Mask {
+        self.mask.get_or_init(|| Box::new(Mask::new(self.node(), self.source.secret_values())))
     }
 
     pub fn group(&self) -> &str {

@@ -1,10 +1,11 @@
 //! Where objects came from, and places in that text.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::disk::InputPath;
 use crate::document::{Node, Position, Span, Text};
+use crate::mask;
 
 /// Where a group of objects came from.
 #[derive(Debug)]
@@ -17,12 +18,27 @@ pub struct Source {
     pub text: Option<Arc<Text>>,
     pub origin: Origin,
     pub context: FileContext,
+    /// Filled by [`Self::secret_values`].
+    pub secrets: OnceLock<mask::Values>,
 }
 
 impl Source {
     /// A source that is a unit of its own.
     pub fn new(path: InputPath, text: Option<Arc<Text>>, origin: Origin) -> Self {
-        Self { unit: Arc::new(path.to_string().into()), path, text, origin, context: FileContext::default() }
+        Self {
+            unit: Arc::new(path.to_string().into()),
+            path,
+            text,
+            origin,
+            context: FileContext::default(),
+            secrets: OnceLock::new(),
+        }
+    }
+
+    /// The values of its Secrets, which a build may have copied into its other objects.
+    pub fn secret_values(&self) -> &mask::Values {
+        self.secrets
+            .get_or_init(|| mask::secret_values_in(self.text.iter().map(|text| text.content.as_str())))
     }
 }
 

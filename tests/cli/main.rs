@@ -12,6 +12,7 @@ mod expressions;
 mod field_names;
 mod fix;
 mod flags;
+mod masking;
 mod own_rules;
 mod pods;
 mod policy;

@@ -1,10 +1,8 @@
 //! All of YAML, through granit-parser, whose spans are narrowed here to the characters of each value.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, StructureStyle, Tag};
-use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use crate::document::compose::Composer;
@@ -12,11 +10,25 @@ use crate::document::{Flags, Kind, NodeId, Span, SyntaxError, limits, scalar};
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
-const DIRECTIVE_MARK: &str = "pitfalls:";
+const DIRECTIVE_MARK: &[u8] = b"pitfalls:";
 
-pub(super) fn may_hold_directives(piece: &[u8]) -> bool {
-    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(DIRECTIVE_MARK));
-    FINDER.find(piece).is_some()
+fn is_directive(comment: &[u8]) -> bool {
+    let mut colons = memchr::memchr_iter(b':', comment);
+    colons.any(|colon| {
+        comment[(colon + 1).saturating_sub(DIRECTIVE_MARK.len())..=colon].eq_ignore_ascii_case(DIRECTIVE_MARK)
+    })
+}
+
+/// Also true if the `#` is inside a string, which only a parser can tell.
+pub(super) fn may_hold_directives(mut piece: &[u8]) -> bool {
+    while let Some(hash) = memchr::memchr(b'#', piece) {
+        let end = memchr::memchr(b'\n', &piece[hash..]).map_or(piece.len(), |length| hash + length);
+        if is_directive(&piece[hash..end]) {
+            return true;
+        }
+        piece = &piece[end..];
+    }
+    false
 }
 
 /// Reads the first document of `source[start..]`, and returns the comments that are directives.
@@ -42,7 +54,7 @@ pub(super) fn parse(source: &str, start: usize, out: &mut Composer<'_>) -> Resul
         let range = span.byte_range().unwrap_or_default();
         let span = Span::new(start + range.start, start + range.end);
         match event {
-            Event::Comment { value, .. } if value.contains(DIRECTIVE_MARK) => directives.push(span),
+            Event::Comment { value, .. } if is_directive(value.as_bytes()) => directives.push(span),
             Event::DocumentStart { .. } if reader.is_done() => break,
             event => reader.take(event, span)?,
         }

@@ -94,6 +94,7 @@ impl Config {
             text: Some(text),
             origin: Origin::File,
             context: Default::default(),
+            secrets: Default::default(),
         };
         check::check(file.unwrap_or_default(), Arc::new(source))
     }

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use regex::{Captures, Regex};
 
 use crate::document::{Span, Text};
-use crate::model::{Object, Site, secret_data_in};
+use crate::mask::secret_data_in;
+use crate::model::{Object, Site};
 
 pub fn holds_secret(object: &Object) -> bool {
     object.is_secret() || secret_data_in(object.node()).next().is_some()

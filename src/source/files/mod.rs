@@ -10,7 +10,6 @@ mod options;
 mod plan;
 mod program;
 mod remarks;
-mod secrets;
 mod shape;
 mod text_fields;
 mod type_check;
@@ -61,6 +60,7 @@ pub fn reread(old: &Source, bytes: Vec<u8>, options: &Options<'_>) -> Input {
         text,
         origin: Origin::File,
         context: old.context,
+        secrets: Default::default(),
     };
     manifest::read(source, Reading::under(options))
 }
@@ -88,7 +88,7 @@ fn run(task: Task, patches: &Patches, options: &Options<'_>) -> Input {
 fn read_file(file: File, text: Text, patches: &Patches, options: &Options<'_>) -> Input {
     let File { path, target, folder, context } = file;
     let context = FileContext { is_patch: patches.contains(&target), ..context };
-    let source = Source { path, unit: folder, text: Some(Arc::new(text)), origin: Origin::File, context };
+    let source = Source { unit: folder, context, ..Source::new(path, Some(Arc::new(text)), Origin::File) };
     manifest::read(source, Reading::under(options))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::manifest::{Reading, mentions_api_version, problem};
 use super::shape::{self, Candidate, Refusal};
-use super::{embedded_configs, remarks, secrets, text_fields, type_check};
+use super::{embedded_configs, remarks, text_fields, type_check};
 use crate::document::{Document, Flags, Kind, NodeId, Span, Tree};
 use crate::model::{
     Input, Object, Origin, Pod, ProblemReason, SkipReason, Skipped, Source, Type, is_built_in_group, mark,
@@ -103,8 +103,11 @@ fn prepare(
     let retyped = text_fields::find(tree.node(root), &draft);
     notes.extend(remarks::retyped(tree, &retyped));
     retyped.values.iter().for_each(|&id| tree.retype_as_text(id));
+    crate::model::vault_placeholders(tree.node(root))
+        .into_iter()
+        .for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
     if is_secret {
-        secrets::secret_values(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
+        crate::mask::concealed_fields(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
     }
     let mut variables = Vec::new();
     type_check::check_object(tree.node(root), &draft, &mut variables)?;

@@ -46,7 +46,7 @@ pub(super) fn output(command: &mut Command, time_limit: Duration) -> Result<Text
     if status.success() {
         Ok(text)
     } else {
-        Err(Failure::Failed(reason(&text.content).unwrap_or(status.to_string())))
+        Err(Failure::Failed(reason(&crate::mask::program_error(&text.content)).unwrap_or(status.to_string())))
     }
 }
 

@@ -207,21 +207,27 @@ fn a_config_in_a_literal_block_is_edited_where_it_lies() {
 }
 
 #[test]
-fn the_encoding_stays_and_so_do_bad_bytes() {
-    let (before, after) = (
-        format!("# 日本 🦀 é\n{HEAD}spec: {{x: é}}\n"),
-        format!("# 日本 🦀 é\n{HEAD}spec: {{x: é, done: true}}\n"),
-    );
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
-        |text| format!("\u{feff}{text}").into_bytes(),
-        |text| utf16(text, u16::to_le_bytes),
-        |text| utf16(text, u16::to_be_bytes),
-        |text| text.chars().map(|c| u8::try_from(c).unwrap_or(0xF0)).collect(),
-        |text| [b"\xEF\xBB\xBF# \xE6\x97 \xFF\n", text.as_bytes()].concat(),
-    ];
-    for encode in encodings {
-        let project = marking(encode(&before));
-        fix(&project, &["a.yaml"]);
-        assert_eq!(bytes(&project, "a.yaml"), encode(&after));
+fn a_byte_order_mark_and_line_ends_stay() {
+    let saved = |spec| format!("\u{feff}# 日本 🦀 é\n{HEAD}spec:\n  {spec}\n").replace('\n', "\r\n");
+    let project = marking(saved("x: é"));
+    fix(&project, &["a.yaml"]);
+    assert_eq!(text(&project, "a.yaml"), saved("x: é\n  done: true"));
+}
+
+#[test]
+fn a_file_that_is_not_utf8_is_refused() {
+    let manifest = format!("{HEAD}spec: {{x: 1}}\n");
+    let latin1 = [b"# \xE9\n", manifest.as_bytes()].concat();
+    for content in [utf16(&manifest, u16::to_le_bytes), utf16(&manifest, u16::to_be_bytes), latin1] {
+        let project = marking(&content);
+        for args in [&["fix", "a.yaml"][..], &["fix", "a.yaml", "--diff"]] {
+            let run = project.run(args);
+            assert!(
+                run.code == 2 && run.stderr.contains("a.yaml: not fixed: the file is not UTF-8"),
+                "{}",
+                run.stderr
+            );
+            assert_eq!(bytes(&project, "a.yaml"), content);
+        }
     }
 }

@@ -8,6 +8,7 @@ mod layouts;
 mod patches;
 mod property;
 mod refusals;
+mod safe_edits;
 
 use crate::support::{Project, Run};
 

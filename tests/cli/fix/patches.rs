@@ -1,6 +1,6 @@
 //! `--diff`, judged by `git apply`.
 
-use super::{HEAD, bytes, fix, marking, text, utf16};
+use super::{HEAD, bytes, fix, marking, text};
 use crate::support::{Project, Run};
 
 fn git(project: &Project, folder: &str, args: &[&str], stdin: &[u8]) {
@@ -26,8 +26,6 @@ fn the_patch_gives_what_fix_writes() {
         ("crlf.yaml", block.replace('\n', "\r\n").into_bytes()),
         ("no final newline.yaml", block.trim_end().into()),
         ("日本.yaml", format!("\u{feff}{block}").into_bytes()),
-        ("latin1.yaml", [block.as_bytes(), b"# \xE9\n"].concat()),
-        ("utf16.yaml", utf16(&block, u16::to_le_bytes)),
     ];
     if cfg!(unix) {
         files.push(("-a \"b\"\t\\c\n.yaml", block.clone().into_bytes()));

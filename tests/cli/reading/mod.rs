@@ -4,6 +4,7 @@ mod cases;
 mod documents;
 mod helm;
 mod kustomize;
+mod placeholders;
 mod walk;
 
 use serde_json::Value;

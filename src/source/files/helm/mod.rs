@@ -101,6 +101,7 @@ pub(super) fn read(chart: &Chart, options: &Options<'_>) -> Input {
             (SkipReason::ProgramMissing, "a chart, and `helm` is not on the PATH".to_owned())
         }
         Err(Failure::Failed(reason)) => {
+            let reason = without_values(&reason, chart, options);
             (SkipReason::ChartFailed, format!("the chart does not render: {reason}"))
         }
     };
@@ -109,6 +110,22 @@ pub(super) fn read(chart: &Chart, options: &Options<'_>) -> Input {
     } else {
         Skipped::file(reason, &chart.path, message).into()
     }
+}
+
+/// A chart can put any of its values into its error.
+fn without_values(error: &str, chart: &Chart, options: &Options<'_>) -> String {
+    let given = options.charts.iter().flat_map(|known| &known.values).chain(&options.request.values);
+    let subcharts = std::fs::read_dir(chart.folder.join("charts")).into_iter().flatten().flatten();
+    let defaults = subcharts.map(|entry| entry.path()).chain([chart.folder.clone()]);
+    let files = given
+        .map(|file| options.request.working_folder.path().join(file))
+        .chain(defaults.map(|folder| folder.join("values.yaml")));
+    let sets: Vec<String> = options.request.sets.iter().map(|set| set.argument.clone()).collect();
+    crate::mask::without_helm_values(
+        error,
+        files.filter_map(|file| Some(load::if_readable(&file)?.content)),
+        &sets,
+    )
 }
 
 /// It has no objects of its own.

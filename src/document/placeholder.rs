@@ -1,0 +1,31 @@
+//! Text that another tool replaces before the manifest is applied.
+
+/// Whether envsubst, SOPS, argocd-vault-plugin or a template engine will fill in a part of this text.
+pub fn has_placeholder(text: &str) -> bool {
+    let encloses = |open: &str, close: &str| text.find(open).is_some_and(|at| text[at..].contains(close));
+    text.starts_with("ENC[")
+        || memchr::memchr2(b'{', b'<', text.as_bytes()).is_some()
+            && (encloses("${", "}") || encloses("{{", "}}") || has_vault_path(text))
+}
+
+/// `<path:PATH#KEY>`, where `#VERSION` and `| MODIFIER` may follow the key.
+fn has_vault_path(text: &str) -> bool {
+    text.split("<path:")
+        .skip(1)
+        .any(|rest| rest.split_once('>').is_some_and(|(inside, _)| inside.contains('#')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vault_paths_are_placeholders_and_markup_is_not() {
+        for text in ["<path:kv/a#b>", "db:<path:kv/a#b#2>", "<path:kv/a#b | base64encode>"] {
+            assert!(has_placeholder(text), "{text}");
+        }
+        for text in ["<path:kv/a>", "<path d='#a'>", "a < b", "<path:a#b"] {
+            assert!(!has_placeholder(text), "{text}");
+        }
+    }
+}
