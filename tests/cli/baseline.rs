@@ -1,6 +1,6 @@
 //! --baseline and --write-baseline
 
-use crate::pods::{CAP, GIT_REPO, deployment, git_repos, prefixed_capabilities, with_git_repo};
+use crate::support::pods::{CAP, GIT_REPO, deployment, git_repos, prefixed_capabilities, with_git_repo};
 use crate::support::{Project, Run};
 
 fn baselined(files: &[(&str, &str)]) -> Project {

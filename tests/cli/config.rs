@@ -1,7 +1,7 @@
 //! .pitfalls.yaml
 
-use crate::pods::{GIT_REPO, with_git_repo};
-use crate::support::{Project, Run, repository};
+use crate::support::pods::{GIT_REPO, with_git_repo};
+use crate::support::{Project, Run, assert_fresh, repository};
 
 fn project(config: &str) -> Project {
     let (shop, old) = (with_git_repo("shop"), with_git_repo("old"));
@@ -124,11 +124,6 @@ fn the_schemas_are_fresh() {
     let generator = || schemars::generate::SchemaSettings::draft07().into_generator();
     let config = generator().into_root_schema_for::<ConfigFile>();
     for (name, schema) in [("config", config), ("rule", generator().into_root_schema_for::<RuleFile>())] {
-        let (path, fresh) =
-            (repository(&format!("schemas/{name}.json")), format!("{:#}\n", schema.as_value()));
-        if std::env::var_os("UPDATE").is_some() {
-            std::fs::write(&path, &fresh).unwrap();
-        }
-        assert!(std::fs::read_to_string(&path).unwrap() == fresh, "{name}.json is stale: run with UPDATE=1");
+        assert_fresh(&format!("schemas/{name}.json"), &format!("{:#}\n", schema.as_value()));
     }
 }

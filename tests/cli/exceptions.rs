@@ -1,6 +1,8 @@
 //! Comments, annotations and the config's `ignore`.
 
-use crate::pods::{CAP, GIT_REPO, STALE, deployment, git_repos, prefixed_capabilities, with_git_repo};
+use crate::support::pods::{
+    CAP, GIT_REPO, STALE, deployment, git_repos, prefixed_capabilities, with_git_repo,
+};
 use crate::support::{Project, Run};
 
 const COMMENT: &str = "# pitfalls: ignore gitrepo-volume -- until spring";

@@ -1,6 +1,6 @@
 //! Flags, exit codes and completion.
 
-use crate::pods::{CAP, GIT_REPO, deployment, prefixed_capabilities, with_git_repo};
+use crate::support::pods::{CAP, GIT_REPO, deployment, prefixed_capabilities, with_git_repo};
 use crate::support::{Project, Run};
 
 fn project() -> Project {

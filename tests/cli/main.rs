@@ -14,9 +14,9 @@ mod fix;
 mod flags;
 mod masking;
 mod own_rules;
-mod pods;
 mod policy;
 mod reading;
 mod readme;
 mod reports;
+#[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,6 @@
 //! Rules of the user's own.
 
-use crate::pods::deployment;
+use crate::support::pods::deployment;
 use crate::support::{Project, Run};
 
 const RULE: &str = "\

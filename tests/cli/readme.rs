@@ -1,10 +1,6 @@
 //! The README and the docs say what is so.
 
-use crate::support::{Project, repository};
-
-fn read(path: &str) -> String {
-    std::fs::read_to_string(repository(path)).unwrap()
-}
+use crate::support::{Project, read, repository};
 
 #[test]
 fn the_readme_shows_the_real_output() {

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::mock::{DEPLOYMENTS, Mock, Reply, Request, discovery, group, page};
-use crate::objects::{PITFALL, assert_has, deployment, service};
-use crate::support::Project;
+use crate::support::mock::{DEPLOYMENTS, Mock, Reply, Request, discovery, group, page};
+use crate::support::objects::{PITFALL, deployment, service};
+use crate::support::{Project, assert_has};
 
 const ONE_RULE: [&str; 2] = ["--rule", PITFALL];
 

@@ -4,11 +4,11 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use crate::control_plane::ControlPlane;
-use crate::mock::Mock;
-use crate::objects::{PITFALL, assert_has, deployment, manifest};
-use crate::process::free_port;
-use crate::support::{Project, Run};
+use crate::support::control_plane::ControlPlane;
+use crate::support::mock::Mock;
+use crate::support::objects::{PITFALL, deployment, manifest};
+use crate::support::process::free_port;
+use crate::support::{Project, Run, assert_has};
 
 fn config(url: &str, user: Value) -> String {
     let config = json!({

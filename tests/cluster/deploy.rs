@@ -9,7 +9,7 @@ use kubectl_pitfalls::model::{KindPattern, Version, WorkloadKinds};
 use kubectl_pitfalls::rule::RuleSet;
 use kubectl_pitfalls::scan::{self, Settings};
 
-use crate::control_plane::ControlPlane;
+use crate::support::control_plane::ControlPlane;
 use crate::support::{Project, Run, repository};
 
 const OLDEST_MINOR: u32 = 22;

@@ -8,8 +8,8 @@ use kubectl_pitfalls::rule::{Example, Rule, RuleSet, ServerVerdict, Target};
 use kubectl_pitfalls::source::files::read_text;
 use serde_json::{Value, json};
 
-use crate::control_plane::ControlPlane;
-use crate::objects::manifest;
+use crate::support::control_plane::ControlPlane;
+use crate::support::objects::manifest;
 use crate::support::{Project, Run, repository};
 
 struct Case<'a> {

@@ -1,11 +1,9 @@
 //! kubectl and a real API server read the fixed files as intended, and accept them.
 
-#[path = "../cli/fix/generated.rs"]
-mod generated;
-
 use serde_json::Value;
 
-use crate::control_plane::ControlPlane;
+use crate::support::control_plane::ControlPlane;
+use crate::support::layouts;
 
 /// The server adds defaults, and leaves out what is empty.
 fn holds(actual: &Value, expected: &Value) -> bool {
@@ -22,7 +20,7 @@ fn holds(actual: &Value, expected: &Value) -> bool {
 #[test]
 fn generated_layouts_are_accepted_once_fixed() {
     let Some(server) = ControlPlane::shared() else { return };
-    let (project, args, cases) = generated::project(1000..1100);
+    let (project, args, cases) = layouts::project(1000..1100);
     assert_eq!(project.command().arg("fix").args(args).output().unwrap().status.code(), Some(0));
     let folder = project.path("k8s");
     let answers =

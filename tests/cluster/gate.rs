@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::control_plane::ControlPlane;
-use crate::objects::{PITFALL, deployment, manifest};
 use crate::support::Project;
+use crate::support::control_plane::ControlPlane;
+use crate::support::objects::{PITFALL, deployment, manifest};
 
 #[test]
 fn annotations_the_config_and_the_baseline_hold_in_a_cluster() {

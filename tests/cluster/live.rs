@@ -5,11 +5,11 @@ use std::sync::{Arc, Barrier};
 
 use serde_json::json;
 
-use crate::control_plane::ControlPlane;
-use crate::mock::{DEPLOYMENTS, Mock, Reply, page};
-use crate::objects::{PITFALL, assert_has, deployment, manifest, owned_by, service, workload};
-use crate::process::free_port;
-use crate::support::Project;
+use crate::support::control_plane::ControlPlane;
+use crate::support::mock::{DEPLOYMENTS, Mock, Reply, page};
+use crate::support::objects::{PITFALL, deployment, manifest, owned_by, service, workload};
+use crate::support::process::free_port;
+use crate::support::{Project, assert_has};
 
 const UNMATCHED: &str = "service-selector-unmatched";
 

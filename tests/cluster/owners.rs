@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::control_plane::ControlPlane;
-use crate::objects::{PITFALL, deployment, manifest, owned_by, service, workload};
 use crate::support::Project;
+use crate::support::control_plane::ControlPlane;
+use crate::support::objects::{PITFALL, deployment, manifest, owned_by, service, workload};
 
 #[test]
 fn only_the_top_owner_is_reported_live_and_in_a_dump() {

@@ -8,8 +8,8 @@ use kubectl_pitfalls::scan::{self, Settings};
 use kubectl_pitfalls::source::files::read_text;
 use serde_json::{Value, json};
 
-use crate::control_plane::ControlPlane;
-use crate::dry_run::DryRuns;
+use crate::support::control_plane::ControlPlane;
+use crate::support::dry_run::DryRuns;
 use crate::support::{Project, Run, repository};
 
 const GIT_REPO: &str = r#"{"name": "site", "gitRepo": {"repository": "https://example.com/a.git"}}"#;

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use crate::control_plane::ControlPlane;
-use crate::objects::{PITFALL, assert_has, deployment, manifest, service};
+use crate::support::assert_has;
+use crate::support::control_plane::ControlPlane;
+use crate::support::objects::{PITFALL, deployment, manifest, service};
 
 #[test]
 fn a_user_with_rights_in_one_namespace_can_scan_it() {
@@ -93,7 +94,7 @@ fn every_page_of_a_long_list_is_read() {
 #[test]
 fn nodes_and_kube_proxy_are_evidence_for_a_namespace() {
     let Some(server) = ControlPlane::start() else { return };
-    let mut proxy = crate::objects::workload("DaemonSet", "kube-proxy", "kube-proxy");
+    let mut proxy = crate::support::objects::workload("DaemonSet", "kube-proxy", "kube-proxy");
     proxy["spec"]["template"]["spec"]["containers"][0]["image"] = json!("registry.k8s.io/kube-proxy:v1.25.3");
     server.create("kube-system", &proxy);
     let info = json!({"kubeletVersion": "v1.25.3", "containerRuntimeVersion": "containerd://1.7.27"});

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 
-use crate::control_plane::ControlPlane;
-use crate::objects::{PITFALL, assert_has, deployment, manifest};
+use crate::support::assert_has;
+use crate::support::control_plane::ControlPlane;
+use crate::support::objects::{PITFALL, deployment, manifest};
 
 #[test]
 fn a_scan_gets_through_a_priority_level_that_rejects() {
@@ -82,6 +83,7 @@ fn relay(server: &Arc<ControlPlane>, limit: usize) -> (String, Arc<AtomicUsize>)
 #[test]
 fn a_server_that_stops_in_the_middle_gives_no_clean_report() {
     let Some(server) = ControlPlane::start().map(Arc::new) else { return };
+    assert!(server.version().starts_with("v1."));
     let mut padded = deployment("web");
     padded["spec"]["template"]["spec"]["volumes"].take();
     padded["metadata"]["annotations"] = json!({"padding": "x".repeat(100_000)});
@@ -93,4 +95,9 @@ fn a_server_that_stops_in_the_middle_gives_no_clean_report() {
     let run = scan(&relay(&server, sent.load(Ordering::SeqCst) - 50_000).0);
     assert_eq!(run.code, 2);
     assert_has(&run.problems(), "the scan was cut short");
+
+    // This is the only server that is ever dropped, so here we see that nothing of it stays.
+    let (port, folder) = (server.port, server.folder.clone());
+    drop(server);
+    assert!(TcpStream::connect(("127.0.0.1", port)).is_err() && !folder.exists());
 }

@@ -2,7 +2,6 @@
 
 mod examples;
 mod files;
-mod generated;
 mod guard;
 mod layouts;
 mod patches;

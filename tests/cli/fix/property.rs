@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{fix, generated, text};
+use super::{fix, text};
+use crate::support::layouts;
 
 fn comments(text: &str) -> Vec<&str> {
     text.lines().filter_map(|line| Some(line.split_once("# note ")?.1)).collect()
@@ -11,7 +12,7 @@ fn comments(text: &str) -> Vec<&str> {
 #[test]
 fn only_the_intended_data_changes_and_every_comment_stays() {
     let count = std::env::var("FIX_CASES").map_or(300, |count| count.parse().unwrap());
-    let (project, args, cases) = generated::project(0..count);
+    let (project, args, cases) = layouts::project(0..count);
     let run = fix(&project, &args.iter().map(String::as_str).collect::<Vec<_>>());
     let refusals = run.stdout.split_once("not fixed").unwrap_or_default().1;
     for case in cases {

@@ -4,7 +4,7 @@ use kubectl_pitfalls::report;
 use kubectl_pitfalls::rule::RuleSet;
 
 use super::project;
-use crate::support::repository;
+use crate::support::assert_fresh;
 
 #[test]
 fn a_note_stands_alone() {
@@ -45,11 +45,5 @@ fn both_lists_hold_every_rule() {
 
 #[test]
 fn the_reference_is_fresh() {
-    let path = repository("docs/rules.md");
-    let page = report::reference(RuleSet::load(&[]).unwrap().rules());
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(&path, &page).unwrap();
-    }
-    let is_fresh = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == page;
-    assert!(is_fresh, "docs/rules.md is stale; run: UPDATE=1 cargo test --test cli reference");
+    assert_fresh("docs/rules.md", &report::reference(RuleSet::load(&[]).unwrap().rules()));
 }

@@ -1,7 +1,6 @@
 //! Runs the binary in a scratch folder, cut off from the developer's kubeconfig.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -32,6 +31,10 @@ impl Project {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn command(&self) -> assert_cmd::Command {
@@ -85,30 +88,36 @@ impl Run {
             .map(|finding| finding["object"]["name"].as_str().unwrap_or("").to_owned())
             .collect()
     }
-}
 
-/// A path in this repository.
-pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// From `KUBEBUILDER_ASSETS` or `PATH`.
-pub fn find_program(name: &str) -> Option<PathBuf> {
-    let assets = std::env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from);
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = assets.into_iter().chain(std::env::split_paths(&path));
-    std::path::absolute(folders.map(|folder| folder.join(name)).find(|file| file.is_file())?).ok()
-}
-
-/// If one is missing, says that the calling test did not run, or fails it in CI.
-pub fn have_programs(names: &[&str]) -> bool {
-    let missing: Vec<&str> = names.iter().copied().filter(|name| find_program(name).is_none()).collect();
-    if !missing.is_empty() {
-        let reason = format!("{} not found; scripts/test installs them", missing.join(", "));
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}");
-        // The test runner would swallow `eprintln!`.
-        let line = format!("NOT RUN: {}: {reason}\n", std::thread::current().name().unwrap_or_default());
-        std::io::stderr().write_all(line.as_bytes()).unwrap();
+    /// One value of each finding of a rule, by JSON pointer.
+    pub fn each(&self, rule: &str, pointer: &str) -> Vec<String> {
+        let text = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+        self.findings(rule).iter().map(|finding| text(finding.pointer(pointer).unwrap())).collect()
     }
-    missing.is_empty()
+
+    #[track_caller]
+    pub fn assert_refused(&self, parts: &[&str]) {
+        assert_eq!((self.code, self.stdout.as_str()), (2, ""), "{}", self.stderr);
+        assert!(parts.iter().all(|part| self.stderr.contains(part)), "{parts:?} in {}", self.stderr);
+    }
+
+    /// One field of each entry of `problems` or `skipped`, a line each.
+    pub fn lines(&self, list: &str, field: &str) -> String {
+        let json = self.json();
+        json[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| format!("{}\n", entry[field].as_str().unwrap()))
+            .collect()
+    }
+
+    pub fn problems(&self) -> String {
+        self.lines("problems", "message")
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, Run};
+use super::project::{Project, Run};
 
 pub const DEPLOYMENTS: &str = "/apis/apps/v1/namespaces/default/deployments";
 

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::process::{Guard, free_port};
-use crate::support::{Run, find_program, have_programs};
+use super::process::{Guard, free_port};
+use super::programs::{find_program, have_programs};
+use super::project::Run;
 
 /// Each has the token `NAME-token` and a context of that name. Only `admin` starts with any rights.
 pub const USERS: [&str; 5] = ["admin", "tenant", "throttled", "nobody", "guest"];
@@ -15,7 +16,7 @@ const PROGRAMS: [&str; 3] = ["etcd", "kube-apiserver", "kubectl"];
 
 pub struct ControlPlane {
     pub port: u16,
-    folder: PathBuf,
+    pub folder: PathBuf,
     servers: Mutex<Vec<Guard>>,
     _folder: Guard,
 }
@@ -154,6 +155,13 @@ impl ControlPlane {
         self.kubectl_with(&["apply", "-f", "-"], manifest);
     }
 
+    /// The object as stored.
+    pub fn create(&self, namespace: &str, object: &Value) -> Value {
+        let stored =
+            self.kubectl_with(&["create", "-n", namespace, "-o", "json", "-f", "-"], &object.to_string());
+        serde_json::from_str(&stored).unwrap()
+    }
+
     /// Makes a namespace, and the manifest's objects in it.
     pub fn fill_namespace(&self, namespace: &str, manifest: &str) {
         let head = format!("apiVersion: v1\nkind: Namespace\nmetadata: {{name: {namespace}}}\n---\n");
@@ -172,14 +180,4 @@ fn client_certificate(user: &str, group: &str) -> (String, String) {
     subject.distinguished_name.push(rcgen::DnType::CommonName, user);
     subject.distinguished_name.push(rcgen::DnType::OrganizationName, group);
     (subject.self_signed(&key).unwrap().pem(), key.serialize_pem())
-}
-
-#[test]
-fn a_server_answers_until_it_is_dropped() {
-    let Some(server) = ControlPlane::start() else { return };
-    assert!(server.version().starts_with("v1."));
-    let (port, folder) = (server.port, server.folder.clone());
-    drop(server);
-    assert!(std::net::TcpStream::connect(("127.0.0.1", port)).is_err());
-    assert!(!folder.exists());
 }

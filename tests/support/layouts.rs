@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::support::Project;
+use super::project::Project;
 
 /// Id, target, `each`, condition and fix: between them, every action that changes data.
 const RULES: [[&str; 5]; 7] = [

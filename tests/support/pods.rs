@@ -1,7 +1,5 @@
 //! Small manifests for the tests of the config, exceptions and the baseline.
 
-use crate::support::Run;
-
 pub const GIT_REPO: &str = "gitrepo-volume";
 pub const CAP: &str = "capability-cap-prefix";
 pub const STALE: &str = "exception-stale";
@@ -36,18 +34,4 @@ pub fn prefixed_capabilities(containers: &[&str]) -> String {
         )
     };
     format!("containers:\n{}", containers.iter().map(container).collect::<String>())
-}
-
-impl Run {
-    /// One value of each finding of a rule, by JSON pointer.
-    pub fn each(&self, rule: &str, pointer: &str) -> Vec<String> {
-        let text = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
-        self.findings(rule).iter().map(|finding| text(finding.pointer(pointer).unwrap())).collect()
-    }
-
-    #[track_caller]
-    pub fn assert_refused(&self, parts: &[&str]) {
-        assert_eq!((self.code, self.stdout.as_str()), (2, ""), "{}", self.stderr);
-        assert!(parts.iter().all(|part| self.stderr.contains(part)), "{parts:?} in {}", self.stderr);
-    }
 }

@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::find_program;
+use super::programs::find_program;
 
 /// A loopback port on which nothing listens.
 pub fn free_port() -> u16 {

@@ -2,9 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::control_plane::ControlPlane;
-use crate::support::Run;
-
 /// The rule that reports every workload made here.
 pub const PITFALL: &str = "gitrepo-volume";
 
@@ -52,35 +49,4 @@ pub fn owned_by(owner: &Value, mut object: Value) -> Value {
 
 pub fn manifest(objects: &[Value]) -> String {
     objects.iter().map(|object| format!("---\n{object}\n")).collect()
-}
-
-impl ControlPlane {
-    /// The object as stored.
-    pub fn create(&self, namespace: &str, object: &Value) -> Value {
-        let stored =
-            self.kubectl_with(&["create", "-n", namespace, "-o", "json", "-f", "-"], &object.to_string());
-        serde_json::from_str(&stored).unwrap()
-    }
-}
-
-impl Run {
-    /// One field of each entry of `problems` or `skipped`, a line each.
-    pub fn lines(&self, list: &str, field: &str) -> String {
-        let json = self.json();
-        json[list]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|entry| format!("{}\n", entry[field].as_str().unwrap()))
-            .collect()
-    }
-
-    pub fn problems(&self) -> String {
-        self.lines("problems", "message")
-    }
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
 }

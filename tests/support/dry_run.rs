@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use serde_json::Value;
 
-use crate::control_plane::ControlPlane;
+use super::control_plane::ControlPlane;
 
 pub struct DryRuns {
     runtime: tokio::runtime::Runtime,
