@@ -1,23 +1,38 @@
-//! Keeps src/model/types.txt equal to what k8s-openapi says. `UPDATE=1 cargo test --test type_table` rewrites it.
+//! Keeps types.txt and kinds.txt in src/model equal to what k8s-openapi says.
 
-use std::collections::BTreeMap;
+mod support;
+
+use std::any::TypeId;
+use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_openapi::schemars::{JsonSchema, SchemaGenerator};
-use k8s_openapi::{Resource, api, apiextensions_apiserver, kube_aggregator};
-use kubectl_pitfalls::model::Type;
+use k8s_openapi::{
+    ClusterResourceScope, Resource, SubResourceScope, api, apiextensions_apiserver, kube_aggregator,
+};
+use kubectl_pitfalls::model::{Type, built_in_kinds, group_of_kind, is_cluster_scoped, plural};
 use serde_json::{Map, Value};
+use support::{assert_fresh, read};
 
 #[derive(Default)]
 struct Kinds {
     generator: SchemaGenerator,
     /// From a schema's name to `apps/v1/Deployment`.
     names: BTreeMap<String, String>,
+    /// The lines of kinds.txt.
+    resources: BTreeSet<String>,
 }
 
 impl Kinds {
-    fn add<K: Resource + JsonSchema>(&mut self) {
+    fn add<K: Resource + JsonSchema + 'static>(&mut self) {
         self.generator.subschema_for::<K>();
         self.names.insert(K::schema_name().into(), format!("{}/{}", K::API_VERSION, K::KIND));
+        let scope = match TypeId::of::<K::Scope>() {
+            scope if scope == TypeId::of::<SubResourceScope>() => return,
+            scope if scope == TypeId::of::<ClusterResourceScope>() => "Cluster",
+            _ => "Namespaced",
+        };
+        let resource = format!("{}.{}", K::URL_PATH_SEGMENT, K::GROUP);
+        self.resources.insert(format!("{} {} {scope}\n", K::KIND, resource.trim_end_matches('.')));
     }
 
     fn name(&self, schema: &str) -> String {
@@ -72,7 +87,7 @@ macro_rules! kinds {
 }
 
 #[test]
-fn the_table_is_fresh() {
+fn the_tables_are_fresh() {
     let kinds = kinds! {
         api::admissionregistration::v1 => MutatingAdmissionPolicy MutatingAdmissionPolicyBinding
             MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
@@ -115,12 +130,45 @@ fn the_table_is_fresh() {
         apiextensions_apiserver::pkg::apis::apiextensions::v1 => CustomResourceDefinition;
         kube_aggregator::pkg::apis::apiregistration::v1 => APIService;
     };
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/model/types.txt");
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(path, kinds.table()).unwrap();
+    assert_fresh("src/model/types.txt", &kinds.table());
+
+    // These are requests and never stored, so no manifest needs their fields' types.
+    let reviews = kinds! {
+        api::authentication::v1 => SelfSubjectReview TokenReview;
+        api::authorization::v1 => LocalSubjectAccessReview SelfSubjectAccessReview SelfSubjectRulesReview
+            SubjectAccessReview;
+    };
+    assert_fresh(
+        "src/model/kinds.txt",
+        &kinds.resources.union(&reviews.resources).cloned().collect::<String>(),
+    );
+}
+
+#[test]
+fn every_kind_that_was_ever_served_is_in_one_table() {
+    for row in read("rules/data/api-lifecycle.tsv").lines().skip(1) {
+        let [api_version, kind, ..] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let is_subresource = (group, kind) == ("policy", "Eviction");
+        let lines = built_in_kinds().filter(|known| (known.group, known.kind) == (group, kind)).count();
+        assert_eq!(lines, usize::from(!is_subresource), "{row}: see src/model/kinds-removed.txt");
     }
-    let table = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(table == kinds.table(), "stale: run `UPDATE=1 cargo test --test type_table`");
+}
+
+#[test]
+fn kinds_have_their_group_plural_and_scope() {
+    let kinds = ["Event", "Ingress", "PodSecurityPolicy", "Rollout"];
+    assert_eq!(kinds.map(group_of_kind), [Some(""), Some("networking.k8s.io"), Some("policy"), None]);
+    assert_eq!(["IPAddress", "PodSecurityPolicy", "Role"].map(is_cluster_scoped), [true, true, false]);
+    for (group, kind, expected) in [
+        ("", "Endpoints", "endpoints"),
+        ("resource.k8s.io", "ResourceClaimParameters", "resourceclaimparameters"),
+        ("gateway.networking.k8s.io", "Gateway", "gateways"),
+        ("example.com", "BackupPolicy", "backuppolicies"),
+        ("karpenter.k8s.aws", "EC2NodeClass", "ec2nodeclasses"),
+    ] {
+        assert_eq!(plural(group, kind), expected);
+    }
 }
 
 #[test]

@@ -1,24 +1,36 @@
-//! Which kinds are Kubernetes' own, and patterns that name kinds.
+//! The group, plural and scope of Kubernetes' own kinds.
+//!
+//! tests/type_table.rs generates kinds.txt from k8s-openapi. kinds-removed.txt has those that k8s-openapi has dropped.
 
 use std::sync::LazyLock;
 
+use kube::core::{ApiResource, GroupVersionKind};
 use rustc_hash::FxHashSet;
 
-use super::Object;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltInKind {
+    /// Empty for the core group.
+    pub group: &'static str,
+    pub kind: &'static str,
+    pub plural: &'static str,
+    pub is_cluster_scoped: bool,
+}
 
-static BUILT_IN_GROUPS: LazyLock<FxHashSet<&str>> =
-    LazyLock::new(|| built_in_kinds().map(|(group, _)| group).collect());
-
-fn built_in_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("../../rules/data/api-lifecycle.tsv").lines().skip(1).filter_map(|row| {
-        let mut cells = row.split('\t');
-        Some((group_of(cells.next()?), cells.next()?))
+/// Today's kinds come first.
+pub fn built_in_kinds() -> impl Iterator<Item = BuiltInKind> {
+    let lines = include_str!("kinds.txt").lines().chain(include_str!("kinds-removed.txt").lines());
+    // `Deployment deployments.apps Namespaced`
+    lines.filter_map(|line| {
+        let mut words = line.split(' ');
+        let (kind, resource, scope) = (words.next()?, words.next()?, words.next()?);
+        let (plural, group) = resource.split_once('.').unwrap_or((resource, ""));
+        Some(BuiltInKind { group, kind, plural, is_cluster_scoped: scope == "Cluster" })
     })
 }
 
 /// The API group that serves a built-in kind today.
 pub fn group_of_kind(kind: &str) -> Option<&'static str> {
-    built_in_kinds().find(|&(group, own)| own == kind && group != "extensions").map(|(group, _)| group)
+    built_in_kinds().find(|known| known.kind == kind).map(|known| known.group)
 }
 
 pub(super) fn group_of(api_version: &str) -> &str {
@@ -27,102 +39,22 @@ pub(super) fn group_of(api_version: &str) -> &str {
 
 /// The core group is the empty string. Component configs and kustomizations are no custom resources either.
 pub fn is_built_in_group(group: &str) -> bool {
-    BUILT_IN_GROUPS.contains(group) || group.ends_with(".config.k8s.io")
+    static GROUPS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| built_in_kinds().map(|it| it.group).collect());
+    GROUPS.contains(group) || group.ends_with(".config.k8s.io")
 }
 
 /// Of the built-in kinds; the scope of a custom resource cannot be told from a manifest.
 pub fn is_cluster_scoped(kind: &str) -> bool {
-    const PREFIXES: [&str; 3] = ["Cluster", "Mutating", "Validating"];
-    PREFIXES.iter().any(|prefix| kind.starts_with(prefix))
-        || matches!(
-            kind,
-            "APIService"
-                | "CSIDriver"
-                | "CSINode"
-                | "CertificateSigningRequest"
-                | "CustomResourceDefinition"
-                | "DeviceClass"
-                | "FlowSchema"
-                | "IngressClass"
-                | "Namespace"
-                | "Node"
-                | "PersistentVolume"
-                | "PodSecurityPolicy"
-                | "PriorityClass"
-                | "PriorityLevelConfiguration"
-                | "ResourceSlice"
-                | "RuntimeClass"
-                | "ServiceCIDR"
-                | "StorageClass"
-                | "VolumeAttachment"
-                | "VolumeAttributesClass"
-        )
+    static KINDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| built_in_kinds().filter(|it| it.is_cluster_scoped).map(|it| it.kind).collect());
+    KINDS.contains(kind)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum KindPattern {
-    /// `Service`: in any of Kubernetes' own groups.
-    BuiltIn(String),
-    /// `karpenter.sh/NodePool`
-    Exact {
-        group: String,
-        kind: String,
-    },
-    /// `resource.k8s.io/*`
-    Group(String),
-    Workload,
-    Custom,
-    Any,
-}
-
-impl KindPattern {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let is_kind = |kind: &str| {
-            kind.starts_with(|c: char| c.is_ascii_uppercase())
-                && kind.chars().all(|c| c.is_ascii_alphanumeric())
-        };
-        Ok(match text.split_once('/') {
-            Some((group, "*")) => Self::Group(group.to_owned()),
-            Some((group, kind)) if is_kind(kind) => {
-                Self::Exact { group: group.to_owned(), kind: kind.to_owned() }
-            }
-            None if text == "workload" => Self::Workload,
-            None if text == "custom" => Self::Custom,
-            None if text == "any" => Self::Any,
-            None if is_kind(text) => Self::BuiltIn(text.to_owned()),
-            _ => {
-                return Err(format!(
-                    "`{text}` is no kind such as Service, karpenter.sh/NodePool or workload"
-                ));
-            }
-        })
-    }
-
-    pub fn matches(&self, object: &Object) -> bool {
-        self.matches_kind(object.group(), &object.kind, object.is_workload())
-    }
-
-    pub fn matches_kind(&self, group: &str, kind: &str, is_workload: bool) -> bool {
-        match self {
-            Self::BuiltIn(wanted) => wanted == kind && is_built_in_group(group),
-            Self::Exact { group: wanted_group, kind: wanted } => wanted == kind && wanted_group == group,
-            Self::Group(wanted) => wanted == group,
-            Self::Workload => is_workload,
-            Self::Custom => !is_built_in_group(group),
-            Self::Any => true,
-        }
-    }
-}
-
-impl std::fmt::Display for KindPattern {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::BuiltIn(kind) => f.write_str(kind),
-            Self::Exact { group, kind } => write!(f, "{group}/{kind}"),
-            Self::Group(group) => write!(f, "{group}/*"),
-            Self::Workload => f.write_str("workload"),
-            Self::Custom => f.write_str("custom"),
-            Self::Any => f.write_str("any"),
-        }
+/// The name of a kind's resource in URLs, roles and policies. For a custom resource it is a guess.
+pub fn plural(group: &str, kind: &str) -> String {
+    match built_in_kinds().find(|known| known.group == group && known.kind == kind) {
+        Some(known) => known.plural.to_owned(),
+        None => ApiResource::from_gvk(&GroupVersionKind::gvk(group, "", kind)).plural,
     }
 }

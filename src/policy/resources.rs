@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::code::Code;
 use super::translate::Translated;
-use crate::model::{KindPattern, WorkloadKind, WorkloadKinds, group_of_kind};
+use crate::model::{KindPattern, WorkloadKind, WorkloadKinds, group_of_kind, plural};
 use crate::rule::cel::{LookupKind, Operator};
 use crate::rule::{Program, Target};
 
@@ -62,7 +62,8 @@ impl Resources {
     pub fn rules(&self) -> Vec<Json> {
         let mut by_group: indexmap::IndexMap<&str, indexmap::IndexSet<String>> = indexmap::IndexMap::new();
         for (group, kind) in &self.kinds {
-            by_group.entry(group).or_default().insert(kind.as_deref().map_or("*".to_owned(), plural));
+            let resource = kind.as_deref().map_or("*".to_owned(), |kind| plural(group, kind));
+            by_group.entry(group).or_default().insert(resource);
         }
         let rule = |(group, resources)| json!({"apiGroups": [group], "apiVersions": ["*"], "operations": ["CREATE", "UPDATE"], "resources": resources});
         by_group.into_iter().map(rule).collect()
@@ -108,25 +109,5 @@ fn group_and_kind(pattern: &KindPattern) -> Translated<(String, Option<String>)>
         KindPattern::Workload | KindPattern::Custom | KindPattern::Any => {
             Err("it would have to match every request".to_owned())
         }
-    }
-}
-
-/// As Kubernetes and its code generators name a resource.
-fn plural(kind: &str) -> String {
-    let name = kind.to_ascii_lowercase();
-    match name.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if name == "endpoints" => name,
-        _ if name.ends_with(['s', 'x']) || name.ends_with("ch") || name.ends_with("sh") => name + "es",
-        _ => name + "s",
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn resources_are_named_as_kubernetes_does() {
-        let names = ["NetworkPolicy", "Gateway", "Ingress", "Endpoints", "Pod"].map(super::plural);
-        assert_eq!(names, ["networkpolicies", "gateways", "ingresses", "endpoints", "pods"]);
     }
 }

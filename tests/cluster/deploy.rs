@@ -3,25 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_openapi::api::batch::v1::CronJob;
-use k8s_openapi::api::rbac::v1::ClusterRole;
-use kube::core::{ApiResource, GroupVersionKind};
-use kubectl_pitfalls::model::{KindPattern, Version, WorkloadKinds};
+use kubectl_pitfalls::model::{KindPattern, Version, WorkloadKinds, is_built_in_group, plural};
 use kubectl_pitfalls::rule::RuleSet;
 use kubectl_pitfalls::scan::{self, Settings};
 
 use crate::support::control_plane::ControlPlane;
-use crate::support::{Project, Run, repository};
+use crate::support::{Project, Run, assert_fresh, read, repository};
 
 const OLDEST_MINOR: u32 = 22;
 
 type ResourcesByGroup = BTreeMap<String, BTreeSet<String>>;
 
-fn read(path: &str) -> String {
-    std::fs::read_to_string(repository(path)).unwrap()
-}
-
 /// What a server of that release can have, as (group, kind).
-fn built_in_kinds(table: &str, minor: u32) -> impl Iterator<Item = (&str, &str)> {
+fn served_kinds(table: &str, minor: u32) -> impl Iterator<Item = (&str, &str)> {
     let has_come = move |release| Version::parse(release).is_some_and(|release| release.minor <= minor);
     let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
     let served = rows.filter(move |row| has_come(row[2]) && !has_come(row[4]));
@@ -44,14 +38,12 @@ fn needed_resources() -> ResourcesByGroup {
                 _ => None,
             });
             let custom = workloads.iter().filter_map(|known| Some((known.group.as_deref()?, &*known.kind)));
-            for (group, kind) in built_in_kinds(&table, minor).chain(named).chain(custom) {
+            for (group, kind) in served_kinds(&table, minor).chain(named).chain(custom) {
                 let is_workload = workloads.get(group, kind).is_some();
                 if kind != "Secret"
                     && patterns.iter().any(|wanted| wanted.matches_kind(group, kind, is_workload))
                 {
-                    let plural = ApiResource::from_gvk(&GroupVersionKind::gvk(group, "", kind)).plural;
-                    let plural = plural.replace("parameterses", "parameters");
-                    needed.entry(group.to_owned()).or_default().insert(plural);
+                    needed.entry(group.to_owned()).or_default().insert(plural(group, kind));
                 }
             }
         }
@@ -59,18 +51,33 @@ fn needed_resources() -> ResourcesByGroup {
     needed
 }
 
+fn role_rules<'a>(groups: impl Iterator<Item = (&'a String, &'a BTreeSet<String>)>) -> String {
+    let rule = |(group, resources): (&String, &BTreeSet<String>)| {
+        let resources: String = resources.iter().map(|resource| format!("      - {resource}\n")).collect();
+        format!("  - apiGroups: [{group:?}]\n    verbs: [list]\n    resources:\n{resources}")
+    };
+    groups.map(rule).collect()
+}
+
 #[test]
 fn the_cluster_role_grants_what_the_rules_need_and_no_more() {
-    let role: ClusterRole = serde_yaml::from_str(&read("deploy/clusterrole.yaml")).unwrap();
-    let mut granted = ResourcesByGroup::new();
-    for rule in role.rules.unwrap() {
-        assert_eq!(rule.verbs, ["list"]);
-        for group in rule.api_groups.unwrap() {
-            granted.entry(group).or_default().extend(rule.resources.clone().unwrap());
-        }
-    }
     let needed = needed_resources();
-    assert!(granted == needed, "deploy/clusterrole.yaml should grant {needed:?}");
+    let built_in = role_rules(needed.iter().filter(|(group, _)| is_built_in_group(group)));
+    let custom = role_rules(needed.iter().filter(|(group, _)| !is_built_in_group(group)));
+    let role = format!(
+        "\
+# All that the built-in rules read, on Kubernetes 1.{OLDEST_MINOR} and later, with or without --upgrade-to. No Secrets.
+# It is generated from those rules. In your copy, add the kinds of your own rules and of `workloads` in .pitfalls.yaml.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubectl-pitfalls
+rules:
+{built_in}
+  # Custom resources, listed only where they are installed.
+{custom}"
+    );
+    assert_fresh("deploy/clusterrole.yaml", &role);
 }
 
 #[test]
