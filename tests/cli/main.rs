@@ -4,7 +4,6 @@
 
 mod baseline;
 mod built_in;
-mod cases;
 mod config;
 mod engine;
 mod exceptions;
