@@ -34,7 +34,11 @@ impl WorkingFolder {
 
     /// A path as the user typed it. It need not exist.
     pub fn input(&self, given: impl Into<PathBuf>) -> InputPath {
-        let given = given.into();
+        let mut given: PathBuf = given.into();
+        // kubectl takes a URL here. We read none, and the problem that says so must not show its password.
+        if let Some(url) = given.to_str().filter(|path| path.contains("://")) {
+            given = crate::mask::error(url).into_owned().into();
+        }
         let absolute = paths::resolve(&self.path().join(&given));
         self.resolved_input(given, absolute)
     }

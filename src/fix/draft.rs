@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::edit::Splice;
-use super::secrecy::secret_ranges;
 use crate::disk::{InputPath, Replacement};
 use crate::document::{Encoding, Text};
+use crate::mask;
 use crate::model::{Input, Object, Origin, Source};
 
 pub(super) const CHANGED_MEANWHILE: &str = "the file changed while it was being fixed";
@@ -78,7 +78,12 @@ impl Content {
 
     /// The bytes that must not be printed, in order.
     pub fn secrets(&self) -> Vec<Range<usize>> {
-        secret_ranges(&self.text, &self.objects).into_iter().map(|range| self.in_bytes(range)).collect()
+        let objects = self.objects.iter().filter(|object| object.holder.is_none());
+        let objects = objects.map(|object| (object.node(), object.mask()));
+        mask::secrets_in_file(&self.text.content, objects)
+            .into_iter()
+            .map(|range| self.in_bytes(range))
+            .collect()
     }
 
     /// The text is the file without its byte order mark.

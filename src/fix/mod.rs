@@ -11,7 +11,6 @@ mod guard;
 mod obstacle;
 mod passes;
 mod patch;
-mod secrecy;
 mod trial;
 mod verify;
 mod write;

@@ -32,6 +32,8 @@ pub trait Scanner: Sync {
     fn selected(&self, input: &Input) -> Report;
     /// The findings of every rule, with no exception.
     fn unfiltered(&self, input: &Input) -> Vec<Finding>;
+    /// An error if the user did not ask for this file to be written.
+    fn check_writable(&self, source: &Source) -> std::io::Result<()>;
     /// Reads these bytes as the file's own were read.
     fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input;
 }
@@ -168,7 +170,10 @@ impl Run {
         sources.retain(|name, _| !self.drafts.contains_key(*name) && !self.unopened.contains_key(*name));
         let opened: Vec<_> = sources
             .into_par_iter()
-            .map(|(name, source)| (name.clone(), Draft::open(source, |bytes| scanner.reread(source, bytes))))
+            .map(|(name, source)| {
+                let open = |()| Draft::open(source, |bytes| scanner.reread(source, bytes));
+                (name.clone(), scanner.check_writable(source).and_then(open))
+            })
             .collect();
         for (name, draft) in opened {
             match draft {

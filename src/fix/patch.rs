@@ -23,7 +23,7 @@ pub fn patch_folder(files: &[Draft], here: &Path, named: &[PathBuf]) -> PathBuf 
     outside.path.ancestors().skip(1).find(holds_all).unwrap_or(here).to_owned()
 }
 
-/// None if the patch would have to show a value of a Secret.
+/// None if the patch would have to show a secret.
 pub fn patch(file: &Draft, folder: &Path) -> Option<Vec<u8>> {
     let (old, new) = (Lines::of(&file.before), Lines::of(&file.after));
     // Wherever in a repository it runs, git takes these paths from the root.

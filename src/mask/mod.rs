@@ -12,9 +12,9 @@ mod secret;
 mod url;
 mod values;
 
-pub use object::Mask;
-pub use patterns::{error, text};
+pub use object::{Mask, secrets_in_file};
+pub use patterns::{error, line, text};
 pub use program::{program_error, without_helm_values};
-pub use ranges::{MASK, Masked, merged};
-pub use secret::{concealed_fields, secret_data_in, secret_values_in, unparsed_secret};
+pub use ranges::{MASK, Masked};
+pub use secret::{concealed_fields, holds_secret, mentions_secret, secret_values_in};
 pub use values::Values;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::names::{can_be_secret, is_secret_field, is_secret_setting};
 use super::patterns::{self, attached_password, is_secret_flag};
-use super::ranges::{MASK, merged, replace};
-use super::secret::secret_data_in;
+use super::ranges::{MASK, Masked, merged, replace};
+use super::secret::{secret_data_in, unparsed_secret};
 use super::values::{SHORTEST, Values, is_distinctive};
 use crate::document::{Flags, Kind, Node, NodeId, resolve_plain};
 
@@ -86,19 +86,27 @@ impl Mask {
 
     fn finish(&mut self, object: Node<'_>) {
         self.spans = merged(std::mem::take(&mut self.spans));
+        self.copies = self.secrets.iter().collect();
         let mut public = String::new();
         for node in object.written_descendants() {
-            public.extend([node.key(), "\n", &replace(node.scalar(), self.ranges_of(node).to_vec()), "\n"]);
+            public.extend([node.key(), "\n", &self.scalar(node), "\n"]);
         }
         public.make_ascii_lowercase();
-        let is_private =
-            |secret: &&String| is_distinctive(secret) || !public.contains(&secret.to_ascii_lowercase());
+        let public_words: FxHashSet<&str> =
+            self.copies.find(&public, true).into_iter().map(|range| &public[range]).collect();
+        let is_private = |secret: &&String| {
+            is_distinctive(secret) || !public_words.contains(&*secret.trim().to_ascii_lowercase())
+        };
         self.copies = self.secrets.iter().filter(is_private).collect();
         self.public_text = public;
     }
 
     fn ranges_of(&self, node: Node<'_>) -> &[Range<usize>] {
         self.fields.binary_search_by_key(&node.id(), |(id, _)| *id).map_or(&[], |at| &self.fields[at].1)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.secrets.is_empty()
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
@@ -118,7 +126,7 @@ impl Mask {
             return text.into();
         }
         let is_public = |word: &str| self.public_text.contains(&word.to_ascii_lowercase());
-        // A piece of a URL's path, such as `v1`, is too common to be taken for that piece.
+        // A URL's path, such as `v1`, may also be an ordinary value of the object.
         if self.secrets.contains(text)
             && (self.whole_text.contains(&text.to_ascii_lowercase()) || !is_public(text))
         {
@@ -127,10 +135,17 @@ impl Mask {
         let (mut ranges, mut start) = (self.copies.find(text, true), 0);
         for word in text.split([' ', ',', '\n', '"', '\'', '`']) {
             let lower = word.to_ascii_lowercase();
-            let is_piece = word.len() >= SHORTEST
-                && (self.whole_text.contains(&lower)
-                    || is_distinctive(word) && self.partial_text.contains(&lower));
-            ranges.extend((is_piece && !is_public(word)).then_some(start..start + word.len()));
+            let is_piece = match word.len() {
+                ..SHORTEST => self.secrets.contains(word) && self.whole_text.contains(&lower),
+                _ => {
+                    self.whole_text.contains(&lower)
+                        || is_distinctive(word) && self.partial_text.contains(&lower)
+                }
+            };
+            ranges.extend(
+                (is_piece && (word.starts_with('*') || !is_public(word)))
+                    .then_some(start..start + word.len()),
+            );
             start += word.len() + 1;
         }
         replace(text, ranges)
@@ -152,9 +167,8 @@ impl Mask {
         }
     }
 
-    /// The secret bytes of `source[part]`, as offsets into `source`. That is the object's own source text if `is_own`,
-    /// or else the template, base or patch that the object was built from.
-    pub fn in_source(&self, source: &str, part: Range<usize>, is_own: bool) -> Vec<Range<usize>> {
+    /// A part of the object's own source text if `is_own`, or else of the template, base or patch that it was built from.
+    pub fn source<'a>(&self, source: &'a str, part: Range<usize>, is_own: bool) -> Masked<'a> {
         let start = source.floor_char_boundary(part.start.saturating_sub(CONTEXT));
         let around = &source[start..source.ceil_char_boundary(part.end + CONTEXT)];
         let found = patterns::find(around).into_iter().chain(self.copies.find(around, !is_own));
@@ -165,8 +179,27 @@ impl Mask {
         };
         let own = own.iter().take_while(|span| span.start < part.end).cloned();
         let all = found.map(|range| start + range.start..start + range.end).chain(own);
-        merged(all.map(|range| range.start.max(part.start)..range.end.min(part.end)).collect())
+        let within = |at: usize| at.clamp(part.start, part.end) - part.start;
+        let ranges = all.map(|range| within(range.start)..within(range.end)).collect();
+        Masked::new(source.get(part.clone()).unwrap_or_default(), ranges)
     }
+}
+
+/// The secret bytes of a whole file, in order. `objects` are those that were read from it, in order.
+pub fn secrets_in_file<'a>(
+    text: &str,
+    objects: impl Iterator<Item = (Node<'a>, &'a Mask)>,
+) -> Vec<Range<usize>> {
+    let (mut ranges, mut read_until) = (patterns::find(text), 0);
+    for (object, mask) in objects {
+        let span = object.span().range();
+        let copies = mask.copies.find(text.get(span.clone()).unwrap_or_default(), false);
+        ranges.extend(copies.into_iter().map(|copy| span.start + copy.start..span.start + copy.end));
+        ranges.extend(mask.spans.iter().cloned().chain(unparsed_secret(text, read_until..span.start)));
+        read_until = span.end;
+    }
+    ranges.extend(unparsed_secret(text, read_until..text.len()));
+    merged(ranges)
 }
 
 /// Shows no value.

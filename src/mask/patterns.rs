@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::names::{can_be_secret, is_secret_field, is_secret_setting};
-use super::ranges::replace;
+use super::ranges::{Masked, replace};
 use super::url::{self, UrlPaths};
 
 /// Short flags that take a password, with the program that reads them so.
@@ -24,6 +24,11 @@ const COMMAND_LENGTH: usize = 200;
 /// Text from a manifest, with the secrets masked that its form gives away.
 pub fn text(text: &str) -> Cow<'_, str> {
     replace(text, find(text))
+}
+
+/// The same for a line that has marks on it.
+pub fn line(line: &str) -> Masked<'_> {
+    Masked::new(line, find(line))
 }
 
 /// A library's or a program's error, with the credentials in its URLs and `password=` pairs masked.
@@ -120,7 +125,7 @@ fn value_of_setting(text: &str, name: &Range<usize>) -> Option<Range<usize>> {
     if word.starts_with("-p") && word.len() > 2 && attached_password(word, command()).is_some() {
         return value(text, name.start + 2, true);
     }
-    if text[next..].starts_with('=') {
+    if text[next..].starts_with('=') && !text[next..].starts_with("== ") {
         let is_one_word = next == name.end && !starts_line(text, name.start);
         return is_secret_setting(word).then(|| value(text, next + 1, is_one_word))?;
     }

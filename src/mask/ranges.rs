@@ -7,7 +7,7 @@ use std::ops::Range;
 pub const MASK: &str = "***";
 
 /// Sorted, with those that overlap or touch joined.
-pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+pub(super) fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.retain(|range| !range.is_empty());
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|later, earlier| {

@@ -27,7 +27,7 @@ pub fn concealed_fields(secret: Node<'_>) -> Vec<NodeId> {
 
 /// The `data` and `stringData` of each Secret in or below the node: also of one nested in another object, or merged
 /// with one by a missing `---`.
-pub fn secret_data_in(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub(super) fn secret_data_in(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let is_secret = |map: Node<'_>| {
         let is_kind = |map, kind| entries(map, "kind").any(|entry| entry.scalar() == kind);
         is_kind(map, "Secret") || map.ancestors().nth(2).is_some_and(|list| is_kind(list, "SecretList"))
@@ -35,6 +35,18 @@ pub fn secret_data_in(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let data =
         node.written_descendants().filter(|entry| entry.has_key("data") || entry.has_key("stringData"));
     data.filter(move |data| data.parent().is_some_and(is_secret))
+}
+
+/// Whether the object has the data of a Secret in it. No line of such an object is drawn.
+pub fn holds_secret(object: Node<'_>) -> bool {
+    secret_data_in(object).next().is_some()
+}
+
+/// Whether a template or unparsed text may hold a Secret: it has the word `Secret` or `SecretList`, but not only
+/// `imagePullSecrets`.
+pub fn mentions_secret(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "Secret")
+        .any(|at| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 /// Whether the text has a `kind: Secret` or `kind: SecretList`, in YAML or JSON.
@@ -46,7 +58,7 @@ fn declares_secret(text: &str) -> bool {
 }
 
 /// Text that gave no object may hold a Secret's value anywhere. Only the `---` lines around it are safe to show.
-pub fn unparsed_secret(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+pub(super) fn unparsed_secret(text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let part = text.get(range.clone()).filter(|part| declares_secret(part))?;
     let is_marker = |c: char| c.is_whitespace() || c == '-' || c == '.';
     Some(

@@ -37,8 +37,11 @@ impl Source {
 
     /// The values of its Secrets, which a build may have copied into its other objects.
     pub fn secret_values(&self) -> &mask::Values {
-        self.secrets
-            .get_or_init(|| mask::secret_values_in(self.text.iter().map(|text| text.content.as_str())))
+        self.secrets.get_or_init(|| {
+            let inputs =
+                if let Origin::Rendered(map) = &self.origin { map.input_texts() } else { Vec::new() };
+            mask::secret_values_in(self.text.iter().chain(&inputs).map(|text| text.content.as_str()))
+        })
     }
 }
 
@@ -72,6 +75,11 @@ pub trait SourceMap: std::fmt::Debug + Send + Sync {
         object: Option<Node<'_>>,
         field: Option<Node<'_>>,
     ) -> Option<Location>;
+
+    /// The files that the build read, as far as they may hold a Secret that its output lacks.
+    fn input_texts(&self) -> Vec<Arc<Text>> {
+        Vec::new()
+    }
 
     /// How many characters at the end of the object's name differ from one rendering to the next.
     fn random_suffix(&self, _object: Node<'_>) -> usize {

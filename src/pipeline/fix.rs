@@ -1,9 +1,13 @@
 //! A whole run of `fix`: plan the edits, then write them or make a patch.
 
+use std::io;
+use std::path::{Path, PathBuf};
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Error, Request, Setup, Verdict, check};
+use crate::disk::paths;
 use crate::fix::{self, Plan, Scanner};
 use crate::gate::Level;
 use crate::model::{Input, Problem, ProblemReason, Source};
@@ -43,7 +47,7 @@ pub fn fix(request: &FixRequest) -> Result<Fixed, Error> {
     }
     let setup = Setup::new(&request.scan)?;
     let options = setup.file_options(&on_disk);
-    let scanner = FileScanner { setup: &setup, options: &options };
+    let scanner = FileScanner { setup: &setup, options: &options, writable: writable_paths(&on_disk) };
     let mut plan = fix::plan(files::read(&options), &scanner, request.allows_unsafe);
     plan.report.problems.extend(names_stdin.then(|| Problem::new(ProblemReason::NotWritten, NO_STDIN)));
     let patch = request.as_patch.then(|| make_patch(&mut plan, &on_disk));
@@ -51,6 +55,25 @@ pub fn fix(request: &FixRequest) -> Result<Fixed, Error> {
         write_files(&mut plan);
     }
     Ok(Fixed { report: FixReport { files: plan.files.len(), ..plan.report }, patch })
+}
+
+/// Where a link that the user did not name may lead: into the repository of what they named, or else into that folder.
+fn writable_paths(request: &files::Request) -> FxHashSet<PathBuf> {
+    let here = request.working_folder.path();
+    let around = |folder: &Path| paths::repository_root(folder).unwrap_or(folder).to_owned();
+    let writable = request.paths.iter().filter_map(|given| {
+        let has_link = || given.ancestors().any(|part| here.join(part).is_symlink());
+        let target = here.join(given).canonicalize().ok()?;
+        // A hook is handed links that nobody chose.
+        Some(if request.discovered && has_link() {
+            around(here)
+        } else if target.is_dir() {
+            around(&target)
+        } else {
+            target
+        })
+    });
+    writable.collect()
 }
 
 /// A file that cannot be written leaves the plan, and becomes a problem.
@@ -73,7 +96,7 @@ fn make_patch(Plan { files, report }: &mut Plan, request: &files::Request) -> Ve
     let withheld = files.iter().zip(&patches).filter(|(_, patch)| patch.is_none());
     report.notices.extend(withheld.map(|(file, _)| {
         format!(
-            "{} is left out of the patch, which would show a value of a Secret. Fix it without --diff.",
+            "{} is left out of the patch, which would show a line with a secret. Fix it without --diff.",
             file.name
         )
     }));
@@ -84,6 +107,7 @@ fn make_patch(Plan { files, report }: &mut Plan, request: &files::Request) -> Ve
 struct FileScanner<'a> {
     setup: &'a Setup,
     options: &'a files::Options<'a>,
+    writable: FxHashSet<PathBuf>,
 }
 
 impl Scanner for FileScanner<'_> {
@@ -100,6 +124,16 @@ impl Scanner for FileScanner<'_> {
             finding.severity = finding.severity.max(configured.unwrap_or(finding.severity));
         }
         findings
+    }
+
+    fn check_writable(&self, source: &Source) -> io::Result<()> {
+        let mut folders = source.path.target().into_iter().flat_map(Path::ancestors);
+        if !source.context.is_discovered || folders.any(|folder| self.writable.contains(folder)) {
+            return Ok(());
+        }
+        Err(io::Error::other(
+            "a link leads out of the repository or folder: name the file itself to have it fixed",
+        ))
     }
 
     fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input {

@@ -13,6 +13,8 @@ pub enum Ink {
     Strong,
     Faint,
     Place,
+    /// A further place that explains a finding.
+    Related,
     Good,
     Of(Severity),
 }
@@ -40,6 +42,7 @@ impl Style {
             Ink::Strong => text.bold(),
             Ink::Faint => text.dimmed(),
             Ink::Place => text.color(Color::Cyan),
+            Ink::Related => text.color(Color::Magenta),
             Ink::Good => text.color(Color::Green).bold(),
             Ink::Of(Severity::Error) => text.color(Color::Red).bold(),
             Ink::Of(Severity::Warning) => text.color(Color::Yellow).bold(),

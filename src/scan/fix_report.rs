@@ -1,7 +1,10 @@
 //! The result of a run of `fix`.
 
+use serde_json::Value;
+
 use super::{Action, Edit, Finding};
 use crate::disk::InputPath;
+use crate::mask;
 use crate::model::{Problem, Skipped};
 
 #[derive(Debug, Default)]
@@ -54,13 +57,21 @@ impl EditRecord {
 fn describe(edit: &Edit) -> String {
     let path =
         edit.site.field().into_iter().chain(edit.missing.iter().cloned()).collect::<Vec<_>>().join(".");
+    let shown = |value: &str| match edit.site.object.as_ref().zip(edit.site.node()) {
+        Some((object, node)) => object.mask().new_value(node, &edit.missing, value),
+        None => mask::text(value).into_owned(),
+    };
+    let shown_json = |value: &Value| match value {
+        Value::String(text) => Value::from(shown(text)).to_string(),
+        other => shown(&other.to_string()),
+    };
     match &edit.action {
         Action::Set(value) if value.is_array() || value.is_object() => format!("set {path}"),
-        Action::Set(value) => format!("set {path} to {value}"),
-        Action::Spell(text) => format!("set {path} to {text}"),
-        Action::Append(value) => format!("add {value} to {path}"),
+        Action::Set(value) => format!("set {path} to {}", shown_json(value)),
+        Action::Spell(text) => format!("set {path} to {}", shown(text)),
+        Action::Append(value) => format!("add {} to {path}", shown_json(value)),
         Action::Remove => format!("remove {path}"),
         Action::Quote => format!("quote {path}"),
-        Action::Prepend(line) => format!("insert the line {line}"),
+        Action::Prepend(line) => format!("insert the line {}", shown(line)),
     }
 }

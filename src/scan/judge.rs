@@ -45,7 +45,11 @@ pub fn judge<'a>(
                 let site = subject.object.map(|object| {
                     Site::of(object, subject.container.or(subject.pod_spec).unwrap_or(object.root))
                 });
-                verdict.failures.push(Failure { rule: Arc::clone(rule), message: message.to_string(), site });
+                let message = subject
+                    .object
+                    .map_or(message.as_str().into(), |it| it.mask().computed(&message))
+                    .into_owned();
+                verdict.failures.push(Failure { rule: Arc::clone(rule), message, site });
             }
         }
     };

@@ -4,6 +4,7 @@ mod context;
 mod describe;
 mod finding;
 mod fix_report;
+mod foreign_secrets;
 mod identity;
 mod judge;
 mod needs;

@@ -29,7 +29,8 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
         .chain([Case::Cluster])
         .collect();
     let context = Context::new(&input.objects, input.coverage.clone(), *settings);
-    let Verdict { mut findings, failures } = judge_all(rules, &context, &cases);
+    let Verdict { mut findings, mut failures } = judge_all(rules, &context, &cases);
+    super::foreign_secrets::mask(&mut findings, &mut failures, input);
     if !input.remarks.is_empty() {
         sort_by_place(&mut findings, input);
     }

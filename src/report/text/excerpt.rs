@@ -1,7 +1,8 @@
-//! A few lines of YAML made from an object's tree, for an object that has no lines of the user's.
+//! A few lines of YAML made from an object's tree, for an object that has no lines in a file.
 
-use super::window::{Label, Row};
+use super::row::{Label, Row};
 use crate::document::{Kind, Node};
+use crate::mask::Mask;
 use crate::model::Site;
 
 /// A marked map or list with at most this many scalars in it is shown whole.
@@ -9,9 +10,8 @@ const SMALL: usize = 4;
 
 /// The path to the marks takes one line, and only what leads to them is shown below it.
 pub fn rows(sites: &[(&Site, Label)], columns: usize) -> Vec<Row> {
-    let Some(root) = sites.first().and_then(|(site, _)| Some(site.object.as_ref()?.node())) else {
-        return Vec::new();
-    };
+    let Some(object) = sites.first().and_then(|(site, _)| site.object.as_ref()) else { return Vec::new() };
+    let root = object.node();
     let marks: Vec<(Node<'_>, &Label)> =
         sites.iter().filter_map(|(site, label)| Some((own_line(site.node()?, root), label))).collect();
     let holds_all =
@@ -20,10 +20,10 @@ pub fn rows(sites: &[(&Site, Label)], columns: usize) -> Vec<Row> {
     let base =
         above.take_while(|node| node.id() != root.id()).find(|node| holds_all(node) && !is_item(*node));
 
-    let mut excerpt = Excerpt { marks: &marks, columns, rows: Vec::new() };
+    let mut excerpt = Excerpt { marks: &marks, mask: object.mask(), columns, rows: Vec::new() };
     match base {
         Some(base) => {
-            excerpt.rows.push(Row::made_up("", &format!("{}:", base.path_from(root.id())), [], columns));
+            excerpt.rows.push(Row::generated("", &format!("{}:", base.path_from(root.id())), [], columns));
             excerpt.add_children(base, "  ", false);
         }
         None => excerpt.add_children(root, "", false),
@@ -47,6 +47,7 @@ fn own_line<'a>(node: Node<'a>, root: Node<'a>) -> Node<'a> {
 
 struct Excerpt<'a> {
     marks: &'a [(Node<'a>, &'a Label)],
+    mask: &'a Mask,
     columns: usize,
     rows: Vec<Row>,
 }
@@ -70,12 +71,12 @@ impl Excerpt<'_> {
         let labels =
             self.marks.iter().filter(|(mark, _)| mark.id() == node.id()).map(|(_, label)| (*label).clone());
         let labels: Vec<Label> = labels.collect();
-        let value = inline(node);
+        let value = inline(node, self.mask);
         if is_item(node) {
             let indent = format!("{indent}- ");
             match value {
                 None if labels.is_empty() => self.add_children(node, &indent, whole),
-                _ => self.rows.push(Row::made_up(
+                _ => self.rows.push(Row::generated(
                     &indent,
                     &value.unwrap_or("[…]".into()),
                     labels,
@@ -86,7 +87,7 @@ impl Excerpt<'_> {
         }
         let whole = whole || !labels.is_empty() && is_small(node);
         let entry = format!("{}: {}", quoted(node.key()), value.unwrap_or_default());
-        self.rows.push(Row::made_up(indent, entry.trim_end(), labels, self.columns));
+        self.rows.push(Row::generated(indent, entry.trim_end(), labels, self.columns));
         let before = self.rows.len();
         self.add_children(node, &" ".repeat(indent.len() + 2), whole);
         if self.rows.len() == before && node.children().next().is_some() {
@@ -100,15 +101,15 @@ fn is_small(node: Node<'_>) -> bool {
 }
 
 /// None for a collection whose content goes on the lines below.
-fn inline(node: Node<'_>) -> Option<String> {
+fn inline(node: Node<'_>, mask: &Mask) -> Option<String> {
     Some(match node.kind() {
         Kind::Map | Kind::List if node.children().next().is_some() => return None,
         Kind::Map => "{}".to_owned(),
         Kind::List => "[]".to_owned(),
         Kind::Null => "null".to_owned(),
         Kind::String if node.scalar().contains('\n') => "|…".to_owned(),
-        Kind::String => quoted(node.scalar()),
-        Kind::Bool | Kind::Int | Kind::Float => node.scalar().to_owned(),
+        Kind::String => quoted(&mask.scalar(node)),
+        Kind::Bool | Kind::Int | Kind::Float => mask.scalar(node).into_owned(),
     })
 }
 

@@ -5,7 +5,7 @@ mod error;
 mod excerpt;
 mod fold;
 mod frame;
-mod secrecy;
+mod row;
 mod snippet;
 mod window;
 

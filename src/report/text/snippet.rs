@@ -2,79 +2,119 @@
 
 use std::sync::Arc;
 
-use textwrap::core::display_width;
-
-use super::secrecy;
-use super::window::{Label, Row};
-use crate::document::{Span, Text};
+use super::row::{Cut, LEAD_IN, Label, Row};
+use crate::document::{Node, Span, Text};
+use crate::mask::{self, Mask};
 use crate::model::Site;
-use crate::report::escape;
 
 /// Marks this many lines apart share a window.
 const NEAR: usize = 4;
-/// Characters kept before a mark where a line's start is cut.
-const LEAD_IN: usize = 20;
 
 /// A mark on one line of a file.
-pub struct Spot<'a> {
+pub struct Mark<'a> {
     site: &'a Site,
     text: Arc<Text>,
     span: Span,
     line: usize,
+    /// The part of the text that may be drawn with it.
     drawable: Span,
     label: Label,
 }
 
-impl<'a> Spot<'a> {
+pub struct Snippet {
+    pub first_line: usize,
+    /// The name of the field that holds the first mark, unless its line is among the rows.
+    pub parent: Option<String>,
+    pub rows: Vec<Row>,
+}
+
+impl<'a> Mark<'a> {
     /// None where the line is not known, or must not be shown.
     pub fn of(site: &'a Site, label: Label) -> Option<Self> {
         let (text, span) = site.location()?.place?;
         let line = text.position(span.start).line;
         let line_end = text.line(line)?.end;
         let span = Span { start: span.start.min(line_end), end: span.end.min(line_end) };
-        Some(Self { drawable: secrecy::drawable(site, &text, span)?, site, text, span, line, label })
+        Some(Self { drawable: drawable(site, &text, span)?, site, text, span, line, label })
     }
 
     pub fn is_near(&self, others: &[Self], columns: usize) -> bool {
         let fits_beside = |other: &Self| {
+            let width = self.span.end.max(other.span.end) - self.span.start.min(other.span.start);
             Arc::ptr_eq(&self.text, &other.text)
                 && self.drawable == other.drawable
-                && (self.line != other.line
-                    || (self.span.end.max(other.span.end) - self.span.start.min(other.span.start)) as usize
-                        <= columns.saturating_sub(LEAD_IN + 2))
+                && (self.line != other.line || width as usize <= columns.saturating_sub(LEAD_IN + 2))
         };
         others.iter().all(fits_beside) && others.iter().any(|other| self.line.abs_diff(other.line) <= NEAR)
     }
 
-    /// The line of the key or list item that holds the field, which tells the reader where they are.
-    fn parent_line(&self) -> Option<usize> {
+    /// The key or list item that holds the field, which tells the reader where they are, and its line.
+    fn parent(&self) -> Option<(Node<'a>, usize)> {
         let root = self.site.object.as_ref()?.root;
         let parent =
             self.site.node()?.parent().filter(|parent| parent.id() > root && self.site.span.is_none())?;
         let start = parent.key_span().unwrap_or(parent.span()).start;
-        let is_here = Arc::ptr_eq(parent.tree().text()?, &self.text) && start >= self.drawable.start;
-        is_here.then(|| self.text.position(start).line)
+        let is_here = is_parsed_from(self.site, &self.text) && start >= self.drawable.start;
+        is_here.then(|| (parent, self.text.position(start).line))
     }
 }
 
-pub fn rows(spots: &[Spot<'_>], columns: usize) -> Vec<Row> {
-    let Some(first) = spots.first() else { return Vec::new() };
-    let marked = spots.iter().map(|spot| spot.line);
-    let (top, bottom) = (marked.clone().min().unwrap_or(first.line), marked.max().unwrap_or(first.line));
-    let numbers = first.parent_line().filter(|parent| *parent < top).into_iter().chain(top..=bottom);
-    let lines: Vec<(usize, Span)> =
-        numbers.filter_map(|number| Some((number, first.text.line(number)?))).collect();
-    let indents = lines.iter().filter_map(|(_, line)| first.text.slice(*line).find(|c| c != ' '));
-    let indent = indents.min().unwrap_or(0) as u32;
-    let row = |&(number, line): &(usize, Span)| {
-        let line = Span { start: (line.start + indent).min(line.end), ..line };
-        let marked: Vec<&Spot<'_>> = spots.iter().filter(|spot| spot.line == number).collect();
-        row(&first.text, number, (line, shown(&first.text, line, first.drawable)), &marked, columns)
-    };
-    lines.iter().map(row).collect()
+/// False for the template, base or patch of a rendered object.
+fn is_parsed_from(site: &Site, text: &Arc<Text>) -> bool {
+    site.object.as_ref().and_then(|object| object.tree.text()).is_some_and(|own| Arc::ptr_eq(own, text))
 }
 
-/// The line without its share of other objects. Indentation, dashes, brackets and a comment belong to none.
+/// The part of `text` around `mark` that holds no line of a Secret. The site's own object must hold none.
+fn drawable(site: &Site, text: &Arc<Text>, mark: Span) -> Option<Span> {
+    match site.object.as_ref().filter(|_| is_parsed_from(site, text)).map(|object| object.node().span()) {
+        Some(object) if object.start <= mark.start && mark.end <= object.end => Some(object),
+        _ if !mask::mentions_secret(&text.content) => Some(Span::new(0, text.content.len())),
+        // A field of a rendered object, found in its template or base.
+        None if site.node.is_some() => Some(mark),
+        _ => None,
+    }
+}
+
+/// `marks` is not empty, and all are near each other.
+pub fn cut_out(marks: &[Mark<'_>], columns: usize) -> Snippet {
+    let first = &marks[0];
+    let numbers = marks.iter().map(|mark| mark.line);
+    let (top, bottom) = (numbers.clone().min().unwrap_or(first.line), numbers.max().unwrap_or(first.line));
+    let (first_line, parent) = match first.parent() {
+        Some((_, line)) if line + 1 == top => (line, None),
+        Some((parent, line)) if line < top => (top, name_of(parent, first.site)),
+        _ => (top, None),
+    };
+    let lines: Vec<Span> = (first_line..=bottom).filter_map(|number| first.text.line(number)).collect();
+    let indents = lines.iter().filter_map(|line| first.text.slice(*line).find(|c| c != ' '));
+    let indent = indents.min().unwrap_or(0) as u32;
+    let no_object = Mask::default();
+    let mask = first.site.object.as_ref().map_or(&no_object, |object| object.mask());
+
+    let row = |(line, number): (&Span, usize)| {
+        let line = Span { start: (line.start + indent).min(line.end), ..*line };
+        let shown = shown(&first.text, line, first.drawable);
+        let offset = |at: u32| (at.clamp(shown.start, shown.end) - shown.start) as usize;
+        let on_line = marks.iter().filter(|mark| mark.line == number);
+        let on_line =
+            on_line.map(|mark| (offset(mark.span.start)..offset(mark.span.end), mark.label.clone()));
+        let masked = mask.source(&first.text.content, shown.range(), is_parsed_from(first.site, &first.text));
+        let cut = Cut { before: shown.start > line.start, after: shown.end < line.end };
+        Row::of_source(&masked, cut, on_line.collect(), columns)
+    };
+    Snippet { first_line, parent, rows: lines.iter().zip(first_line..).map(row).collect() }
+}
+
+/// None where the name would tell the reader nothing new.
+fn name_of(parent: Node<'_>, site: &Site) -> Option<String> {
+    let name = match parent.key() {
+        "" => parent.str_at(&["name"]).or(parent.parent().map(Node::key))?,
+        key => key,
+    };
+    (!matches!(name, "" | "spec" | "template") && Some(name) != site.container()).then(|| name.to_owned())
+}
+
+/// The line without the text of other objects. Indentation, dashes, brackets and a comment belong to no object.
 fn shown(text: &Text, line: Span, drawable: Span) -> Span {
     let start = drawable.start.clamp(line.start, line.end);
     let end = drawable.end.clamp(start, line.end);
@@ -84,40 +124,4 @@ fn shown(text: &Text, line: Span, drawable: Span) -> Span {
         start: if before.is_empty() { line.start } else { start },
         end: if after.is_empty() || after.starts_with('#') { line.end } else { end },
     }
-}
-
-fn row(text: &Text, number: usize, (line, shown): (Span, Span), spots: &[&Spot<'_>], columns: usize) -> Row {
-    let source = secrecy::without_passwords(text.slice(shown));
-    let offset = |at: u32| (at.clamp(shown.start, shown.end) - shown.start) as usize;
-    let mut start = 0;
-    if spots.iter().any(|spot| offset(spot.span.end) > fitting(&source, columns)) {
-        let first_mark = spots.iter().map(|spot| offset(spot.span.start)).min().unwrap_or(0);
-        let before = source.get(..first_mark).unwrap_or_default();
-        start = before.char_indices().rev().nth(LEAD_IN - 1).map_or(0, |(at, _)| at);
-    }
-    let end = start + fitting(&source[start..], columns);
-
-    let opening = if start > 0 || shown.start > line.start { "…" } else { "" };
-    let closing = if end < source.len() || shown.end < line.end { "…" } else { "" };
-    let up_to = |at: usize| {
-        format!("{opening}{}", visible(source.get(start..at.clamp(start, end)).unwrap_or_default()))
-    };
-    let drawn_at = |at: u32| up_to(offset(at)).len();
-    let marks =
-        spots.iter().map(|spot| (drawn_at(spot.span.start)..drawn_at(spot.span.end), spot.label.clone()));
-    Row { number: Some(number), text: up_to(end) + closing, marks: marks.collect() }
-}
-
-/// How many bytes fit, with room for an ellipsis on each side.
-fn fitting(source: &str, columns: usize) -> usize {
-    let mut used = 2;
-    let overflow = source.char_indices().find(|(_, c)| {
-        used += display_width(&visible(c.encode_utf8(&mut [0; 4]))).max(1);
-        used > columns
-    });
-    overflow.map_or(source.len(), |(at, _)| at)
-}
-
-fn visible(source: &str) -> String {
-    escape::plain(&source.replace('\t', "    ")).into_owned()
 }

@@ -1,58 +1,34 @@
 //! Sorts a finding's places into windows: a few short lines each, from one object.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::snippet::{self, Spot};
-use super::{excerpt, secrecy};
+use super::excerpt;
+use super::row::{Label, Row};
+use super::snippet::{self, Mark};
+use crate::mask;
 use crate::model::{Origin, Site};
 use crate::report::{escape, wording};
 use crate::scan::Finding;
 
 /// Source lines are clipped here even on a wider terminal.
-const MAX_COLUMNS: usize = 140;
+pub const MAX_COLUMNS: usize = 140;
 const GUTTER: usize = 10;
 
+#[derive(Default)]
 pub struct Window {
     /// `k8s/shop.yaml:21:13`; none in a cluster.
     pub place: Option<String>,
+    /// The field that holds the marked one, if its line is too far above to be shown.
+    pub parent: Option<String>,
     pub subject: String,
+    /// The number of the first row, if the rows are lines of the user's file.
+    pub first_line: Option<usize>,
     pub rows: Vec<Row>,
-}
-
-/// One line, escaped and clipped.
-pub struct Row {
-    /// None unless it is a line of the user's file.
-    pub number: Option<usize>,
-    pub text: String,
-    pub marks: Vec<(Range<usize>, Label)>,
-}
-
-#[derive(Clone)]
-pub struct Label {
-    pub text: Option<String>,
-    pub is_primary: bool,
-}
-
-impl Row {
-    /// A row that no file holds, with an optional mark from `indent` to its end.
-    pub fn made_up(
-        indent: &str,
-        content: &str,
-        labels: impl IntoIterator<Item = Label>,
-        columns: usize,
-    ) -> Self {
-        let content = escape::plain(&secrecy::without_passwords(content)).into_owned();
-        let text =
-            format!("{indent}{}", escape::clip(&content, columns.saturating_sub(indent.len()).max(20)));
-        let marks = labels.into_iter().map(|label| (indent.len()..text.len(), label)).collect();
-        Self { number: None, text, marks }
-    }
 }
 
 /// How a place can be shown.
 enum View<'a> {
-    Lines(Vec<Spot<'a>>),
+    Lines(Vec<Mark<'a>>),
     Tree(Vec<(&'a Site, Label)>),
     Hidden(Label),
 }
@@ -68,27 +44,27 @@ pub fn windows(finding: &Finding, width: usize) -> Vec<Window> {
 
     let mut views: Vec<(&Site, View<'_>)> = Vec::new();
     for (site, label) in primary.chain(related) {
-        place(&mut views, site, label, columns);
+        add_site(&mut views, site, label, columns);
     }
     let mut windows: Vec<Window> =
         views.into_iter().map(|(site, view)| window(site, view, columns)).collect();
     if finding.site.is_none() {
-        windows.insert(0, Window { place: None, subject: "the cluster".to_owned(), rows: Vec::new() });
+        windows.insert(0, Window { subject: "the cluster".to_owned(), ..Window::default() });
     }
     windows
 }
 
 /// Adds a site to a view that can take it, or else to a new one.
-fn place<'a>(views: &mut Vec<(&'a Site, View<'a>)>, site: &'a Site, label: Label, columns: usize) {
-    if site.object.as_deref().is_some_and(secrecy::holds_secret) {
+fn add_site<'a>(views: &mut Vec<(&'a Site, View<'a>)>, site: &'a Site, label: Label, columns: usize) {
+    if site.object.as_deref().is_some_and(|object| object.is_secret() || mask::holds_secret(object.node())) {
         return views.push((site, View::Hidden(label)));
     }
     let mut of_this_object =
         views.iter_mut().filter(|(first, _)| same_object(first, site)).map(|(_, view)| view);
-    if let Some(spot) = Spot::of(site, label.clone()) {
-        match of_this_object.find(|view| matches!(view, View::Lines(spots) if spot.is_near(spots, columns))) {
-            Some(View::Lines(spots)) => spots.push(spot),
-            _ => views.push((site, View::Lines(vec![spot]))),
+    if let Some(mark) = Mark::of(site, label.clone()) {
+        match of_this_object.find(|view| matches!(view, View::Lines(marks) if mark.is_near(marks, columns))) {
+            Some(View::Lines(marks)) => marks.push(mark),
+            _ => views.push((site, View::Lines(vec![mark]))),
         }
     } else if site.node().is_none() {
         views.push((site, View::Hidden(label)));
@@ -105,19 +81,24 @@ fn same_object(a: &Site, b: &Site) -> bool {
 }
 
 fn window(site: &Site, view: View<'_>, columns: usize) -> Window {
-    let mut subject = wording::owner(site).unwrap_or_default();
-    let rows = match view {
-        View::Lines(spots) => snippet::rows(&spots, columns),
+    let place = site.location().map(|location| wording::place(&location));
+    let mut window = Window { place, subject: wording::owner(site).unwrap_or_default(), ..Window::default() };
+    match view {
+        View::Lines(marks) => {
+            let snippet = snippet::cut_out(&marks, columns);
+            (window.first_line, window.parent, window.rows) =
+                (Some(snippet.first_line), snippet.parent, snippet.rows);
+        }
         View::Tree(sites) => {
             if matches!(site.source.origin, Origin::Rendered(_)) {
-                subject += ", as rendered";
+                window.subject += ", as rendered";
             }
-            excerpt::rows(&sites, columns)
+            window.rows = excerpt::rows(&sites, columns);
         }
         View::Hidden(label) => {
             let field = site.field().map_or_else(String::new, |field| field + ": ");
-            vec![Row::made_up("", &format!("{field}(not shown)"), [label], columns)]
+            window.rows = vec![Row::generated("", &format!("{field}(not shown)"), [label], columns)];
         }
-    };
-    Window { place: site.location().map(|location| wording::place(&location)), subject, rows }
+    }
+    window
 }

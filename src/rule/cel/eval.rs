@@ -46,6 +46,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The object being judged.
+    pub fn object(&self) -> Option<&'a Object> {
+        self.subject.object.map(|object| &**object)
+    }
+
     /// `changed` is the widest part of the subject that differs from the last one.
     pub fn look_at(&mut self, subject: Subject<'a>, changed: Level) {
         self.subject = subject;

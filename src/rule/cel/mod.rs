@@ -11,6 +11,7 @@ mod library;
 mod locate;
 mod lookup;
 mod lower;
+mod masked;
 mod operators;
 mod pattern;
 mod steps;

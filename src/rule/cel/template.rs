@@ -6,7 +6,7 @@ use super::compile_error::CompileError;
 use super::compiler::Compiler;
 use super::eval::Evaluator;
 use super::expr::Expr;
-use super::value::{EvalError, EvalResult};
+use super::value::{EvalError, EvalResult, Value};
 
 #[derive(Debug)]
 pub enum Piece {
@@ -32,14 +32,29 @@ impl Template {
         Ok(Self(pieces))
     }
 
+    /// For people to read: secrets are masked.
     pub fn render<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> EvalResult<String> {
+        let subject = evaluator.object();
+        self.render_with(evaluator, |value| value.masked(subject))
+    }
+
+    /// For text that an edit writes to a file.
+    pub fn render_unmasked<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> EvalResult<String> {
+        self.render_with(evaluator, |value| value)
+    }
+
+    fn render_with<'a>(
+        &'a self,
+        evaluator: &mut Evaluator<'a>,
+        show: impl Fn(Value<'a>) -> Value<'a>,
+    ) -> EvalResult<String> {
         let mut rendered = String::new();
         for piece in &self.0 {
             match piece {
                 Piece::Text(text) => rendered.push_str(text),
                 Piece::Value(expr) => {
                     match evaluator.eval(expr).and_then(|value| value.check_size().map(|()| value)) {
-                        Ok(value) => drop(write!(rendered, "{value}")),
+                        Ok(value) => drop(write!(rendered, "{}", show(value))),
                         Err(EvalError::Unknown) => rendered.push('?'),
                         Err(error) => return Err(error),
                     }

@@ -85,8 +85,10 @@ impl Kubeconfig {
         let cluster = self.cluster(self.overrides.cluster_name.as_ref().unwrap_or(&context.cluster))?;
         let user = self.user(context.user.as_deref())?;
         let names_a_proxy = cluster.proxy_url.as_ref().is_some_and(|url| !url.is_empty());
-        let mut config = kube::Config::try_from(single_context("chosen", cluster, user, None))
-            .map_err(|error| format!("the kubeconfig is not usable: {error}"))?;
+        let mut config =
+            kube::Config::try_from(single_context("chosen", cluster, user, None)).map_err(|error| {
+                format!("the kubeconfig is not usable: {}", crate::mask::error(&error.to_string()))
+            })?;
         if !names_a_proxy && !takes_proxy_from_environment(&config.cluster_url) {
             config.proxy_url = None;
         }
@@ -95,7 +97,8 @@ impl Kubeconfig {
 
     fn stand_in_context(&self) -> Option<String> {
         let server = self.overrides.cluster.server.as_deref();
-        let host = server.and_then(|server| server.split("://").last()?.rsplit('@').next());
+        let host = server
+            .and_then(|server| server.split("://").last()?.rsplit('@').next()?.split(['?', '#']).next());
         self.overrides.cluster_name.as_deref().or(host).map(str::to_owned)
     }
 

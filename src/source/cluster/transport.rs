@@ -6,6 +6,8 @@ use http::header::{HeaderValue, USER_AGENT};
 use kube::client::{AuthError, ClientBuilder, ConfigExt};
 use kube::{Client, Config};
 
+use crate::mask;
+
 const AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 const OLD_CERTIFICATE: &str = "the client certificate is X.509 version 1, and only version 3 works here: have it \
     issued again, or run `kubectl proxy` and pass its address as --server";
@@ -25,7 +27,7 @@ pub fn client(mut config: Config) -> Result<Client, String> {
             }
             // kube's messages for these two quote the plugin's stdout, which may hold a token.
             kube::Error::Auth(AuthError::AuthExecRun { out, .. }) => {
-                let stderr = String::from_utf8_lossy(&out.stderr);
+                let stderr = mask::error(&String::from_utf8_lossy(&out.stderr)).into_owned();
                 format!("the credential plugin `{command}` failed ({}) {stderr}", out.status)
                     .trim()
                     .to_owned()
@@ -35,7 +37,7 @@ pub fn client(mut config: Config) -> Result<Client, String> {
             }
             // Said of a server's certificate, this would come only with the first request.
             other if other.to_string().contains("UnsupportedCertVersion") => OLD_CERTIFICATE.to_owned(),
-            other => format!("the credentials are not usable: {other}"),
+            other => format!("the credentials are not usable: {}", mask::error(&other.to_string())),
         }
     })
 }
@@ -58,5 +60,5 @@ pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     if let Some(kube::Error::Auth(_)) = error.downcast_ref() {
         return "the credentials could not be renewed".to_owned();
     }
-    error.source().map_or_else(|| error.to_string(), root_cause)
+    error.source().map_or_else(|| mask::error(&error.to_string()).into_owned(), root_cause)
 }

@@ -122,3 +122,31 @@ fn acls_and_extended_attributes_stay_in_a_manifest_and_a_baseline() {
     assert!(text(&project, "a.yaml").contains("done") && text(&project, "known.json") != known);
     assert_eq!(state(), before);
 }
+
+#[test]
+fn a_link_out_of_the_repository_is_followed_only_if_it_is_named() {
+    let (project, outside) = (marking(""), Project::new(&[("b.yaml", &manifest("x: 1"))]));
+    project.write("shared/c.yaml", manifest("x: 1"));
+    project.write("k8s/README", "");
+    symlink(outside.path("b.yaml"), project.path("k8s/b.yaml")).unwrap();
+    symlink(outside.path(""), project.path("elsewhere")).unwrap();
+    symlink("../shared/c.yaml", project.path("k8s/c.yaml")).unwrap();
+    for args in [
+        &["fix", "k8s", "--diff"][..],
+        &["fix", "k8s"],
+        &["fix", "--discovered", "k8s/b.yaml"],
+        &["fix", "--discovered", "elsewhere/b.yaml"],
+    ] {
+        let run = project.run(args);
+        assert!(
+            run.code == 2 && run.stderr.contains("b.yaml: not fixed: a link leads out"),
+            "{}",
+            run.stderr
+        );
+        assert!(!run.stdout.contains("b.yaml"), "{}", run.stdout);
+        assert_eq!(text(&outside, "b.yaml"), manifest("x: 1"));
+    }
+    assert_eq!(text(&project, "shared/c.yaml"), manifest("x: 1, done: true"));
+    fix(&project, &["k8s/b.yaml"]);
+    assert_eq!(text(&outside, "b.yaml"), manifest("x: 1, done: true"));
+}

@@ -54,6 +54,15 @@ impl Origins {
 }
 
 impl SourceMap for Origins {
+    /// Kustomize leaves a Secret that is marked `local-config` out of its output.
+    fn input_texts(&self) -> Vec<std::sync::Arc<crate::document::Text>> {
+        let layers = self.layers.get_or_init(|| layers::collect(&self.folder));
+        let secrets = layers.iter().filter(|layer| layer.kind == "Secret");
+        let mut texts: Vec<_> = secrets.filter_map(|layer| layer.node().tree().text().cloned()).collect();
+        texts.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
+        texts
+    }
+
     /// What is generated, remote or in doubt is put down to the kustomization.
     fn locate(&self, _: Option<Span>, object: Option<Node<'_>>, field: Option<Node<'_>>) -> Option<Location> {
         object.and_then(|root| self.find(&Built::new(root), field)).or_else(|| {

@@ -1,0 +1,41 @@
+//! A value as a message may show it.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::value::Value;
+use crate::mask::MASK;
+use crate::model::Object;
+
+impl Value<'_> {
+    /// A field is masked as its own object says. A computed text may hold a secret of `subject`, the object being judged.
+    pub fn masked(&self, subject: Option<&Object>) -> Self {
+        let or_self = |text: Cow<'_, str>| match text {
+            Cow::Owned(text) => Self::text(text),
+            Cow::Borrowed(text) if text == MASK => Self::Str(MASK),
+            Cow::Borrowed(_) => self.clone(),
+        };
+        match self {
+            Self::Field(object, id) if object.tree.node(*id).is_scalar() => {
+                or_self(object.mask().scalar(object.tree.node(*id)))
+            }
+            Self::Field(..) | Self::List(_) | Self::Map(_) => match self.as_list() {
+                Some(items) => Self::list(items.map(|item| item.masked(subject))),
+                None => {
+                    let entries = self.entries().unwrap_or_default().into_iter();
+                    Self::Map(Rc::new(
+                        entries.map(|(key, value)| (key.masked(subject), value.masked(subject))).collect(),
+                    ))
+                }
+            },
+            // A small number may equal a secret by chance.
+            Self::Str(_) | Self::Text(_) | Self::Bytes(_) | Self::Int(1000..) => {
+                match subject.map(Object::mask) {
+                    Some(mask) if !mask.is_empty() => or_self(mask.computed(&self.to_string())),
+                    _ => self.clone(),
+                }
+            }
+            _ => self.clone(),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+secretGenerator:
+  - name: s
+    literals: ["password: CANARY-literal", token=CANARY-other]

@@ -1,0 +1,2 @@
+password: CANARY-value
+licence: CANARY-default
