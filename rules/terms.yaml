@@ -1,58 +1,82 @@
-# Terms that rules of several topics share. See docs/writing-rules.md.
+# Terms that rules of several topics share. docs/terms.md is generated from the comment above each.
+# The name of a new term starts with `_`, unless users are to rely on it.
 
-# The rules' data is exact up to this release. A scan of a newer one says so.
+# The Kubernetes release up to which the rules' data is exact. A scan of a newer one says so.
 newestKnownRelease: version('1.36')
 
-# The version that the cluster will run: --upgrade-to if given.
+# The version that the cluster will run: `upgradeTo` if it is known, or else `kubeVersion`.
 targetVersion: "upgradeTo.known() ? upgradeTo : kubeVersion"
+# Those of `kubeVersion` and `upgradeTo` that are known.
 serverVersions: "[kubeVersion, upgradeTo].filter(v, v.known())"
-# Follows one of `serverVersions` in a message, to say which of the two it is.
+# For a message, after one of `serverVersions`: " (the upgrade target)" unless it is `kubeVersion`.
 ifTarget(v): "kubeVersion.known() && v == kubeVersion ? '' : ' (the upgrade target)'"
 
-# The ranges, each {from, fixed}, that hold a version. A range with no `from` has no lower bound.
+# The ranges, each `{from, fixed}`, that hold the version. A range with no `from` has no lower bound.
 affected(v, ranges): ranges.filter(r, v.atLeast(r.?from.orValue('0.0')) && v.below(r.fixed))
 
+# The last item of a list, which must not be empty.
 last(items): items[size(items) - 1]
 
+# The object's name, or `''`.
 nameOf(o): o.?metadata.?name.orValue('')
+# The object's namespace, or `''`.
 namespaceOf(o): o.?metadata.?namespace.orValue('')
+# The value of one of the object's labels, or `''`.
 label(o, key): o.?metadata.?labels[?key].orValue('')
+# The value of one of the object's annotations, or `''`.
 annotation(o, key): o.?metadata.?annotations[?key].orValue('')
+# The object has a `deletionTimestamp`.
 isBeingDeleted(o): o.?metadata.?deletionTimestamp.hasValue()
-# `named` also finds patches. Unless the object itself is among them, a missing field proves nothing.
+# One of the objects is no patch. `named` also finds patches, in which a missing field proves nothing.
 includesWhole(objects): objects.exists(o, !isFragment(o))
+# The pod's `status.phase`, or `''`.
 phaseOf(pod): pod.?status.?phase.orValue('')
 
-# `kubectl apply` keeps the manifest that it was given in this annotation.
+# An optional: the manifest that `kubectl apply` recorded in the object's annotation.
 lastApplied: parseJson(annotation(object, 'kubectl.kubernetes.io/last-applied-configuration'))
 
+# The pod spec's containers and init containers.
 containersOf(spec): spec.?containers.orValue([]) + spec.?initContainers.orValue([])
+# The containers and init containers of `podSpec`.
 containers: containersOf(podSpec)
+# The init container has `restartPolicy: Always`.
 isSidecar(initContainer): initContainer.?restartPolicy.orValue('') == 'Always'
+# The pod spec's containers and sidecars.
 longRunningOf(spec): spec.?containers.orValue([]) + spec.?initContainers.orValue([]).filter(c, isSidecar(c))
+# The containers and sidecars of `podSpec`.
 longRunningContainers: longRunningOf(podSpec)
+# `container` is a sidecar.
 sidecar: isInit && isSidecar(container)
+# `container` is a regular container or a sidecar.
 longRunning: "!isInit || sidecar"
+# The container's `command` and `args`, as one list.
 commandLine(c): c.?command.orValue([]) + c.?args.orValue([])
 
+# Every Node of the scan.
 nodes: everywhere('Node')
+# The node's container runtime, such as `containerd://1.7.27`, or `''`.
 runtimeOf(node): node.?status.?nodeInfo.?containerRuntimeVersion.orValue('')
-# Unknown for any other runtime.
+# The version of the node's containerd. It is unknown for any other runtime.
 containerdOf(node): "version(runtimeOf(node).startsWith('containerd://') ? runtimeOf(node) : '')"
 
-# The autoscalers that name a workload.
+# The HorizontalPodAutoscalers that name the workload.
 autoscalersOf(w): >-
   withField('HorizontalPodAutoscaler', 'spec.scaleTargetRef.name', nameOf(w))
   .filter(h, h.spec.scaleTargetRef.?kind.orValue('') == w.kind)
 
-# Nothing checks the types in a custom resource or a component's config, so an optional field may hold anything.
+# An optional field if it holds a string, or else `''`. Nothing checks the types in a custom resource or a component's
+# config.
 textOrEmpty(field): "type(field.orValue('')) == string ? field.orValue('') : ''"
+# An optional field if it holds a list, or else `[]`.
 listOrEmpty(field): "type(field.orValue([])) == list ? field.orValue([]) : []"
+# An optional field if it holds a whole number, or else 0.
 intOrZero(field): "!isPlaceholder(field.orValue(0)) && type(field.orValue(0)) == int ? field.orValue(0) : 0"
 
-# Images are matched as text, by their last path segments, so that a mirror or a ${REGISTRY} in front does no harm.
+# The container's image as text, placeholders included, or `''`. Match its last path segments, since a mirror or a
+# `${REGISTRY}` may come first.
 imageText(c): "isPlaceholder(c.?image.orValue('')) ? c.image : textOrEmpty(c.?image)"
+# The version in the tag of the container's image. It is unknown for a tag such as `latest`.
 tagVersion(c): image(imageText(c)).version
 
-# As isPlaceholder, in words that an admission policy has too.
+# The text holds `${`, `{{` or `ENC[`. Unlike `isPlaceholder`, this can be exported in a policy.
 awaitsSubstitution(text): text.contains('${') || text.contains('{{') || text.contains('ENC[')

@@ -67,8 +67,12 @@ impl Kinds {
 
     fn table(&self) -> String {
         let records = self.generator.definitions().keys().filter_map(|name| {
-            let fields =
-                self.fields(name)?.iter().map(|(key, schema)| format!(" {key}={}", self.type_text(schema)));
+            let required = self.generator.definitions()[name]["required"].as_array();
+            let fields = self.fields(name)?.iter().map(|(key, schema)| {
+                let mark =
+                    if required.is_some_and(|keys| keys.contains(&key.as_str().into())) { "!" } else { "" };
+                format!(" {key}={mark}{}", self.type_text(schema))
+            });
             Some((self.name(name), fields.collect::<String>()))
         });
         records.collect::<BTreeMap<_, _>>().iter().map(|(name, fields)| format!("{name}{fields}\n")).collect()
@@ -179,6 +183,7 @@ fn types_are_walked_by_field_name() {
     let limits = container.field("resources").unwrap().field("limits").unwrap();
     assert!(matches!(limits.field("cpu"), Some(Type::Quantity)));
     assert!(container.field("resource").is_none());
+    assert!(container.requires("name") && !container.requires("ports"));
     assert!(matches!(Type::pod_spec().field("hostNetwork"), Some(Type::Bool)));
     assert!(matches!(Type::metadata().field("name"), Some(Type::String)));
     assert!(Type::of_kind("extensions/v1beta1", "Deployment").is_none());

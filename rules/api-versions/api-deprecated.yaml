@@ -3,6 +3,7 @@ summary: This API version is deprecated and will be removed
 severity: warning
 target: object
 fragments: true
+needs: [kubeVersion]
 liveKinds: >-
   appliedKindsOf(table('api-lifecycle').filter(row, row.replacement == '-' && deprecatedNow(row) && !removedNow(row)))
 each: {row: lifecycle}

@@ -3,6 +3,7 @@ summary: Clusters do not serve this alpha or beta API unless told to
 severity: info
 target: object
 fragments: true
+needs: [kubeVersion]
 each: {row: lifecycle}
 let:
   # The last beta that was on by default came with 1.26.

@@ -3,6 +3,7 @@ summary: Before 1.33, a debug container cannot use a Secret or ConfigMap that is
 severity: warning
 target: podSpec
 kinds: [Pod]
+needs: [kubeVersion]
 owned: object.?spec.?ephemeralContainers.hasValue() && serverVersions.exists(v, v.below('1.33'))
 each:
   debugger: podSpec.?ephemeralContainers

@@ -2,6 +2,7 @@ id: restart-rules-ignored
 summary: A container's own restart policy or rules are dropped or rejected
 severity: error
 target: container
+needs: [kubeVersion]
 once: true
 let:
   restartRules: container.?restartPolicyRules.orValue([])

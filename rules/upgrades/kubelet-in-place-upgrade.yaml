@@ -3,6 +3,7 @@ summary: Upgrading a kubelet in place to 1.31 or later restarts all its containe
 severity: info
 target: object
 kinds: [Node]
+needs: [kubeVersion, upgradeTo]
 data:
   poolLabels: [karpenter.sh/nodepool, kubernetes.azure.com/cluster]
 let:

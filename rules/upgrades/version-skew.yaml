@@ -4,6 +4,7 @@ severity: warning
 target: object
 kinds: [Node, DaemonSet, Pod]
 fragments: true
+needs: [kubeVersion]
 each:
   component: >-
     !targetVersion.known() ? []

@@ -5,6 +5,7 @@ severity:
   warning: otherwise
 target: podSpec
 fragments: true
+needs: [kubeVersion]
 each:
   volume: podVolumes.filter(v, has(v.image))
 let:

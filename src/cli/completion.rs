@@ -1,14 +1,15 @@
 //! Tab completion: a script for shells, and the answers that kubectl asks for.
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use clap::{Arg, Command, CommandFactory, ValueHint};
+use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
 
+use super::error::Error;
+use super::output::Output;
 use super::rule_args::ConfigArgs;
 use super::words::awaiting_value;
-use super::{Cli, Error, Output};
 use crate::disk::WorkingFolder;
-use crate::pipeline::Verdict;
+use crate::pipeline::{self, Verdict};
 use crate::rule::RuleSet;
 
 const EXAMPLES: &str = "\
@@ -28,20 +29,34 @@ pub struct ScriptArgs {
     shell: Shell,
 }
 
-pub fn script(args: &ScriptArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
+pub fn script(
+    root: Command,
+    args: &ScriptArgs,
+    working_folder: &WorkingFolder,
+    output: Output,
+) -> Result<Verdict, Error> {
     // clap_complete's bash script loses the subcommands of a program with a dash in its name.
     let (name, stand_in) = (env!("CARGO_PKG_NAME"), "kubectlpitfalls");
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_rule_ids(working_folder)?, stand_in, &mut script);
+    clap_complete::generate(args.shell, &mut with_rule_ids(root, working_folder)?, stand_in, &mut script);
     output.print(|out| out.write_all(String::from_utf8_lossy(&script).replace(stand_in, name).as_bytes()))?;
     Ok(Verdict::Passed)
 }
 
 /// `words` follow `kubectl pitfalls`; the last is the one being typed.
-pub fn answer(words: &[String], working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
-    let mut root = with_rule_ids(working_folder)?;
+pub fn answer(
+    root: Command,
+    words: &[String],
+    working_folder: &WorkingFolder,
+    output: Output,
+) -> Result<Verdict, Error> {
+    let mut root = with_rule_ids(root, working_folder)?;
     root.build();
     let (typed, before) = words.split_last().map_or(("", &[][..]), |(typed, before)| (typed, before));
+    // kubectl's shell scripts take `--flag=` off the word, and expect answers without it.
+    let joined = typed.split_once('=').filter(|(flag, _)| flag.starts_with('-'));
+    let before = before.iter().map(String::as_str).chain(joined.map(|(flag, _)| flag));
+    let typed = joined.map_or(typed, |(_, value)| value);
     let (candidates, offers_files) = candidates(&root, before, typed);
     output.print(|out| {
         for (word, help) in candidates.iter().filter(|(word, _)| word.starts_with(typed)) {
@@ -53,11 +68,13 @@ pub fn answer(words: &[String], working_folder: &WorkingFolder, output: Output) 
 }
 
 /// The command line, with the ids as the values of each argument that takes one.
-fn with_rule_ids(working_folder: &WorkingFolder) -> Result<Command, Error> {
+fn with_rule_ids(root: Command, working_folder: &WorkingFolder) -> Result<Command, Error> {
     // A broken config should not also break the Tab key.
-    let rules = ConfigArgs::default().load(working_folder).or_else(|_| RuleSet::load(&[]))?;
+    let rules = ConfigArgs::default()
+        .load(working_folder)
+        .or_else(|_| RuleSet::load(&[]).map_err(pipeline::Error::from))?;
     let ids: Vec<_> = rules.rules().iter().map(|rule| &*rule.id.clone().leak()).collect();
-    Ok(Cli::command().mut_subcommands(|command| {
+    Ok(root.mut_subcommands(|command| {
         command.mut_args(|arg| match arg.get_id().as_str() {
             "rule" | "skip_rule" => arg.value_parser(PossibleValuesParser::new(ids.clone())),
             _ => arg,
@@ -68,7 +85,11 @@ fn with_rule_ids(working_folder: &WorkingFolder) -> Result<Command, Error> {
 type Candidate = (String, String);
 
 /// Whole words with their help, and whether a file name would do as well.
-fn candidates(root: &Command, before: &[String], typed: &str) -> (Vec<Candidate>, bool) {
+fn candidates<'w>(
+    root: &Command,
+    before: impl Iterator<Item = &'w str>,
+    typed: &str,
+) -> (Vec<Candidate>, bool) {
     let (mut command, mut open_flag) = (root, None);
     for word in before {
         if open_flag.take().is_none() {
@@ -77,8 +98,7 @@ fn candidates(root: &Command, before: &[String], typed: &str) -> (Vec<Candidate>
         }
     }
     let help = |text: Option<&clap::builder::StyledStr>| text.map(ToString::to_string).unwrap_or_default();
-    let joined = typed.split_once('=').and_then(|(name, _)| awaiting_value(command, name));
-    if let Some(arg) = open_flag.or(joined) {
+    if let Some(arg) = open_flag {
         return values(arg, typed);
     }
     if typed.starts_with('-') {

@@ -75,6 +75,8 @@ pub fn run(args: &FixArgs, working_folder: WorkingFolder, output: Output) -> Res
             .print(|out| out.write_all(report::edits(&fixed.report, FixMode::Write, &options).as_bytes()))?;
     }
     let verdict = fixed.verdict();
-    Error::from(fixed.report.problems).print(output);
+    for problem in &fixed.report.problems {
+        output.print_error(&report::problem(problem).into());
+    }
     Ok(verdict)
 }

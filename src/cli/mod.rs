@@ -15,7 +15,7 @@ mod words;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use error::Error;
 use output::Output;
 
@@ -67,7 +67,8 @@ pub fn main() -> ExitCode {
     let (result, output) = if words.next().as_deref() == Some("__complete") {
         let words: Vec<_> = words.collect();
         (
-            working_folder().and_then(|folder| completion::answer(&words, &folder, Output::default())),
+            working_folder()
+                .and_then(|folder| completion::answer(Cli::command(), &words, &folder, Output::default())),
             Output::default(),
         )
     } else {
@@ -79,7 +80,7 @@ pub fn main() -> ExitCode {
         Ok(Verdict::Failed) => ExitCode::from(1),
         Ok(Verdict::Problem) => ExitCode::from(2),
         Err(error) => {
-            error.print(output);
+            output.print_error(&error);
             ExitCode::from(2)
         }
     }
@@ -103,14 +104,12 @@ fn run(Cli { command, output, jobs }: &Cli) -> Result<Verdict, Error> {
         Command::Rules(args) => rules::list(args, &folder, *output),
         Command::Test(args) => test::run(args, &folder, *output),
         Command::Policy(args) => policy::run(args, folder, *output),
-        Command::Completion(args) => completion::script(args, &folder, *output),
+        Command::Completion(args) => completion::script(Cli::command(), args, &folder, *output),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

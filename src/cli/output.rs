@@ -46,6 +46,19 @@ impl Output {
         }
     }
 
+    pub fn print_error(self, error: &Error) {
+        let options = report::Options { color: true, ..report::Options::default() };
+        // With stderr gone, the exit code is all that is left to tell.
+        let _ = write!(self.stderr(), "{}", report::draw_error(error.diagnostic(), &options));
+    }
+
+    /// For a command whose output has no place for notices.
+    pub fn print_notices(self, notices: impl Iterator<Item = String>) {
+        for notice in notices {
+            let _ = writeln!(self.stderr(), "note: {}", report::plain(&notice));
+        }
+    }
+
     /// Drops colour codes where they are not wanted.
     pub fn stderr(self) -> impl Write {
         AutoStream::new(io::stderr(), self.choice(|| ColorChoice::Auto))

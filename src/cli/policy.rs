@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
+use super::error::Error;
+use super::output::Output;
 use super::rule_args::RuleArgs;
-use super::{Error, Output};
 use crate::disk::WorkingFolder;
 use crate::gate::{ANNOTATION, Level};
 use crate::model::Version;
 use crate::pipeline::{Request, Setup, Verdict};
-use crate::policy::{self, Action, Export, OLDEST_SERVER};
+use crate::policy::{self, Action, OLDEST_SERVER};
 use crate::report::plain;
 use crate::rule::{Rule, Severity};
 use crate::scan::Settings;
@@ -27,7 +28,7 @@ pub struct PolicyArgs {
     /// The cluster's version, such as 1.34
     #[arg(long, value_name = "VERSION")]
     kube_version: Option<Version>,
-    /// Also speak of findings that are only info, as --rule does
+    /// Also report findings that are only info, as --rule does
     #[arg(long)]
     all: bool,
     /// Namespaces to leave out; an empty value for none
@@ -49,9 +50,9 @@ pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> 
         );
     }
     let (mut documents, mut left_out) = (Vec::new(), indexmap::IndexMap::<String, Vec<&str>>::new());
-    let mut is_any_possible = false;
+    let mut is_any_exportable = false;
     for rule in setup.gate.rules.rules() {
-        let Some(least) = least_severity(rule, args, setup.gate.level(&rule.id)) else {
+        let Some(min_severity) = min_severity(rule, args, setup.gate.level(&rule.id)) else {
             left_out.entry(ONLY_INFOS.to_owned()).or_default().push(&rule.id);
             continue;
         };
@@ -60,19 +61,19 @@ pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> 
         let options = policy::Options {
             action: args.action,
             kube_version: setup.settings.kube_version,
-            least,
+            min_severity,
             excluded_namespaces,
             annotation: ANNOTATION,
         };
         let export = policy::export(rule, &options);
-        is_any_possible |= !matches!(export, Export::Impossible(_));
+        is_any_exportable |= export.is_ok();
         match export {
-            Export::Objects(objects) => documents.extend(*objects),
-            Export::Idle => left_out
+            Ok(Some(objects)) => documents.extend(objects),
+            Ok(None) => left_out
                 .entry("it has nothing to report at this --kube-version".to_owned())
                 .or_default()
                 .push(&rule.id),
-            Export::Impossible(reason) => left_out.entry(reason).or_default().push(&rule.id),
+            Err(reason) => left_out.entry(reason.to_string()).or_default().push(&rule.id),
         }
     }
     let texts = documents
@@ -81,17 +82,18 @@ pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> 
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| error.to_string())?;
     output.print(|out| texts.iter().try_for_each(|text| write!(out, "---\n{text}")))?;
+    output.print_notices(setup.gate.rules.replacement_notices());
     // With stderr gone there is nobody to tell.
     let _ = summarize(documents.len() / 2, &left_out, &mut output.stderr());
-    Ok(Verdict::of(false, !is_any_possible))
+    Ok(Verdict::of(false, !is_any_exportable))
 }
 
 /// None if the rule is not wanted. A severity from the config holds for all of a rule's findings.
-fn least_severity(rule: &Rule, args: &PolicyArgs, level: Option<Level>) -> Option<Severity> {
-    let least = if args.all || !args.rules.rule.is_empty() { Severity::Info } else { Severity::Warning };
+fn min_severity(rule: &Rule, args: &PolicyArgs, level: Option<Level>) -> Option<Severity> {
+    let wanted = if args.all || !args.rules.rule.is_empty() { Severity::Info } else { Severity::Warning };
     match level {
-        Some(level) => level.severity().filter(|severity| *severity >= least).map(|_| Severity::Info),
-        None => (rule.severity >= least).then_some(least),
+        Some(level) => level.severity().filter(|severity| *severity >= wanted).map(|_| Severity::Info),
+        None => (rule.severity >= wanted).then_some(wanted),
     }
 }
 

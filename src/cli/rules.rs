@@ -1,7 +1,8 @@
 //! `explain` and `rules`.
 
+use super::error::Error;
+use super::output::Output;
 use super::rule_args::ConfigArgs;
-use super::{Error, Output};
 use crate::disk::WorkingFolder;
 use crate::gate::no_such_rule;
 use crate::pipeline::Verdict;
@@ -33,12 +34,14 @@ pub struct ListArgs {
 pub fn explain(args: &ExplainArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
     let rules = args.sources.load(working_folder)?;
     let rule = rules.get(&args.rule).ok_or_else(|| no_such_rule(&rules, &args.rule))?;
+    output.print_notices(rule.replacement_notice().into_iter());
     output.print(|out| report::explain(rule, &output.options(), out))?;
     Ok(Verdict::Passed)
 }
 
 pub fn list(args: &ListArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
     let rules = args.sources.load(working_folder)?;
+    output.print_notices(rules.replacement_notices());
     output.print(|out| {
         report::list_rules(rules.rules(), args.output, &output.options(), crate::policy::is_exportable, out)
     })?;

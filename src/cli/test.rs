@@ -1,118 +1,52 @@
-//! `test`: scans each example of each rule, and compares the findings with its marks.
+//! `test`
 
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::{Error, Output};
+use super::error::Error;
+use super::output::Output;
 use crate::disk::WorkingFolder;
-use crate::gate::{Config, Gate, Selection};
-use crate::model::{Version, WorkloadKinds};
-use crate::pipeline::{self, Verdict};
-use crate::report::plain;
-use crate::rule::{Example, Expectation, Rule, RuleSet};
-use crate::scan::{Finding, Report, Settings};
-use crate::source::files;
+use crate::pipeline::{self, ConfigChoice, RuleResult, TestRequest, Verdict};
+use crate::report::{self, plain};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  kubectl pitfalls test\n  kubectl pitfalls test policy")]
 pub struct TestArgs {
-    /// Folders of rule files; without one, the built-in rules
-    #[arg(value_name = "DIR")]
+    /// Folders of rule files; without one, the built-in rules and those of the config's `ruleDirs`
+    #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     folders: Vec<PathBuf>,
+    /// Take `ruleDirs` from this config in place of the nearest .pitfalls.yaml
+    #[arg(long, value_name = "FILE", conflicts_with = "folders")]
+    config: Option<PathBuf>,
+    /// Use no config
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
 }
 
-pub fn run(args: &TestArgs, _working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
-    let rules = &RuleSet::load_thoroughly(&args.folders)?;
-    let chosen: Vec<&Arc<Rule>> =
-        rules.rules().iter().filter(|rule| rule.is_built_in == args.folders.is_empty()).collect();
-    if chosen.is_empty() {
-        return Err("there is no rule to test in these folders".into());
-    }
-    let faults: Vec<Vec<String>> = chosen.par_iter().map(|rule| faults_of(rule, rules)).collect();
-    let failed: Vec<_> = chosen.iter().zip(&faults).filter(|(_, faults)| !faults.is_empty()).collect();
-    let examples: usize = chosen.iter().map(|rule| rule.examples().len()).sum();
-    output.print(|out| {
-        for (rule, faults) in &failed {
-            writeln!(out, "FAIL {} ({})", rule.id, plain(&rule.path))?;
-            faults.iter().try_for_each(|fault| writeln!(out, "  {}", plain(fault)))?;
-        }
-        let passed = chosen.len() - failed.len();
-        writeln!(out, "Rules: {passed} passed, {} failed. Examples: {examples}.", failed.len())
-    })?;
-    Ok(Verdict::of(!failed.is_empty(), false))
-}
-
-fn faults_of(rule: &Rule, all: &RuleSet) -> Vec<String> {
-    let mut faults = Vec::new();
-    let mut fired = vec![false; rule.program.arms.len()];
-    for (example, number) in rule.examples().iter().zip(1..) {
-        let found = scan_example(rule, all, example).and_then(|report| {
-            report.findings.iter().for_each(|finding| fired[finding.arm] = true);
-            Ok(differences(example.expectations()?, &report, &example.to_manifest()))
-        });
-        let name = example.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        faults.extend(
-            found
-                .unwrap_or_else(|error| vec![error])
-                .into_iter()
-                .map(|fault| format!("example {number}{name}: {fault}")),
-        );
-    }
-    for (_, number) in fired.iter().zip(1..).filter(|(has_fired, _)| !**has_fired) {
-        faults.push(if fired.len() == 1 {
-            "no example fires".to_owned()
-        } else {
-            format!("no example fires arm {number}")
-        });
-    }
-    faults.extend(rule.examples().iter().all(Example::fires).then(|| "no example is silent".to_owned()));
-    faults
-}
-
-fn scan_example(rule: &Rule, all: &RuleSet, example: &Example) -> Result<Report, String> {
-    let version = |text: &Option<String>| text.as_deref().map(str::parse::<Version>).transpose();
-    let settings = Settings {
-        kube_version: version(&example.kube_version)?,
-        upgrade_to: version(&example.upgrade_to)?,
-        complete: example.complete,
+pub fn run(args: &TestArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
+    let config = match &args.config {
+        _ if args.no_config => ConfigChoice::None,
+        Some(path) => ConfigChoice::File(path.clone()),
+        None => ConfigChoice::Nearest,
     };
-    let input = files::read_text("example", example.to_manifest().into_bytes(), &WorkloadKinds::default());
-    let selection = Selection { only: std::slice::from_ref(&rule.id), skipped: &[] };
-    let gate = Gate::new(Config::default(), all.clone(), selection).map_err(|_| "the rule is not loaded")?;
-    Ok(pipeline::check(&gate, &input, &settings))
+    let results =
+        pipeline::test_rules(&TestRequest { folders: args.folders.clone(), config }, working_folder)?;
+    output.print(|out| write_results(&results, &output.options(), out))?;
+    Ok(Verdict::of(!results.iter().all(RuleResult::has_passed), false))
 }
 
-fn differences(mut expected: Vec<Expectation>, report: &Report, manifest: &str) -> Vec<String> {
-    let line_of = |finding: &Finding| Some(finding.site.as_ref()?.location()?.region()?.0.line);
-    // An example's lines are not the rule file's, so the line is quoted and not numbered.
-    let quote = |line: Option<usize>| {
-        let text = line.and_then(|line| manifest.lines().nth(line - 1)?.split("# <-").next());
-        text.map(|text| format!(" at `{}`", text.trim())).unwrap_or_default()
-    };
-    let mut faults: Vec<String> =
-        report.problems.iter().map(|problem| format!("problem: {}", problem.message)).collect();
-    for finding in &report.findings {
-        let fits = |wanted: &Expectation| {
-            wanted.line.is_none_or(|line| Some(line) == line_of(finding))
-                && wanted.severity == finding.severity
-                && finding.message.contains(&wanted.message_part)
-        };
-        match expected.iter().position(fits) {
-            Some(position) => drop(expected.remove(position)),
-            None => faults.push(format!(
-                "unexpected {}{}: {}",
-                finding.severity,
-                quote(line_of(finding)),
-                finding.message
-            )),
+fn write_results(results: &[RuleResult], options: &report::Options, out: &mut dyn Write) -> io::Result<()> {
+    for result @ RuleResult { rule, failures, diagnostics } in results {
+        if !result.has_passed() {
+            writeln!(out, "FAIL {} ({})", rule.id, plain(&rule.path.to_string()))?;
         }
+        failures.iter().try_for_each(|failure| writeln!(out, "  {}", plain(failure)))?;
+        diagnostics.iter().try_for_each(|it| writeln!(out, "{}", report::draw_error(it, options)))?;
     }
-    faults.extend(
-        expected.iter().map(|wanted| {
-            format!("missed {}{}: {}", wanted.severity, quote(wanted.line), wanted.message_part)
-        }),
-    );
-    faults
+    for notice in results.iter().filter_map(|result| result.rule.replacement_notice()) {
+        writeln!(out, "note: {}", plain(&notice))?;
+    }
+    let passed = results.iter().filter(|result| result.has_passed()).count();
+    let examples: usize = results.iter().map(|result| result.rule.examples().len()).sum();
+    writeln!(out, "Rules: {passed} passed, {} failed. Examples: {examples}.", results.len() - passed)
 }

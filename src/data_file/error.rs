@@ -1,13 +1,13 @@
 //! Errors that point into a file.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use miette::{
     Diagnostic, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents,
 };
 
+use crate::disk::InputPath;
 use crate::document::{Span, Text};
 
 /// Its message may quote the file, so whoever prints it must escape it.
@@ -17,35 +17,37 @@ pub struct FileError {
     pub message: String,
     pub help: Option<String>,
     pub place: Box<Place>,
+    /// It is worth telling, and stops nothing.
+    pub is_warning: bool,
 }
 
-/// A file as the user named it and, unless the error is about all of it, a span in its text.
+/// A file and, unless the error is about all of it, a span in its text.
 #[derive(Clone, Debug)]
 pub struct Place {
-    pub file: PathBuf,
+    pub file: InputPath,
     pub span: Option<(Arc<Text>, Span)>,
 }
 
 impl FileError {
-    pub fn new(file: &Path, span: Option<(Arc<Text>, Span)>, message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, place: Box::new(Place { file: file.to_owned(), span }) }
+    pub fn new(file: &InputPath, span: Option<(Arc<Text>, Span)>, message: impl Into<String>) -> Self {
+        let place = Box::new(Place { file: file.clone(), span });
+        Self { message: message.into(), help: None, place, is_warning: false }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// `FILE:LINE`, or the file alone.
-    pub fn file_and_line(&self) -> String {
-        let Place { file, span } = &*self.place;
-        match span {
-            Some((text, span)) => format!("{}:{}", file.display(), text.position(span.start).line),
-            None => file.display().to_string(),
-        }
+    pub fn into_warning(self) -> Self {
+        Self { is_warning: true, ..self }
     }
 }
 
 impl Diagnostic for FileError {
+    fn severity(&self) -> Option<miette::Severity> {
+        self.is_warning.then_some(miette::Severity::Warning)
+    }
+
     fn help<'a>(&'a self) -> Option<Box<dyn fmt::Display + 'a>> {
         Some(Box::new(self.help.as_ref()?))
     }
@@ -68,7 +70,7 @@ impl SourceCode for Place {
         lines_before: usize,
         lines_after: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let name = self.file.display().to_string();
+        let name = self.file.to_string();
         let Some((text, _)) = &self.span else {
             return Ok(Box::new(MietteSpanContents::new_named(name, &[], (0..0).into(), 0, 0, 0)));
         };

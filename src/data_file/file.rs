@@ -1,24 +1,26 @@
 //! A file's text, whatever its format.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::sync::Arc;
 
 use super::error::FileError;
+use crate::disk::InputPath;
 use crate::document::{Span, Text, limits};
 
 #[derive(Clone, Debug)]
 pub struct DataFile {
-    /// As the user named it.
-    path: PathBuf,
+    path: InputPath,
     text: Arc<Text>,
 }
 
 impl DataFile {
     /// `what` names the file in an error: `config`, `baseline`.
-    pub fn read(path: &Path, what: &str) -> Result<Self, FileError> {
+    pub fn read(path: &InputPath, what: &str) -> Result<Self, FileError> {
         let mut bytes = Vec::new();
-        std::fs::File::open(path)
+        path.absolute()
+            .ok_or(ErrorKind::NotFound.into())
+            .and_then(File::open)
             .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| FileError::new(path, None, format!("cannot read the {what}: {error}")))?;
         if bytes.len() > limits::FILE_BYTES {
@@ -29,15 +31,15 @@ impl DataFile {
         file.check_is_text().and_then(|()| file.check_is_merged()).map(|()| file)
     }
 
-    pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
+    pub fn new(path: &InputPath, bytes: Vec<u8>) -> Self {
         let mut text = Text::decode(bytes);
         if text.content.contains('\r') {
             text.content = text.content.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { path: path.to_owned(), text: Arc::new(text) }
+        Self { path: path.clone(), text: Arc::new(text) }
     }
 
-    pub fn path(&self) -> &Path {
+    pub fn path(&self) -> &InputPath {
         &self.path
     }
 

@@ -1,5 +1,7 @@
 //! The way to a value in a YAML file, such as `ignore[2].path`.
 
+use std::fmt;
+
 use crate::document::{Flags, Kind, Node};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +59,16 @@ impl KeyPath {
             }
         }
         (node, true)
+    }
+}
+
+impl fmt::Display for KeyPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(position, step)| match step {
+            Step::Key(key) if position == 0 => f.write_str(key),
+            Step::Key(key) => write!(f, ".{key}"),
+            Step::Index(index) => write!(f, "[{index}]"),
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::exception::Exceptions;
+use super::exception::{Exceptions, ScanExtent};
 use super::{Gate, Level};
 use crate::disk::InputPath;
 use crate::model::{Input, Remark, Site};
@@ -54,6 +54,7 @@ impl<'a> Filter<'a> {
 
     /// The exceptions that have done nothing so far, as remarks for the rules to judge.
     pub fn stale_exceptions(&self, input: &Input, settings: &Settings, report: &Report) -> Vec<Remark> {
-        self.exceptions.stale(self.gate, input, settings, report)
+        let Gate { known, rules, walked, .. } = self.gate;
+        self.exceptions.stale(known, rules, || ScanExtent::new(walked, input, settings, report))
     }
 }

@@ -5,18 +5,20 @@ mod config;
 mod exception;
 mod filter;
 mod levels;
+mod name_pattern;
 mod patterns;
 
 use std::path::{Path, PathBuf};
 
 pub use baseline::{Baseline, Scanned};
-pub use config::{Config, ConfigFile, FailOn, Level};
+pub use config::{AllowSkipped, Config, ConfigFile, FailOn, Level};
 pub use exception::ANNOTATION;
 pub use filter::Filter;
 use levels::Levels;
 
+use crate::data_file::{FileError, FileErrors};
 use crate::disk::InputPath;
-use crate::model::{Problem, ProblemReason, Site};
+use crate::model::Site;
 use crate::rule::RuleSet;
 
 /// The rules that the command line asks for and leaves out.
@@ -37,7 +39,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(config: Config, known: RuleSet, selection: Selection<'_>) -> Result<Self, Vec<Problem>> {
+    pub fn new(config: Config, known: RuleSet, selection: Selection<'_>) -> Result<Self, FileErrors> {
         let Selection { only, skipped } = selection;
         let levels = Levels::new(&config, only);
         let mut rules = known.clone();
@@ -47,15 +49,20 @@ impl Gate {
                 && !levels.is_off_everywhere(&rule.id)
         });
         let gate = Self { config, rules, known, levels, walked: Vec::new() };
-        let in_config = gate.config.levels.iter().map(|entry| (&entry.rule, Some(&entry.site)));
-        let faults: Vec<_> = (only.iter().chain(skipped).map(|id| (id, None)).chain(in_config))
-            .filter(|(id, _)| gate.known.get(id).is_none())
-            .map(|(id, site)| {
-                Problem::new(ProblemReason::Config, no_such_rule(&gate.known, id))
-                    .at(site.and_then(Site::location))
+        let unknown = gate.config.levels.iter().filter(|entry| gate.known.get(&entry.rule).is_none());
+        let errors = unknown.map(|entry| {
+            let Site { source, span, .. } = &entry.site;
+            FileError::new(
+                &source.path,
+                source.text.clone().zip(*span),
+                format!("unknown rule `{}`", entry.rule),
+            )
+            .with_help(match gate.known.nearest_id(&entry.rule) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => "`kubectl pitfalls rules` lists them".to_owned(),
             })
-            .collect();
-        if faults.is_empty() { Ok(gate) } else { Err(faults) }
+        });
+        FileErrors::check(errors.collect()).map(|()| gate)
     }
 
     /// Tells the gate which folders will be walked.
@@ -72,21 +79,11 @@ impl Gate {
     pub fn level(&self, rule: &str) -> Option<Level> {
         self.levels.of(rule, &[])
     }
-
-    fn walks(&self, path: &Path) -> bool {
-        self.walked.iter().any(|folder| path.starts_with(folder))
-    }
 }
 
 pub fn no_such_rule(rules: &RuleSet, id: &str) -> String {
-    match nearest_rule(rules, id) {
+    match rules.nearest_id(id) {
         Some(nearest) => format!("unknown rule `{id}`; the nearest is `{nearest}`"),
         None => format!("unknown rule `{id}`; `kubectl pitfalls rules` lists them"),
     }
-}
-
-fn nearest_rule<'r>(rules: &'r RuleSet, id: &str) -> Option<&'r str> {
-    // No id is this long, and the cost of comparing grows with the length.
-    let id: String = id.chars().take(100).flat_map(char::to_lowercase).collect();
-    crate::data_file::nearest(&id, rules.rules().iter().map(|rule| rule.id.as_str()))
 }

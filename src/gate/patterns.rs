@@ -24,7 +24,7 @@ impl Pattern {
             return Err(format!("`{text}`: a pattern cannot be negated"));
         }
         if text.is_empty() || text.starts_with('/') {
-            return Err(format!("`{text}` is no path relative to the config's folder"));
+            return Err(format!("`{text}` is not a path relative to the config's folder"));
         }
         let glob = match text.trim_start_matches("./").trim_end_matches('/') {
             "" | "." => "**".to_owned(),
@@ -32,7 +32,7 @@ impl Pattern {
             path => path.to_owned(),
         };
         let glob = GlobBuilder::new(&glob).literal_separator(true).backslash_escape(true).build();
-        glob.map(Self).map_err(|error| format!("`{text}` is no path pattern: {}", error.kind()))
+        glob.map(Self).map_err(|error| format!("`{text}` is not a path pattern: {}", error.kind()))
     }
 
     /// The file or folder that holds all that the pattern can match.
@@ -63,9 +63,10 @@ impl Patterns {
         if self.is_empty() {
             return Vec::new();
         }
-        let way = paths::relative(path, &self.base);
-        let folders = way.match_indices('/').map(|(at, _)| &way[..at]);
-        let mut found: Vec<_> = folders.chain([way.as_str()]).flat_map(|way| self.set.matches(way)).collect();
+        let relative = paths::relative(path, &self.base);
+        let folders = relative.match_indices('/').map(|(at, _)| &relative[..at]);
+        let mut found: Vec<_> =
+            folders.chain([relative.as_str()]).flat_map(|relative| self.set.matches(relative)).collect();
         found.sort_unstable();
         found.dedup();
         found

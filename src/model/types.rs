@@ -1,6 +1,7 @@
 //! The types of the fields of Kubernetes' own kinds. tests/type_table.rs generates the table from k8s-openapi.
 //!
-//! A line of the table is a record's name, then `field=type` in order. Each is parsed when it is first needed.
+//! A line of the table is a record's name, then `field=type` in order, with `=!` for a required field. Each is parsed
+//! when it is first needed.
 
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
@@ -35,7 +36,9 @@ struct Line {
 impl Line {
     fn fields(&self) -> &FxHashMap<&'static str, Type> {
         let fields = self.text.split(' ').filter_map(|field| field.split_once('='));
-        self.fields.get_or_init(|| fields.map(|(name, text)| (name, Type::parse(text))).collect())
+        self.fields.get_or_init(|| {
+            fields.map(|(name, text)| (name, Type::parse(text.trim_start_matches('!')))).collect()
+        })
     }
 }
 
@@ -80,9 +83,15 @@ impl Type {
         }
     }
 
-    /// The types under all keys of a record.
-    pub fn values(&'static self) -> Vec<&'static Self> {
-        if let Self::Record(at) = self { TABLE[*at].fields().values().collect() } else { Vec::new() }
+    /// A record's fields, in no fixed order.
+    pub fn fields(&self) -> impl Iterator<Item = (&'static str, &'static Self)> {
+        let fields = if let Self::Record(at) = self { Some(TABLE[*at].fields()) } else { None };
+        fields.into_iter().flatten().map(|(name, field)| (*name, field))
+    }
+
+    /// Whether the API server refuses a record without this field.
+    pub fn requires(&self, key: &str) -> bool {
+        matches!(self, Self::Record(at) if TABLE[*at].text.split(' ').any(|field| field.starts_with(&format!("{key}=!"))))
     }
 
     /// The type of a list's items.

@@ -1,6 +1,7 @@
 //! The baseline's two steps: it is read before a scan, and written and applied after it.
 
 use super::{BaselineChoice, Error, Request, Setup};
+use crate::data_file::FileError;
 use crate::disk::InputPath;
 use crate::gate::{Baseline, Scanned};
 use crate::model::Input;
@@ -21,7 +22,8 @@ pub(super) fn path(request: &Request, setup: &Setup) -> Option<InputPath> {
 pub(super) fn open(request: &Request, setup: &Setup) -> Result<Option<Baseline>, Error> {
     let is_written = matches!(request.baseline, BaselineChoice::Write(_));
     let read = if is_written { Baseline::read_or_start } else { Baseline::read };
-    path(request, setup).as_ref().map(read).transpose().map_err(|problem| Error::Config(vec![problem]))
+    let read = |path| read(&path).map_err(|problem| FileError::new(&path, None, problem.message).into());
+    path(request, setup).map(read).transpose()
 }
 
 /// `files` is None for a scan of clusters.

@@ -6,6 +6,7 @@ mod applied;
 mod baseline;
 mod check;
 mod error;
+mod examples;
 mod fix;
 mod fleet;
 mod live;
@@ -16,6 +17,7 @@ mod setup;
 
 pub use check::check;
 pub use error::Error;
+pub use examples::{RuleResult, TestRequest, test_rules};
 pub use fix::{FixRequest, Fixed, fix};
 pub use request::{BaselineChoice, ClusterRequest, ConfigChoice, ReportFile, Request, RuleRequest};
 pub use scan::{Scanned, Verdict, scan};

@@ -2,26 +2,27 @@
 
 use super::{ConfigChoice, Error, Request, RuleRequest};
 use crate::disk::WorkingFolder;
-use crate::gate::{Config, Gate, Selection};
+use crate::gate::{Config, Gate, Selection, no_such_rule};
 use crate::model::{Version, WorkloadKinds};
 use crate::rule::RuleSet;
 use crate::scan::Settings;
 use crate::source::files;
 
+pub(super) fn load_config(choice: &ConfigChoice, working_folder: &WorkingFolder) -> Result<Config, Error> {
+    Ok(match choice {
+        ConfigChoice::Nearest => Config::discover(working_folder)?,
+        ConfigChoice::File(path) => Config::read(&working_folder.input(path))?,
+        ConfigChoice::None => Config::default(),
+    })
+}
+
 /// The config, and every rule: the built-in ones and the user's.
 pub fn load_rules(request: &RuleRequest, working_folder: &WorkingFolder) -> Result<(Config, RuleSet), Error> {
-    let config = match &request.config {
-        ConfigChoice::Nearest => Config::discover(working_folder),
-        ConfigChoice::File(path) => Config::read(&working_folder.input(path)),
-        ConfigChoice::None => Ok(Config::default()),
-    };
-    let config = config.map_err(Error::Config)?;
+    let config = load_config(&request.config, working_folder)?;
     let named = request.folders.iter().map(|folder| working_folder.input(folder));
-    let folders: Vec<_> = named
-        .chain(config.rule_dirs.iter().map(|dir| working_folder.input_at(dir)))
-        .map(|folder| folder.to_string().into())
-        .collect();
-    Ok((config, RuleSet::load(&folders).map_err(Error::Rules)?))
+    let folders: Vec<_> =
+        named.chain(config.rule_dirs.iter().map(|dir| working_folder.input_at(dir))).collect();
+    Ok((config, RuleSet::load(&folders)?))
 }
 
 pub struct Setup {
@@ -38,13 +39,16 @@ impl Setup {
             return Err(Error::Usage(format!("`{id}` is named by both --rule and --skip-rule")));
         }
         let (config, rules) = load_rules(&request.rules, request.working_folder())?;
+        if let Some(id) = only.iter().chain(skipped).find(|id| rules.get(id).is_none()) {
+            return Err(Error::Usage(no_such_rule(&rules, id)));
+        }
         // The config's version describes the files' target; a cluster tells its own.
         let configured = config.kube_version.filter(|_| request.cluster.is_none());
         let settings =
             Settings { kube_version: request.settings.kube_version.or(configured), ..request.settings };
         check_upgrade(&settings).map_err(Error::Usage)?;
         let workloads = WorkloadKinds::with(config.workloads.clone());
-        let gate = Gate::new(config, rules, Selection { only, skipped }).map_err(Error::Config)?;
+        let gate = Gate::new(config, rules, Selection { only, skipped })?;
         Ok(Self { gate: gate.scanning(request.files.folders()), settings, workloads })
     }
 

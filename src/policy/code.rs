@@ -8,8 +8,8 @@ use crate::rule::cel::Operator;
 
 /// How tightly an expression binds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Grip {
-    Choice,
+enum Precedence {
+    Conditional,
     Or,
     And,
     Relation,
@@ -22,13 +22,13 @@ enum Grip {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Code {
     text: String,
-    grip: Grip,
+    precedence: Precedence,
 }
 
 impl Code {
     /// A name, a literal, a call or a member.
     pub fn primary(text: impl Into<String>) -> Self {
-        Self { text: text.into(), grip: Grip::Primary }
+        Self { text: text.into(), precedence: Precedence::Primary }
     }
 
     pub fn literal(value: &Json) -> Self {
@@ -42,7 +42,7 @@ impl Code {
                 Self::map(map.iter().map(|(key, value)| (Self::string(key), Self::literal(value))))
             }
             Json::Number(_) if value.to_string().starts_with('-') => {
-                Self { text: value.to_string(), grip: Grip::Not }
+                Self { text: value.to_string(), precedence: Precedence::Not }
             }
             _ => Self::primary(value.to_string()),
         }
@@ -59,9 +59,9 @@ impl Code {
         Self::primary(format!("\"{}\"", escaped.collect::<String>()))
     }
 
-    /// The server refuses a literal of mixed types, so items are made `dyn` unless they are known to be alike.
-    pub fn list(items: impl Iterator<Item = (Self, bool)>, are_alike: bool) -> Self {
-        let items = items.map(|(item, is_optional)| match (is_optional, are_alike) {
+    /// The server refuses a literal of mixed types, so items are made `dyn` unless they are known to have one type.
+    pub fn list(items: impl Iterator<Item = (Self, bool)>, have_one_type: bool) -> Self {
+        let items = items.map(|(item, is_optional)| match (is_optional, have_one_type) {
             (true, _) => format!("?{item}"),
             (false, true) => item.text,
             (false, false) => format!("dyn({item})"),
@@ -78,7 +78,7 @@ impl Code {
         self.text.parse().ok()
     }
 
-    /// For the server's parser.
+    /// The server's parser takes at most 100,000 characters.
     pub fn is_too_long(&self) -> bool {
         self.text.len() > 100_000
     }
@@ -89,33 +89,41 @@ impl Code {
 
     /// `suffix` is `.field`, `[index]` or `.method(…)`.
     pub fn then(&self, suffix: impl fmt::Display) -> Self {
-        Self::primary(format!("{}{suffix}", self.at_least(Grip::Primary)))
+        Self::primary(format!("{}{suffix}", self.parenthesized_below(Precedence::Primary)))
     }
 
     pub fn negated(&self) -> Self {
         match (self.as_bool(), self.text.strip_prefix('!')) {
             (Some(value), _) => Self::primary((!value).to_string()),
-            (_, Some(operand)) if self.grip == Grip::Not => Self::primary(operand),
-            _ => Self { text: format!("!{}", self.at_least(Grip::Primary)), grip: Grip::Not },
+            (_, Some(operand)) if self.precedence == Precedence::Not => Self::primary(operand),
+            _ => Self {
+                text: format!("!{}", self.parenthesized_below(Precedence::Primary)),
+                precedence: Precedence::Not,
+            },
         }
     }
 
     pub fn binary(&self, operator: Operator, right: &Self) -> Self {
-        let (grip, tighter) = match operator {
-            Operator::Add | Operator::Subtract => (Grip::Sum, Grip::Product),
-            Operator::Multiply | Operator::Divide | Operator::Remainder => (Grip::Product, Grip::Not),
-            _ => (Grip::Relation, Grip::Sum),
+        let (precedence, tighter) = match operator {
+            Operator::Add | Operator::Subtract => (Precedence::Sum, Precedence::Product),
+            Operator::Multiply | Operator::Divide | Operator::Remainder => {
+                (Precedence::Product, Precedence::Not)
+            }
+            _ => (Precedence::Relation, Precedence::Sum),
         };
-        let left = self.at_least(grip.max(Grip::Sum));
-        Self { text: format!("{left} {} {}", operator.symbol(), right.at_least(tighter)), grip }
+        let left = self.parenthesized_below(precedence.max(Precedence::Sum));
+        Self {
+            text: format!("{left} {} {}", operator.symbol(), right.parenthesized_below(tighter)),
+            precedence,
+        }
     }
 
     pub fn all(operands: impl IntoIterator<Item = Self>) -> Self {
-        Self::connect(operands, false, " && ", Grip::And)
+        Self::join_with(operands, false, " && ", Precedence::And)
     }
 
     pub fn any(operands: impl IntoIterator<Item = Self>) -> Self {
-        Self::connect(operands, true, " || ", Grip::Or)
+        Self::join_with(operands, true, " || ", Precedence::Or)
     }
 
     pub fn choose(&self, yes: Self, no: Self) -> Self {
@@ -124,29 +132,42 @@ impl Code {
             Some(false) => no,
             None if yes == no => yes,
             None => Self {
-                text: format!("{} ? {} : {no}", self.at_least(Grip::Or), yes.at_least(Grip::Or)),
-                grip: Grip::Choice,
+                text: format!(
+                    "{} ? {} : {no}",
+                    self.parenthesized_below(Precedence::Or),
+                    yes.parenthesized_below(Precedence::Or)
+                ),
+                precedence: Precedence::Conditional,
             },
         }
     }
 
-    fn connect(operands: impl IntoIterator<Item = Self>, decisive: bool, symbol: &str, grip: Grip) -> Self {
-        let mut open: Vec<Self> =
+    fn join_with(
+        operands: impl IntoIterator<Item = Self>,
+        decisive: bool,
+        symbol: &str,
+        precedence: Precedence,
+    ) -> Self {
+        let mut undecided: Vec<Self> =
             operands.into_iter().filter(|operand| operand.as_bool() != Some(!decisive)).collect();
-        if open.iter().any(|operand| operand.as_bool() == Some(decisive)) {
+        if undecided.iter().any(|operand| operand.as_bool() == Some(decisive)) {
             return Self::primary(decisive.to_string());
         }
-        if open.len() > 1 {
+        if undecided.len() > 1 {
             return Self {
-                text: open.iter().map(|operand| operand.at_least(grip)).collect::<Vec<_>>().join(symbol),
-                grip,
+                text: undecided
+                    .iter()
+                    .map(|operand| operand.parenthesized_below(precedence))
+                    .collect::<Vec<_>>()
+                    .join(symbol),
+                precedence,
             };
         }
-        open.pop().unwrap_or_else(|| Self::primary((!decisive).to_string()))
+        undecided.pop().unwrap_or_else(|| Self::primary((!decisive).to_string()))
     }
 
-    fn at_least(&self, grip: Grip) -> String {
-        if self.grip >= grip { self.text.clone() } else { format!("({})", self.text) }
+    fn parenthesized_below(&self, precedence: Precedence) -> String {
+        if self.precedence >= precedence { self.text.clone() } else { format!("({})", self.text) }
     }
 }
 

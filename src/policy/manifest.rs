@@ -3,35 +3,38 @@
 use serde_json::{Value as Json, json};
 
 use super::code::Code;
-use super::question::{Asker, Question};
+use super::error::Translated;
+use super::options::{Action, Options};
+use super::query::{Query, QueryBuilder};
 use super::resources::Resources;
-use super::translate::{Translated, Translator};
-use super::{Action, Options};
+use super::translate::Translator;
 use crate::model::{Version, WorkloadKinds};
 use crate::rule::cel::Operator;
 use crate::rule::{Rule, Severity};
 use crate::scan::{Context, Settings};
 
-/// Their controller was judged already, and refusing them would stop it from keeping its pods up.
+/// Lets through what a controller creates. The controller was checked itself, and must be able to keep its pods up.
 const NOT_MADE_BY_A_CONTROLLER: &str = "!object.metadata.?ownerReferences.orValue([]).exists(owner, \
     owner.?controller.orValue(false) && (request.kind.kind in [\"Pod\", \"ReplicaSet\"] || owner.kind == \"CronJob\"))";
 
 /// Whether any object could make the rule fire at this version.
-pub fn fires(rule: &Rule, kube_version: Option<Version>, workloads: &WorkloadKinds) -> Translated<bool> {
+pub fn can_fire(rule: &Rule, kube_version: Option<Version>, workloads: &WorkloadKinds) -> Translated<bool> {
     Resources::of(&rule.program, workloads)?;
     let context = Context::empty(Settings { kube_version, ..Settings::default() });
     let translator = &mut Translator::new(context.evaluator(), "");
-    let answer =
-        Asker { translator, rule, question: Question::Whether, least: Severity::Info, exempt: None }.ask()?;
-    Ok(answer.as_bool() != Some(false))
+    let result =
+        QueryBuilder { translator, rule, query: Query::Fires, min_severity: Severity::Info, exempt: None }
+            .build()?;
+    Ok(result.as_bool() != Some(false))
 }
 
 /// None if the rule fires on nothing.
 pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Translated<Option<[Json; 2]>> {
     let resources = Resources::of(&rule.program, workloads)?;
     let context = Context::empty(Settings { kube_version: options.kube_version, ..Settings::default() });
-    let mut new = View::of("object", Translator::new(context.evaluator(), ""), rule, &resources, options);
-    let fires = new.ask(Question::Whether)?;
+    let mut new =
+        RequestObject::of("object", Translator::new(context.evaluator(), ""), rule, &resources, options);
+    let fires = new.build(Query::Fires)?;
     if fires.as_bool() == Some(false) {
         return Ok(None);
     }
@@ -39,10 +42,14 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
     let mut variables = Vec::new();
     if options.action == Action::Deny {
         // An update that adds no finding passes, so an object that has the pitfall can still be scaled and deleted.
-        let mut old =
-            View::of("oldObject", Translator::new(context.evaluator(), "Before"), rule, &resources, options);
-        let is_no_worse =
-            new.ask(Question::HowOften)?.binary(Operator::LessOrEqual, &old.ask(Question::HowOften)?);
+        let mut old = RequestObject::of(
+            "oldObject",
+            Translator::new(context.evaluator(), "Before"),
+            rule,
+            &resources,
+            options,
+        );
+        let is_no_worse = new.build(Query::Count)?.binary(Operator::LessOrEqual, &old.build(Query::Count)?);
         passes.push(Code::all([
             Code::primary("request.operation").binary(Operator::Equal, &Code::string("UPDATE")),
             is_no_worse,
@@ -55,11 +62,11 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
         rule.id,
         rule.note().url.as_ref().map(|url| format!(" ({url})")).unwrap_or_default()
     );
-    let words =
-        Code::string(&lead).binary(Operator::Add, &new.ask(Question::Words)?.then(r#".split("\n")[0]"#));
+    let message =
+        Code::string(&lead).binary(Operator::Add, &new.build(Query::Messages)?.then(r#".split("\n")[0]"#));
     let validation = json!({
         "expression": Code::any(passes).to_string(),
-        "messageExpression": words.to_string(),
+        "messageExpression": message.to_string(),
         "message": lead + &rule.summary.split_whitespace().collect::<Vec<_>>().join(" "),
     });
     variables.splice(0..0, new.translator.variables);
@@ -86,15 +93,15 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
 }
 
 /// The rule, applied to the object of a request or to the one that it replaces.
-struct View<'a> {
+struct RequestObject<'a> {
     translator: Translator<'a>,
     rule: &'a Rule,
-    least: Severity,
+    min_severity: Severity,
     is_ignored: Code,
     exempt: Option<Code>,
 }
 
-impl<'a> View<'a> {
+impl<'a> RequestObject<'a> {
     fn of(
         object: &str,
         mut translator: Translator<'a>,
@@ -129,21 +136,21 @@ impl<'a> View<'a> {
         Self {
             translator,
             rule,
-            least: options.least,
+            min_severity: options.min_severity,
             is_ignored: Code::string(&rule.id).binary(Operator::In, &ignored),
             exempt,
         }
     }
 
-    fn ask(&mut self, question: Question) -> Translated<Code> {
-        Asker {
+    fn build(&mut self, query: Query) -> Translated<Code> {
+        QueryBuilder {
             translator: &mut self.translator,
             rule: self.rule,
-            question,
-            least: self.least,
+            query,
+            min_severity: self.min_severity,
             exempt: self.exempt.clone(),
         }
-        .ask()
+        .build()
     }
 }
 

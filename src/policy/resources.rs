@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::code::Code;
-use super::translate::Translated;
+use super::error::{NotExportable, Translated};
 use crate::model::{KindPattern, WorkloadKind, WorkloadKinds, group_of_kind, plural};
 use crate::rule::cel::{LookupKind, Operator};
 use crate::rule::{Program, Target};
@@ -26,10 +26,10 @@ impl Resources {
         let workloads: Vec<WorkloadKind> = built_in.filter(is_wanted).cloned().collect();
         let as_patterns = || workloads.iter().map(|workload| KindPattern::BuiltIn(workload.kind.clone()));
         let patterns: Vec<KindPattern> = match program.target {
-            Target::Cluster => return Err("it is about the cluster, not about one object".to_owned()),
-            Target::Source => return Err("it needs the source text".to_owned()),
+            Target::Cluster => return Err(NotExportable::AboutTheCluster),
+            Target::Source => return Err(NotExportable::NeedsSourceText),
             Target::PodSpec | Target::Container if workloads.is_empty() => {
-                return Err("it is about no built-in workload".to_owned());
+                return Err(NotExportable::NoBuiltInWorkload);
             }
             Target::PodSpec | Target::Container => as_patterns().collect(),
             Target::Object if program.kinds.is_empty() => vec![KindPattern::Any],
@@ -47,7 +47,7 @@ impl Resources {
         if program.owned.is_some()
             || program.firing.lookups_of(LookupKind::Everywhere).any(|lookup| resources.include(&lookup.kind))
         {
-            return Err("it needs other objects".to_owned());
+            return Err(NotExportable::NeedsOtherObjects);
         }
         Ok(resources)
     }
@@ -97,17 +97,15 @@ impl Resources {
 
 fn group_and_kind(pattern: &KindPattern) -> Translated<(String, Option<String>)> {
     match pattern {
-        KindPattern::BuiltIn(kind) if kind.contains("AdmissionPolicy") => {
-            Err("the server exempts policies from policies".to_owned())
-        }
+        KindPattern::BuiltIn(kind) if kind.contains("AdmissionPolicy") => Err(NotExportable::AboutPolicies),
         KindPattern::BuiltIn(kind) => match group_of_kind(kind) {
             Some(group) => Ok((group.to_owned(), Some(kind.clone()))),
-            None => Err(format!("no API serves a {kind}")),
+            None => Err(NotExportable::KindNotServed(kind.clone())),
         },
         KindPattern::Exact { group, kind } => Ok((group.clone(), Some(kind.clone()))),
         KindPattern::Group(group) => Ok((group.clone(), None)),
         KindPattern::Workload | KindPattern::Custom | KindPattern::Any => {
-            Err("it would have to match every request".to_owned())
+            Err(NotExportable::MatchesEverything)
         }
     }
 }

@@ -3,18 +3,16 @@
 use std::sync::Arc;
 
 use super::code::Code;
+use super::error::{NotExportable, Translated};
 use crate::rule::cel::{Definition, Evaluator, Expr, Level, LookupKind, Loop, LoopKind, Value, Variable};
 
-const TOO_LARGE: &str = "it is too large once its terms are written out";
-const MOST_STEPS: usize = 200_000;
+const MAX_STEPS: usize = 200_000;
 
-/// The error is why the server could not decide the same thing.
-pub type Translated<T> = Result<T, String>;
-
+/// An expression after partial evaluation.
 #[derive(Clone)]
-enum Term<'a> {
+enum Partial<'a> {
     Known(Value<'a>),
-    Open(Code),
+    Code(Code),
 }
 
 pub struct Translator<'a> {
@@ -24,7 +22,7 @@ pub struct Translator<'a> {
     suffix: &'static str,
     pub is_init: bool,
     pub each: Vec<Code>,
-    locals: Vec<Term<'a>>,
+    locals: Vec<Partial<'a>>,
     /// The policy's variables, each before its first use.
     pub variables: Vec<(String, Code)>,
     hoisted: Vec<(usize, Code)>,
@@ -57,16 +55,15 @@ impl<'a> Translator<'a> {
     }
 
     pub fn code(&mut self, expr: &'a Expr) -> Translated<Code> {
-        match self.term(expr)? {
-            Term::Open(code) => Ok(code),
-            Term::Known(Value::Absent) => Ok(Code::primary("optional.none()")),
-            Term::Known(Value::Type(name)) => Ok(Code::primary(name)),
-            Term::Known(Value::Duration(seconds)) => Ok(Code::primary(format!("duration('{seconds}s')"))),
-            Term::Known(Value::Quantity(quantity)) => Ok(Code::primary(format!("quantity('{quantity}')"))),
-            Term::Known(value) => {
-                let literal = Code::literal(
-                    &value.to_json().map_err(|_| "it compares a version with a field of the object")?,
-                );
+        match self.evaluate_partially(expr)? {
+            Partial::Code(code) => Ok(code),
+            Partial::Known(Value::Absent) => Ok(Code::primary("optional.none()")),
+            Partial::Known(Value::Type(name)) => Ok(Code::primary(name)),
+            Partial::Known(Value::Duration(seconds)) => Ok(Code::primary(format!("duration('{seconds}s')"))),
+            Partial::Known(Value::Quantity(quantity)) => Ok(Code::primary(format!("quantity('{quantity}')"))),
+            Partial::Known(value) if value.check_size().is_err() => Err(NotExportable::TooLarge),
+            Partial::Known(value) => {
+                let literal = Code::literal(&value.to_json().map_err(|_| NotExportable::ComparesVersion)?);
                 Ok(if expr.is_optional() {
                     Code::primary(format!("optional.of({literal})"))
                 } else {
@@ -78,56 +75,63 @@ impl<'a> Translator<'a> {
 
     /// The text of a value that is known now.
     pub fn known_text(&mut self, expr: &'a Expr) -> Option<String> {
-        if let Ok(Term::Known(value)) = self.term(expr) { Some(value.to_string()) } else { None }
+        if let Ok(Partial::Known(value)) = self.evaluate_partially(expr) {
+            Some(value.to_string())
+        } else {
+            None
+        }
     }
 
-    fn term(&mut self, expr: &'a Expr) -> Translated<Term<'a>> {
+    fn evaluate_partially(&mut self, expr: &'a Expr) -> Translated<Partial<'a>> {
         self.steps += 1;
-        if self.steps > MOST_STEPS {
-            return Err(TOO_LARGE.to_owned());
+        if self.steps > MAX_STEPS {
+            return Err(NotExportable::TooLarge);
         }
-        if !self.is_closed(expr) {
-            let code = self.open(expr)?;
-            return if code.is_too_long() { Err(TOO_LARGE.to_owned()) } else { Ok(Term::Open(code)) };
+        if !self.is_known_now(expr) {
+            let code = self.translate(expr)?;
+            return if code.is_too_long() { Err(NotExportable::TooLarge) } else { Ok(Partial::Code(code)) };
         }
-        let known =
-            |local: &Term<'a>| if let Term::Known(value) = local { value.clone() } else { Value::Absent };
+        let known = |local: &Partial<'a>| {
+            if let Partial::Known(value) = local { value.clone() } else { Value::Absent }
+        };
         let value = self.evaluator.eval_with(expr, self.locals.iter().map(known));
-        value.map(Term::Known).map_err(|_| "a part of it has no value at this version".to_owned())
+        value.map(Partial::Known).map_err(|_| NotExportable::NoValue)
     }
 
-    fn is_closed(&self, expr: &Expr) -> bool {
-        let is_own_part_closed = match expr {
+    fn is_known_now(&self, expr: &Expr) -> bool {
+        let is_own_part_known = match expr {
             Expr::Variable(variable) => matches!(
                 variable,
                 Variable::KubeVersion | Variable::UpgradeTo | Variable::Fragment | Variable::Live
             ),
             Expr::Each(_) | Expr::OwnerInInput(_) => false,
-            Expr::Local(position) => !matches!(self.locals.get(*position), Some(Term::Open(_))),
+            Expr::Local(position) => !matches!(self.locals.get(*position), Some(Partial::Code(_))),
             Expr::Term(definition) | Expr::Apply(definition, _) => definition.body.level == Level::SCAN,
             Expr::Lookup(lookup, _) => matches!(lookup.how, LookupKind::Everywhere | LookupKind::Listable),
             _ => true,
         };
-        is_own_part_closed && expr.operands().into_iter().all(|operand| self.is_closed(operand))
+        is_own_part_known && expr.operands().into_iter().all(|operand| self.is_known_now(operand))
     }
 
-    fn open(&mut self, expr: &'a Expr) -> Translated<Code> {
+    fn translate(&mut self, expr: &'a Expr) -> Translated<Code> {
         let mark = |optional: &bool| if *optional { "?" } else { "" };
         Ok(match expr {
-            Expr::Variable(variable) => self.subject(*variable)?,
+            Expr::Variable(variable) => self.translate_variable(*variable)?,
             Expr::Each(depth) => self.each[*depth].clone(),
             Expr::Local(position) => match &self.locals[*position] {
-                Term::Open(code) => code.clone(),
-                Term::Known(_) => self.code(expr)?,
+                Partial::Code(code) => code.clone(),
+                Partial::Known(_) => self.code(expr)?,
             },
             Expr::Term(definition) => self.hoist(definition)?,
             Expr::Apply(definition, arguments) => {
-                let arguments =
-                    arguments.iter().map(|argument| self.term(argument)).collect::<Translated<_>>()?;
+                let arguments = arguments
+                    .iter()
+                    .map(|argument| self.evaluate_partially(argument))
+                    .collect::<Translated<_>>()?;
                 self.inline(definition, arguments)?
             }
             Expr::Select { field, .. } | Expr::Has(_, field) if field == "status" => {
-                return Err("it reads `status`, which the cluster writes after admission".to_owned());
+                return Err(NotExportable::ReadsStatus);
             }
             Expr::Select { operand, field, optional } => {
                 self.code(operand)?.then(format_args!(".{}{field}", mark(optional)))
@@ -150,8 +154,8 @@ impl<'a> Translator<'a> {
                 Code::map(entries.collect::<Translated<Vec<_>>>()?.into_iter())
             }
             Expr::Not(operand) => self.code(operand)?.negated(),
-            Expr::And(operands) => Code::all(self.unless_decided(operands, false)?),
-            Expr::Or(operands) => Code::any(self.unless_decided(operands, true)?),
+            Expr::And(operands) => Code::all(self.logical_operands(operands, false)?),
+            Expr::Or(operands) => Code::any(self.logical_operands(operands, true)?),
             Expr::If(parts) => match self.code(&parts[0])? {
                 test if test.as_bool() == Some(true) => self.code(&parts[1])?,
                 test if test.as_bool() == Some(false) => self.code(&parts[2])?,
@@ -164,45 +168,43 @@ impl<'a> Translator<'a> {
             Expr::Binary(operator, operands) => {
                 self.code(&operands[0])?.binary(*operator, &self.code(&operands[1])?)
             }
-            Expr::Loop(looped) => self.looped(looped)?,
+            Expr::Loop(looped) => self.translate_loop(looped)?,
             Expr::Match(usage, operands, _) => {
                 self.code(&operands[0])?.then(format_args!(".{}({})", usage.name(), self.code(&operands[1])?))
             }
             Expr::Call(function, operands) => {
                 let name = function.name;
                 if !function.is_portable {
-                    return Err(format!("it uses `{name}`, which a policy cannot"));
+                    return Err(NotExportable::Function(name));
                 }
                 let codes =
                     operands.iter().map(|operand| self.code(operand)).collect::<Translated<Vec<_>>>()?;
                 match codes.split_first().filter(|_| function.is_method) {
                     Some((receiver, arguments)) => {
-                        receiver.then(format_args!(".{name}({})", listed(arguments)))
+                        receiver.then(format_args!(".{name}({})", comma_separated(arguments)))
                     }
-                    None => Code::primary(format!("{name}({})", listed(&codes))),
+                    None => Code::primary(format!("{name}({})", comma_separated(&codes))),
                 }
             }
-            Expr::Lookup(..) | Expr::OwnerInInput(_) => return Err("it needs other objects".to_owned()),
-            Expr::Table(..) => return Err("it looks the object up in a table".to_owned()),
+            Expr::Lookup(..) | Expr::OwnerInInput(_) => return Err(NotExportable::NeedsOtherObjects),
+            Expr::Table(..) => return Err(NotExportable::Table),
             Expr::Constant(_) | Expr::Type(_) => self.code(expr)?,
         })
     }
 
-    fn subject(&self, variable: Variable) -> Translated<Code> {
+    fn translate_variable(&self, variable: Variable) -> Translated<Code> {
         match variable {
             Variable::Object => Ok(self.variable("subject")),
             Variable::PodSpec => Ok(self.variable("podSpec")),
             Variable::Container => Ok(Code::primary("container")),
             Variable::IsInit => Ok(Code::primary(self.is_init.to_string())),
-            Variable::Stored => {
-                Err("it tells a manifest from a stored object, which admission cannot".to_owned())
-            }
-            _ => Err("it needs the object's file".to_owned()),
+            Variable::Stored => Err(NotExportable::ReadsStored),
+            _ => Err(NotExportable::NeedsFile),
         }
     }
 
-    /// An operand that cannot be translated does no harm where another decides the result.
-    fn unless_decided(&mut self, operands: &'a [Expr], decisive: bool) -> Translated<Vec<Code>> {
+    /// The operands of `&&` or `||`. If a constant one decides the result, the others need not be translatable.
+    fn logical_operands(&mut self, operands: &'a [Expr], decisive: bool) -> Translated<Vec<Code>> {
         let codes: Vec<Translated<Code>> = operands.iter().map(|operand| self.code(operand)).collect();
         match codes.iter().flatten().find(|code| code.as_bool() == Some(decisive)) {
             Some(decided) => Ok(vec![decided.clone()]),
@@ -225,14 +227,14 @@ impl<'a> Translator<'a> {
         Ok(variable)
     }
 
-    fn inline(&mut self, definition: &'a Definition, arguments: Vec<Term<'a>>) -> Translated<Code> {
+    fn inline(&mut self, definition: &'a Definition, arguments: Vec<Partial<'a>>) -> Translated<Code> {
         let outer = std::mem::replace(&mut self.locals, arguments);
         let code = self.code(&definition.body.expr);
         self.locals = outer;
         code
     }
 
-    fn looped(&mut self, looped: &'a Loop) -> Translated<Code> {
+    fn translate_loop(&mut self, looped: &'a Loop) -> Translated<Code> {
         let range = self.code(&looped.range)?;
         if range.is_empty_list() {
             return Ok(if looped.kind == LoopKind::Collect {
@@ -242,10 +244,10 @@ impl<'a> Translator<'a> {
             });
         }
         if looped.has_two_variables {
-            return Err("it uses a loop with two variables, which older servers lack".to_owned());
+            return Err(NotExportable::TwoVariableLoop);
         }
         let variable = self.fresh_name();
-        self.locals.push(Term::Open(variable.clone()));
+        self.locals.push(Partial::Code(variable.clone()));
         let parts: Translated<Vec<Code>> =
             looped.filter.iter().chain([&looped.body]).map(|part| self.code(part)).collect();
         self.locals.pop();
@@ -257,10 +259,10 @@ impl<'a> Translator<'a> {
             (LoopKind::Collect, [_, kept]) if *kept == variable => ("filter", &parts[..1]),
             (LoopKind::Collect, parts) => ("map", parts),
         };
-        Ok(range.then(format_args!(".{name}({variable}, {})", listed(parts))))
+        Ok(range.then(format_args!(".{name}({variable}, {})", comma_separated(parts))))
     }
 }
 
-fn listed(codes: &[Code]) -> String {
+fn comma_separated(codes: &[Code]) -> String {
     codes.iter().map(Code::to_string).collect::<Vec<_>>().join(", ")
 }

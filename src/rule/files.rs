@@ -1,12 +1,13 @@
 //! Finds the files of rules, terms and tables: in the binary, and in the user's folders.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
 use crate::data_file::{DataFile, FileError, YamlFile};
+use crate::disk::InputPath;
 
 const BUILT_IN: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs"));
 const MAX_BYTES: u64 = 16 << 20;
@@ -40,7 +41,7 @@ impl Role {
 }
 
 pub struct SourceFile {
-    pub path: PathBuf,
+    pub path: InputPath,
     pub role: Role,
     /// None for a user's file.
     pub embedded: Option<&'static Embedded>,
@@ -51,23 +52,27 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn built_in() -> Vec<Self> {
         let file = |embedded: &'static Embedded| {
-            let path = PathBuf::from(embedded.path);
-            Some(Self { role: Role::of(&path)?, path, embedded: Some(embedded), yaml: OnceLock::new() })
+            let (path, role) = (InputPath::without_file(embedded.path), Role::of(embedded.path.as_ref())?);
+            Some(Self { role, path, embedded: Some(embedded), yaml: OnceLock::new() })
         };
         BUILT_IN.iter().filter_map(file).collect()
     }
 
     /// A file that two of the folders hold is read once.
-    pub fn in_folders(folders: &[PathBuf], errors: &mut Vec<FileError>) -> Vec<Self> {
+    pub fn in_folders(folders: &[InputPath], errors: &mut Vec<FileError>) -> Vec<Self> {
         let mut seen = FxHashSet::default();
         let mut found: Vec<_> = folders.iter().flat_map(|folder| walk(folder, errors)).collect();
-        found.retain(|(path, _)| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+        found.retain(|(path, _)| seen.insert(path.target().map(Path::to_owned)));
         let read = found.into_iter().map(|(path, role)| Self::read(path, role));
         read.filter_map(|file| file.map_err(|error| errors.push(error)).ok()).collect()
     }
 
-    fn read(path: PathBuf, role: Role) -> Result<Self, FileError> {
-        if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+    fn read(path: InputPath, role: Role) -> Result<Self, FileError> {
+        if path
+            .absolute()
+            .and_then(|path| path.metadata().ok())
+            .is_some_and(|metadata| metadata.len() > MAX_BYTES)
+        {
             return Err(FileError::new(&path, None, "the file is larger than 16 MiB"));
         }
         let yaml = Arc::new(YamlFile::new(DataFile::read(&path, "file")?));
@@ -82,16 +87,17 @@ impl SourceFile {
     }
 
     pub fn stem(&self) -> String {
-        lossy(self.path.file_stem())
+        lossy(Path::new(&self.path.to_string()).file_stem())
     }
 
     pub fn folder_name(&self) -> String {
-        lossy(self.path.parent().and_then(Path::file_name))
+        lossy(Path::new(&self.path.to_string()).parent().and_then(Path::file_name))
     }
 }
 
-fn walk(folder: &Path, errors: &mut Vec<FileError>) -> Vec<(PathBuf, Role)> {
-    let mut walk = ignore::WalkBuilder::new(folder);
+fn walk(folder: &InputPath, errors: &mut Vec<FileError>) -> Vec<(InputPath, Role)> {
+    let root = folder.absolute().unwrap_or(Path::new(""));
+    let mut walk = ignore::WalkBuilder::new(root);
     walk.standard_filters(false).hidden(true).follow_links(true).sort_by_file_name(Ord::cmp);
     let mut files = Vec::new();
     for entry in walk.build() {
@@ -103,7 +109,13 @@ fn walk(folder: &Path, errors: &mut Vec<FileError>) -> Vec<(PathBuf, Role)> {
             }
         }
     }
-    let found: Vec<_> = files.iter().filter_map(|path| Some((path.clone(), Role::of(path)?))).collect();
+    // The "folder" may be a single file.
+    let as_given = |path: &Path| match path.strip_prefix(root) {
+        Ok(below) if path != root => folder.join(below),
+        _ => folder.clone(),
+    };
+    let found: Vec<_> =
+        files.iter().filter_map(|path| Role::of(path).map(|role| (as_given(path), role))).collect();
     // An empty folder may await its first rule. One with only other files is the wrong folder.
     if found.is_empty() && !files.is_empty() {
         errors.push(FileError::new(folder, None, "there is no rule file (*.yaml) in this folder"));

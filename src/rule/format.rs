@@ -33,6 +33,9 @@ pub struct RuleFile {
     pub owned: Option<String>,
     /// CEL: further kinds that a live scan must list for this rule.
     pub live_kinds: Option<String>,
+    /// Versions without which the rule misses findings. A scan that lacks one calls no exception for it stale.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub needs: Vec<NeededVersion>,
     /// Named constants.
     #[serde(default, deserialize_with = "null_as_default")]
     pub data: IndexMap<String, serde_json::Value>,
@@ -84,6 +87,14 @@ pub enum Target {
     Container,
     /// The reader's remarks on the text.
     Source,
+}
+
+/// A version that a scan may lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum NeededVersion {
+    KubeVersion,
+    UpgradeTo,
 }
 
 /// One condition of a rule. The keys mean what they do in the rule.

@@ -4,7 +4,6 @@
 //! rules, and never changes what a built-in rule means by it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -17,22 +16,23 @@ use super::loaded::{LazyJson, Rule};
 use super::program::Program;
 use super::set::RuleSet;
 use crate::data_file::{FileError, FileErrors, KeyPath};
+use crate::disk::InputPath;
 
 const HORIZON_TERM: &str = "newestKnownRelease";
 
 impl RuleSet {
     /// The built-in rules, and those in the folders.
-    pub fn load(folders: &[PathBuf]) -> Result<Self, FileErrors> {
+    pub fn load(folders: &[InputPath]) -> Result<Self, FileErrors> {
         load(folders, false)
     }
 
     /// Also checks the notes, examples and regular expressions of the built-in rules, which a scan skips for speed.
-    pub fn load_thoroughly(folders: &[PathBuf]) -> Result<Self, FileErrors> {
+    pub fn load_thoroughly(folders: &[InputPath]) -> Result<Self, FileErrors> {
         load(folders, true)
     }
 }
 
-fn load(folders: &[PathBuf], is_thorough: bool) -> Result<RuleSet, FileErrors> {
+fn load(folders: &[InputPath], is_thorough: bool) -> Result<RuleSet, FileErrors> {
     let mut loader = Loader::default();
     loader.add(&SourceFile::built_in(), is_thorough);
     let horizon = loader.library.terms.get(HORIZON_TERM).cloned();
@@ -148,7 +148,7 @@ fn compile_rule(
         id: written.id,
         summary: written.summary,
         severity: program.highest_severity(),
-        path: file.path.display().to_string(),
+        path: file.path.clone(),
         topic: file.folder_name(),
         is_built_in: file.embedded.is_some(),
         replaces_built_in: false,

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use super::format::{Example, Note};
 use super::program::Program;
 use super::severity::Severity;
-use crate::data_file::YamlFile;
+use crate::data_file::{FileError, KeyPath, YamlFile};
+use crate::disk::InputPath;
 
 #[derive(Debug)]
 pub struct Rule {
@@ -15,16 +16,16 @@ pub struct Rule {
     pub summary: String,
     /// The highest that the rule can give.
     pub severity: Severity,
-    pub path: String,
+    pub path: InputPath,
     /// The name of the folder that holds its file.
     pub topic: String,
     pub is_built_in: bool,
     /// It is the user's, and takes the place of a built-in rule with the same id.
-    pub replaces_built_in: bool,
+    pub(super) replaces_built_in: bool,
     pub is_fixable: bool,
     pub program: Program,
     /// None for a built-in rule that was loaded from its embedded JSON.
-    pub file: Option<Arc<YamlFile>>,
+    pub(super) file: Option<Arc<YamlFile>>,
     pub(super) note: LazyJson<Note>,
     pub(super) examples: LazyJson<Vec<Example>>,
 }
@@ -32,6 +33,18 @@ pub struct Rule {
 impl Rule {
     pub fn note(&self) -> &Note {
         self.note.get()
+    }
+
+    pub fn replacement_notice(&self) -> Option<String> {
+        self.replaces_built_in.then(|| format!("{} replaces the built-in rule {}", self.path, self.id))
+    }
+
+    /// An error at a value of the rule's file.
+    pub fn error_at(&self, path: &KeyPath, message: String) -> FileError {
+        match &self.file {
+            Some(file) => file.error_at_value(path, message),
+            None => FileError::new(&self.path, None, message),
+        }
     }
 
     /// For `test` and `explain`. What a scan reports must not depend on them.

@@ -4,6 +4,7 @@ pub mod cel;
 mod example;
 mod files;
 mod format;
+pub mod lint;
 mod load;
 mod loaded;
 pub mod program;
@@ -11,7 +12,7 @@ mod set;
 mod severity;
 
 pub use example::Expectation;
-pub use format::{Example, Note, RuleFile, ServerVerdict, Target};
+pub use format::{Example, NeededVersion, Note, RuleFile, ServerVerdict, Target};
 pub use loaded::Rule;
 pub use program::Program;
 pub use set::RuleSet;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cel::{Definition, Library};
 use super::loaded::Rule;
+use crate::data_file::nearest;
 
 #[derive(Clone, Debug)]
 pub struct RuleSet {
@@ -35,7 +36,11 @@ impl RuleSet {
 
     /// One sentence for each built-in rule that a rule of the user's replaces.
     pub fn replacement_notices(&self) -> impl Iterator<Item = String> {
-        let replacing = self.rules.iter().filter(|rule| rule.replaces_built_in);
-        replacing.map(|rule| format!("{} replaces the built-in rule {}", rule.path, rule.id))
+        self.rules.iter().filter_map(|rule| rule.replacement_notice())
+    }
+
+    /// The id that a mistyped one most likely means.
+    pub fn nearest_id(&self, id: &str) -> Option<&str> {
+        nearest(&id.to_lowercase(), self.rules.iter().map(|rule| rule.id.as_str()))
     }
 }

@@ -13,7 +13,7 @@ pub fn horizon(rules: &RuleSet) -> Option<Version> {
 }
 
 pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Vec<String> {
-    let (mut notices, coverage) = (Vec::new(), &input.coverage);
+    let (mut notices, coverage) = (Vec::from_iter(rules.replacement_notices()), &input.coverage);
     if let Some(newest) = settings.kube_version.max(settings.upgrade_to).map(Version::release)
         && let Some(horizon) = horizon(rules).filter(|horizon| newest > *horizon)
     {

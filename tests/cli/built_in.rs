@@ -20,7 +20,7 @@ fn every_example_gives_the_findings_that_it_marks() {
 fn every_rule_has_its_own_file_and_a_whole_note() {
     for rule in RuleSet::load(&[]).unwrap().rules() {
         let note = rule.note();
-        assert_eq!(rule.path, format!("rules/{}/{}.yaml", rule.topic, rule.id));
+        assert_eq!(rule.path.to_string(), format!("rules/{}/{}.yaml", rule.topic, rule.id));
         assert!(
             [&note.title, &note.what, &note.why, &note.versions, &note.fix]
                 .iter()

@@ -5,6 +5,7 @@
 mod baseline;
 mod built_in;
 mod config;
+mod data_files;
 mod engine;
 mod exceptions;
 mod expressions;
@@ -14,8 +15,10 @@ mod flags;
 mod masking;
 mod own_rules;
 mod policy;
+mod public_names;
 mod reading;
 mod readme;
 mod reports;
+mod rule_authors;
 #[path = "../support/mod.rs"]
 mod support;

@@ -3,7 +3,7 @@
 use crate::support::pods::deployment;
 use crate::support::{Project, Run};
 
-const RULE: &str = "\
+pub const RULE: &str = "\
 id: no-hostname
 summary: A fixed hostname
 severity: warning

@@ -1,139 +1,219 @@
-//! Turns the config as written into a [`Config`], gathering every fault with its place.
+//! Turns the config as written into a [`Config`], and gathers every error with its place.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::file::{Chart, Ignore};
-use super::word::Word;
-use super::{Config, ConfigFile, IgnoreEntry, Level, LevelEntry};
+use super::format::{AllowSkippedSpec, Chart, ConfigFile, Ignore, Level};
+use super::settings::{AllowSkipped, Config, IgnoreEntry, LevelEntry};
+use crate::data_file::{FileError, FileErrors, KeyPath, YamlFile};
 use crate::disk::paths;
+use crate::document::Span;
+use crate::gate::name_pattern::NamePattern;
 use crate::gate::patterns::{Pattern, Patterns};
-use crate::model::{Problem, ProblemReason, Site, Source};
+use crate::model::{Origin, Site, Source};
 use crate::source::files::{ChartValues, Exclude};
 
-pub(super) fn check(file: ConfigFile, source: Arc<Source>) -> Result<Config, Vec<Problem>> {
-    let folder = source.unit.to_path_buf();
-    let mut checker = Checker { source, patterns: IndexMap::new(), faults: Vec::new() };
-    let kube_version = file.kube_version.and_then(|word| checker.accept(&word, word.text.parse()));
-    let exclude: Vec<_> =
-        file.exclude.iter().filter_map(|word| checker.accept(word, Pattern::parse(&word.text))).collect();
-    let mut levels = checker.levels(file.rules, None);
-    for entry in file.overrides {
-        let pattern = checker.pattern(&entry.path);
-        levels.extend(checker.levels(entry.rules, pattern));
+pub(super) fn check(written: ConfigFile, file: &YamlFile) -> Result<Config, FileErrors> {
+    let path = file.file().path();
+    let folder = path.absolute().and_then(Path::parent).unwrap_or(Path::new(""));
+    let source = Arc::new(Source::new(path.clone(), Some(file.file().text().clone()), Origin::File));
+    let mut checker =
+        Checker { file, folder, source, patterns: IndexMap::new(), errors: file.repeated_keys() };
+
+    let mut levels = checker.levels(&KeyPath::new("rules"), written.rules, None);
+    for (at, entry) in items("overrides", written.overrides) {
+        let pattern = checker.shared_pattern(&at.join("path"), &entry.path);
+        levels.extend(checker.levels(&at.join("rules"), entry.rules, pattern));
     }
-    let ignore = file.ignore.into_iter().map(|entry| checker.ignore(entry)).collect();
-    let rule_dirs = file.rule_dirs.iter().map(|word| checker.existing(word, "", "folder")).collect();
-    let charts = checker.charts(&file.charts);
-    let Checker { patterns, faults, .. } = checker;
-    if !faults.is_empty() {
-        return Err(faults);
-    }
-    let too_large = |message: String| vec![Problem::new(ProblemReason::Config, message)];
-    let exclude = Patterns::new(&folder, exclude).map_err(too_large)?;
-    Ok(Config {
-        kube_version,
-        fail_on: file.fail_on,
+    let exclude = checker.pattern_list("exclude", written.exclude);
+    let config = Config {
+        path: Some(path.clone()),
+        kube_version: written
+            .kube_version
+            .and_then(|text| checker.accept(&KeyPath::new("kubeVersion"), text.parse())),
+        fail_on: written.fail_on,
         exclude: (!exclude.is_empty())
             .then(|| Exclude(Arc::new(move |path| !exclude.matching(path).is_empty()))),
-        baseline: file.baseline.map(|word| paths::resolve(&folder.join(word.text))),
-        rule_dirs,
-        charts,
-        workloads: file.workloads,
+        allow_skipped: match written.allow_skipped {
+            None | Some(AllowSkippedSpec::All(false)) => AllowSkipped::Nothing,
+            Some(AllowSkippedSpec::All(true)) => AllowSkipped::Everything,
+            Some(AllowSkippedSpec::Paths(list)) => {
+                AllowSkipped::Paths(checker.pattern_list("allowSkipped", list))
+            }
+        },
+        baseline: written.baseline.and_then(|text| checker.path(&KeyPath::new("baseline"), &text)),
+        rule_dirs: items("ruleDirs", written.rule_dirs)
+            .filter_map(|(at, text)| checker.existing_path(&at, &text, "folder"))
+            .collect(),
+        charts: checker.charts(written.charts),
+        workloads: written.workloads,
         levels,
-        ignore,
-        patterns: Patterns::new(&folder, patterns.into_values()).map_err(too_large)?,
-    })
+        ignore: items("ignore", written.ignore).map(|(at, entry)| checker.ignore(&at, entry)).collect(),
+        patterns: {
+            let patterns = std::mem::take(&mut checker.patterns).into_values();
+            checker.accept(&KeyPath::default(), Patterns::new(folder, patterns)).unwrap_or_default()
+        },
+    };
+    checker.errors.sort_by_key(|error| error.place.span.as_ref().map(|(_, span)| *span));
+    FileErrors::check(checker.errors).map(|()| config)
 }
 
-struct Checker {
+/// The items of the list under a key, each with its key path.
+fn items<T>(key: &str, list: Vec<T>) -> impl Iterator<Item = (KeyPath, T)> {
+    list.into_iter().enumerate().map(move |(index, item)| (KeyPath::new(key).join(index), item))
+}
+
+/// Each method that gives None has added an error.
+struct Checker<'f> {
+    file: &'f YamlFile,
+    folder: &'f Path,
     source: Arc<Source>,
+    /// Those of `overrides` and `ignore`, by their text.
     patterns: IndexMap<String, Pattern>,
-    faults: Vec<Problem>,
+    errors: Vec<FileError>,
 }
 
-impl Checker {
-    fn site(&self, word: &Word) -> Site {
-        let span = self.source.text.as_ref().and_then(|text| word.span(&text.content));
+impl Checker<'_> {
+    fn site(&self, span: Option<Span>) -> Site {
         Site { source: self.source.clone(), object: None, node: None, span }
     }
 
-    fn refuse(&mut self, word: &Word, message: String) {
-        self.faults.push(Problem::new(ProblemReason::Config, message).at(self.site(word).location()));
+    fn accept<T>(&mut self, at: &KeyPath, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.errors.push(self.file.error_at_value(at, message))).ok()
     }
 
-    fn accept<T>(&mut self, word: &Word, result: Result<T, String>) -> Option<T> {
-        result.map_err(|message| self.refuse(word, message)).ok()
+    fn refuse<T>(&mut self, at: &KeyPath, message: impl Into<String>, help: &str) -> Option<T> {
+        self.errors.push(self.file.error_at_value(at, message).with_help(help));
+        None
     }
 
-    fn pattern(&mut self, word: &Word) -> Option<usize> {
-        let pattern = self.accept(word, Pattern::parse(&word.text))?;
-        Some(self.patterns.insert_full(word.text.clone(), pattern).0)
-    }
-
-    /// `marker` is a file that must lie in the folder, or empty.
-    fn existing(&mut self, word: &Word, marker: &str, what: &str) -> PathBuf {
-        let path = paths::resolve(&self.source.unit.join(&word.text));
-        if !path.exists() || !marker.is_empty() && !path.join(marker).exists() {
-            self.refuse(word, format!("there is no {what} `{}`, seen from the config's folder", word.text));
+    /// Refuses a value that would match everything, or nothing, without the user's knowing.
+    fn text<'t>(&mut self, at: &KeyPath, text: &'t str) -> Option<&'t str> {
+        if text.trim().is_empty() {
+            let help = "give it a value, in quotes if it starts with `!` or `#`, or remove it";
+            self.refuse(at, format!("`{at}` is empty"), help)
+        } else if text.contains(char::REPLACEMENT_CHARACTER) {
+            self.refuse(at, "this value is not valid UTF-8", "save the file as UTF-8")
+        } else {
+            Some(text)
         }
-        path
     }
 
-    fn levels(&mut self, rules: IndexMap<Word, Level>, pattern: Option<usize>) -> Vec<LevelEntry> {
-        self.refuse_repeats(rules.keys());
-        let entry =
-            |(rule, level): (Word, _)| LevelEntry { site: self.site(&rule), rule: rule.text, level, pattern };
+    fn pattern(&mut self, at: &KeyPath, text: &str) -> Option<Pattern> {
+        let text = self.text(at, text)?;
+        if has_windows_separator(text) && !self.folder.join(text.replace('\\', "")).exists() {
+            let message = "a backslash does not separate folders here";
+            return self.refuse(at, message, "use `/`, on Windows too");
+        }
+        self.accept(at, Pattern::parse(text))
+    }
+
+    fn pattern_list(&mut self, key: &str, list: Vec<String>) -> Patterns {
+        let patterns: Vec<_> = items(key, list).filter_map(|(at, text)| self.pattern(&at, &text)).collect();
+        self.accept(&KeyPath::new(key), Patterns::new(self.folder, patterns)).unwrap_or_default()
+    }
+
+    /// The pattern's position in [`Config::patterns`].
+    fn shared_pattern(&mut self, at: &KeyPath, text: &str) -> Option<usize> {
+        let pattern = self.pattern(at, text)?;
+        Some(self.patterns.insert_full(text.to_owned(), pattern).0)
+    }
+
+    fn name_pattern(&mut self, at: &KeyPath, text: &str) -> Option<NamePattern> {
+        let text = self.text(at, text)?;
+        self.accept(at, NamePattern::parse(text))
+    }
+
+    fn path(&mut self, at: &KeyPath, text: &str) -> Option<PathBuf> {
+        self.text(at, text).map(|text| paths::resolve(&self.folder.join(text)))
+    }
+
+    fn existing_path(&mut self, at: &KeyPath, text: &str, what: &str) -> Option<PathBuf> {
+        let path = self.path(at, text)?;
+        if path.exists() { Some(path) } else { self.refuse_missing(at, text, what) }
+    }
+
+    fn refuse_missing<T>(&mut self, at: &KeyPath, text: &str, what: &str) -> Option<T> {
+        let help = match text.contains('\\') {
+            true => "use `/`, on Windows too",
+            false => "paths start at the config's folder",
+        };
+        self.refuse(at, format!("there is no {what} `{text}`"), help)
+    }
+
+    fn levels(
+        &self,
+        at: &KeyPath,
+        rules: IndexMap<String, Level>,
+        pattern: Option<usize>,
+    ) -> Vec<LevelEntry> {
+        let entry = |(rule, level): (String, Level)| LevelEntry {
+            site: self.site(self.file.key_span(&at.join(&*rule))),
+            rule,
+            level,
+            pattern,
+        };
         rules.into_iter().map(entry).collect()
     }
 
-    fn refuse_repeats<'a>(&mut self, words: impl Iterator<Item = &'a Word>) {
-        let mut seen = FxHashSet::default();
-        for word in words.filter(|word| !seen.insert(&word.text)) {
-            self.refuse(word, format!("`{}` is listed twice", word.text));
-        }
-    }
-
-    fn ignore(&mut self, entry: Ignore) -> IgnoreEntry {
-        let pattern = entry.path.as_ref().and_then(|word| self.pattern(word));
-        let folder = self.source.unit.as_path();
-        let root = pattern.map_or_else(|| folder.to_owned(), |at| self.patterns[at].root(folder));
-        let object = entry.object.and_then(|word| self.accept(&word, kind_and_name(&word.text)));
-        let (kind, name) = object.unzip();
+    fn ignore(&mut self, at: &KeyPath, entry: Ignore) -> IgnoreEntry {
+        self.text(&at.join("rule"), &entry.rule);
+        let pattern = entry.path.and_then(|text| self.shared_pattern(&at.join("path"), &text));
+        let (kind, name) = entry.object.and_then(|text| self.object(&at.join("object"), &text)).unzip();
         IgnoreEntry {
-            site: self.site(&entry.rule),
-            rule: entry.rule.text,
+            site: self.site(self.file.value_span(&at.join("rule"))),
+            rule: entry.rule,
             pattern,
-            root,
+            root: pattern
+                .map_or_else(|| self.folder.to_owned(), |index| self.patterns[index].root(self.folder)),
             kind,
             name: name.flatten(),
-            namespace: entry.namespace,
-            container: entry.container,
+            namespace: entry.namespace.and_then(|text| self.name_pattern(&at.join("namespace"), &text)),
+            container: entry.container.and_then(|text| self.name_pattern(&at.join("container"), &text)),
         }
     }
 
-    fn charts(&mut self, charts: &[Chart]) -> Vec<ChartValues> {
-        self.refuse_repeats(charts.iter().map(|chart| &chart.path));
-        let chart = |chart: &Chart| {
-            let path = self.existing(&chart.path, "Chart.yaml", "chart");
-            let values = chart.values.iter().map(|word| self.existing(word, "", "values file")).collect();
-            ChartValues { path, values }
+    /// `KIND/NAME` or `KIND`.
+    fn object(&mut self, at: &KeyPath, text: &str) -> Option<(String, Option<NamePattern>)> {
+        let text = self.text(at, text)?;
+        let (kind, name) = text.split_once('/').unwrap_or((text, "*"));
+        let is_kind = !kind.is_empty() && kind.chars().all(|c| c.is_ascii_alphanumeric());
+        if !is_kind || name.is_empty() || name.contains('/') {
+            let help = "write StatefulSet/db, StatefulSet/db-* or StatefulSet";
+            return self.refuse(at, format!("`{text}` is not an object or a kind"), help);
+        }
+        let name = if name == "*" { None } else { Some(self.name_pattern(at, name)?) };
+        Some((kind.to_owned(), name))
+    }
+
+    fn charts(&mut self, charts: Vec<Chart>) -> Vec<ChartValues> {
+        let mut seen = FxHashSet::default();
+        let chart = |(at, chart): (KeyPath, Chart)| {
+            let values = chart.values.iter().enumerate();
+            let values = values.filter_map(|(index, text)| {
+                self.existing_path(&at.join("values").join(index), text, "values file")
+            });
+            let (values, path) = (values.collect(), paths::resolve(&self.folder.join(&chart.path)));
+            if !path.join("Chart.yaml").exists() {
+                return self.refuse_missing(&at.join("path"), &chart.path, "chart");
+            }
+            if !seen.insert(chart.path.clone()) {
+                let message = format!("`{}` is listed twice", chart.path);
+                return self.refuse(&at.join("path"), message, "put its values files in one entry");
+            }
+            Some(ChartValues { path, values })
         };
-        charts.iter().map(chart).collect()
+        items("charts", charts).filter_map(chart).collect()
     }
 }
 
-fn kind_and_name(text: &str) -> Result<(String, Option<String>), String> {
-    let (kind, name) = text.split_once('/').unwrap_or((text, "*"));
-    let is_kind = !kind.is_empty() && kind.chars().all(|c| c.is_ascii_alphanumeric());
-    match name {
-        "*" if is_kind => Ok((kind.to_owned(), None)),
-        _ if is_kind && !name.is_empty() && !name.contains(['/', '*']) => {
-            Ok((kind.to_owned(), Some(name.to_owned())))
-        }
-        _ => Err(format!("`{text}` is no object such as StatefulSet/db, and no kind such as StatefulSet")),
-    }
+/// `k8s\pod.yaml` or `k8s\*.yaml`, but not an escape such as `\[`. In double quotes, YAML makes `\n` a line end.
+fn has_windows_separator(pattern: &str) -> bool {
+    let starts_a_name =
+        |rest: &str| rest.chars().next().is_none_or(|c| c.is_alphanumeric() || c == '*' || c == '_');
+    pattern.split('\\').skip(1).any(starts_a_name)
+        || pattern.trim_end_matches('\n').contains(char::is_control)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Exception, Scope, names};
+use super::entry::{Exception, Scope};
+use super::rule_list;
 use crate::document::NodeId;
 use crate::model::{Object, Site};
 
@@ -14,9 +15,9 @@ pub(super) fn read(object: &Arc<Object>, found: &mut Vec<Exception<'_>>) {
     for (metadata, pod) in templates.map(|pod| (pod.metadata, Some(pod.spec))).chain([(own, None)]) {
         let annotation = metadata.and_then(|id| object.tree.node(id).at(&["annotations", ANNOTATION]));
         let Some(annotation) = annotation.filter(|node| !node.is_placeholder()) else { continue };
-        found.extend(names(annotation.scalar()).map(|(rule, container)| {
+        found.extend(rule_list::parse(annotation.scalar()).map(|named| {
             let scope = Scope::Object { address: Arc::as_ptr(object).addr(), pod };
-            Exception::new(rule, container, Site::of(object, annotation.id()), scope)
+            Exception::new(named, Site::of(object, annotation.id()), scope)
         }));
     }
 }

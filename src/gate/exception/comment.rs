@@ -2,30 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Exception, Scope, names};
+use super::entry::{Exception, Line, Scope};
+use super::rule_list;
 use crate::document::{Node, Span, Text};
 use crate::model::{Object, Origin, Site};
 
-/// A line of a text. Texts are told apart by address, as the scan keeps them all alive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Line {
-    text: usize,
-    number: usize,
-}
-
-impl Line {
-    fn new(text: &Arc<Text>, number: usize) -> Self {
-        Self { text: Arc::as_ptr(text).addr(), number }
-    }
-
-    fn at(text: &Arc<Text>, span: Span) -> Self {
-        Self::new(text, text.position(span.start).line)
-    }
-}
-
 /// The comments above a file's first `---`. They belong to no document, but stand above the first.
 pub(super) fn header(text: &Text) -> Vec<Span> {
-    // Asked of every file, so it must not need the index of lines.
+    // This runs for every file, so it avoids building the index of lines.
     let (mut comments, mut start) = (Vec::new(), 0);
     for line in text.content.split_inclusive('\n') {
         match line.trim_start() {
@@ -41,7 +25,7 @@ pub(super) fn header(text: &Text) -> Vec<Span> {
     Vec::new()
 }
 
-/// The exceptions in some comments of one document, which a List's items share, and those that cannot be read.
+/// Reads comments of one document. `objects` are that document's: one, or the items of a List.
 pub(super) fn read(
     objects: &[&Arc<Object>],
     comments: &[Span],
@@ -52,16 +36,16 @@ pub(super) fn read(
     let Some(text) = first.tree.text() else { return };
     for &comment in comments {
         let Some(directive) = directive(text.slice(comment)) else { continue };
-        let list = rule_list(directive).unwrap_or_default();
+        let list = ignored_rules(directive).unwrap_or_default();
         let (line, is_above) = target(text, comment);
         let started =
             objects.partition_point(|object| Line::at(text, object.node().span()).number <= line.number);
         let site = |span| site_of_comment(objects[started.saturating_sub(1)], span);
         let before = found.len();
-        found.extend(names(list).map(|(rule, container)| {
-            let start = rule.as_ptr().addr() - text.content.as_ptr().addr();
-            let site = site(Span::new(start, start + rule.len()));
-            Exception::new(rule, container, site, Scope::Line { line, is_above })
+        found.extend(rule_list::parse(list).map(|named| {
+            let start = named.rule.as_ptr().addr() - text.content.as_ptr().addr();
+            let site = site(Span::new(start, start + named.rule.len()));
+            Exception::new(named, site, Scope::Line { line, is_above })
         }));
         if found.len() == before {
             malformed.push((site(comment), directive.trim().to_owned()));
@@ -71,12 +55,12 @@ pub(super) fn read(
 
 fn site_of_comment(object: &Arc<Object>, span: Span) -> Site {
     let site = Site::of(object, object.root);
-    // In a template only fields can be found again, and the line of the object is not that of the comment.
+    // Only fields can be traced back to a template. With a node, the finding would point at the object, not the comment.
     let node = site.node.filter(|_| !matches!(site.source.origin, Origin::Rendered(_)));
     Site { span: Some(span), node, ..site }
 }
 
-/// The lines on which a comment covers this site, each with whether only one from above does.
+/// The lines whose comments cover this site. The flag is set where the comment must stand above the line, not beside it.
 pub(super) fn covering(site: &Site) -> Vec<(Line, bool)> {
     let Some(text) = &site.source.text else { return Vec::new() };
     // A document starts where its first key does, and a comment beside that key is about the key alone.
@@ -90,22 +74,31 @@ pub(super) fn covering(site: &Site) -> Vec<(Line, bool)> {
 
 /// What follows `# pitfalls:`. Another tool's comment may come first on the line.
 fn directive(comment: &str) -> Option<&str> {
-    comment
-        .split('#')
-        .map(str::trim_start)
-        .find_map(|part| part.strip_prefix("kubectl-").unwrap_or(part).strip_prefix("pitfalls:"))
+    comment.split('#').map(str::trim_start).find_map(|part| {
+        let part = strip_prefix_in_any_case(part, "kubectl-").unwrap_or(part);
+        // `# Pitfalls: none known` is prose, so with a capital only `ignore` makes it a directive.
+        let in_any_case =
+            || strip_prefix_in_any_case(part, "pitfalls:").filter(|rest| ignored_rules(rest).is_some());
+        part.strip_prefix("pitfalls:").or_else(in_any_case)
+    })
 }
 
-fn rule_list(directive: &str) -> Option<&str> {
-    let list = directive.trim_start().strip_prefix("ignore")?;
-    list.starts_with(char::is_whitespace).then_some(list)
+fn ignored_rules(directive: &str) -> Option<&str> {
+    strip_prefix_in_any_case(directive.trim_start(), "ignore")
+        .filter(|list| list.starts_with(char::is_whitespace))
+}
+
+fn strip_prefix_in_any_case<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
+    text.split_at_checked(prefix.len())
+        .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
+        .map(|(_, rest)| rest)
 }
 
 /// The line that a comment is about, and whether it stands above it.
 fn target(text: &Arc<Text>, comment: Span) -> (Line, bool) {
     let own = text.position(comment.start).line;
     let content = |number| text.line(number).map(|line| text.slice(line).trim_start());
-    // A dash or a document marker alone on its line opens what the next line holds.
+    // A dash or a document marker alone on its line belongs to the content of the next line.
     let holds_nothing = |line: &str| {
         let rest = line.trim_start_matches(['-', ' ', '\t']);
         rest.is_empty() || rest.starts_with('#')
@@ -131,8 +124,12 @@ mod tests {
             ("# pitfalls: ignored a", Some(vec![])),
             ("# common pitfalls: ignore them", None),
         ] {
-            let list = directive(comment).map(|directive| rule_list(directive).unwrap_or_default());
-            assert_eq!(list.map(|list| names(list).map(|(rule, _)| rule).collect()), rules, "{comment}");
+            let list = directive(comment).map(|directive| ignored_rules(directive).unwrap_or_default());
+            assert_eq!(
+                list.map(|list| rule_list::parse(list).map(|named| named.rule).collect()),
+                rules,
+                "{comment}"
+            );
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Exception, Exceptions, Scope, versions};
-use crate::gate::{Gate, nearest_rule};
+use super::entry::{Exception, Scope};
+use super::index::Exceptions;
+use super::versions;
 use crate::model::{Input, Origin, Remark, RemarkKind, Site};
 use crate::rule::cel::{LookupKind, Variable};
 use crate::rule::{Rule, RuleSet, Target};
@@ -13,14 +14,23 @@ use crate::scan::{Report, Settings};
 impl Exceptions<'_> {
     /// The scans to try before an exception is called unused.
     pub fn trials<'r>(&self, rules: &'r RuleSet, settings: &Settings) -> Vec<(&'r Rule, Settings)> {
-        let idle: BTreeSet<_> = self.all.iter().filter(|it| !it.is_used.get()).map(|it| &it.rule).collect();
-        let idle =
-            idle.into_iter().filter_map(|id| rules.get(id)).filter(|rule| versions::can_fire(rule, settings));
-        idle.flat_map(|rule| versions::trials(rule, settings).into_iter().map(|trial| (&**rule, trial)))
+        let unused: BTreeSet<_> = self.all.iter().filter(|it| !it.is_used.get()).map(|it| &it.rule).collect();
+        let unused = unused
+            .into_iter()
+            .filter_map(|id| rules.get(id))
+            .filter(|rule| versions::has_needed_versions(rule, settings));
+        unused
+            .flat_map(|rule| versions::trials(rule, settings).into_iter().map(|trial| (&**rule, trial)))
             .collect()
     }
 
-    pub fn stale(&self, gate: &Gate, input: &Input, settings: &Settings, report: &Report) -> Vec<Remark> {
+    /// `known` are all the rules that were loaded, and `selected` those that ran.
+    pub fn stale<'s>(
+        &self,
+        known: &RuleSet,
+        selected: &RuleSet,
+        extent: impl FnOnce() -> ScanExtent<'s>,
+    ) -> Vec<Remark> {
         let mut remarks: Vec<_> = (self.malformed.iter().filter(|(site, _)| is_reported(site)))
             .map(|(site, text)| remark(RemarkKind::MalformedException, site, text, ""))
             .collect();
@@ -28,16 +38,21 @@ impl Exceptions<'_> {
         if unused.peek().is_none() {
             return remarks;
         }
-        let reach = Reach::new(gate, input, settings, report);
-        for exception @ Exception { rule, site, container, .. } in unused.filter(|it| reach.saw_all_of(it)) {
-            if gate.known.get(rule).is_none() {
+        let (extent, mut is_reason_reported) = (extent(), false);
+        for exception @ Exception { rule, site, container, .. } in unused.filter(|it| extent.saw_all_of(it)) {
+            // A reason that lacks its dash gets one hint, not one for each word.
+            is_reason_reported &= exception.may_be_reason;
+            if known.get(rule).is_none() {
+                if std::mem::replace(&mut is_reason_reported, exception.may_be_reason) {
+                    continue;
+                }
                 remarks.push(remark(
                     RemarkKind::UnknownException,
                     site,
                     rule,
-                    nearest_rule(&gate.known, rule).unwrap_or(""),
+                    known.nearest_id(rule).unwrap_or(""),
                 ));
-            } else if gate.rules.get(rule).is_some_and(|rule| reach.could_have_found(rule, exception)) {
+            } else if selected.get(rule).is_some_and(|rule| extent.could_have_found(rule, exception)) {
                 let text = container.as_ref().map_or(rule.clone(), |container| format!("{rule}:{container}"));
                 remarks.push(remark(RemarkKind::UnusedException, site, &text, ""));
             }
@@ -57,38 +72,43 @@ fn remark(kind: RemarkKind, site: &Site, text: &str, nearest: &str) -> Remark {
     }
 }
 
+fn is_below(folders: &[PathBuf], path: &Path) -> bool {
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
 /// A ReplicaSet or Pod only inherits the annotation of its owner.
 fn is_reported(site: &Site) -> bool {
     site.object.as_ref().is_none_or(|object| object.is_reported && object.controller().is_none())
 }
 
-/// What a scan was in a position to find. An exception is only called unused within it.
-struct Reach<'a> {
-    gate: &'a Gate,
+/// What a scan read and knew. An exception is called unused only if this scan could have used it.
+pub(in crate::gate) struct ScanExtent<'a> {
+    /// The folders that were read whole.
+    walked: &'a [PathBuf],
     settings: &'a Settings,
     has_gaps: bool,
     read: Vec<PathBuf>,
     unread: Vec<PathBuf>,
 }
 
-impl<'a> Reach<'a> {
-    fn new(gate: &'a Gate, input: &Input, settings: &'a Settings, report: &Report) -> Self {
+impl<'a> ScanExtent<'a> {
+    pub fn new(walked: &'a [PathBuf], input: &Input, settings: &'a Settings, report: &Report) -> Self {
         let unread = report.unread().filter_map(|path| path.absolute().map(Path::to_owned)).collect();
         // A walk is known by its folder, which spares a look-up for each of its files.
         let named =
             input.sources.iter().filter_map(|source| match (&source.origin, source.path.absolute()) {
-                (Origin::File, Some(path)) if !gate.walks(path) => Some(path.to_owned()),
+                (Origin::File, Some(path)) if !is_below(walked, path) => Some(path.to_owned()),
                 _ => None,
             });
         let mut read: Vec<_> = named.collect();
         read.sort();
-        Self { gate, settings, has_gaps: input.coverage.has_gaps, read, unread }
+        Self { walked, settings, has_gaps: input.coverage.has_gaps, read, unread }
     }
 
     /// Whether the scan read every file that the exception is about.
     fn saw_all_of(&self, exception: &Exception<'_>) -> bool {
         let Scope::Config(entry) = exception.scope else { return true };
-        self.gate.walks(&entry.root) || self.read.binary_search(&entry.root).is_ok()
+        is_below(self.walked, &entry.root) || self.read.binary_search(&entry.root).is_ok()
     }
 
     fn could_have_found(&self, rule: &Rule, exception: &Exception<'_>) -> bool {
@@ -107,13 +127,13 @@ impl<'a> Reach<'a> {
             |path: &PathBuf| self.unread.iter().any(|it| it.starts_with(path) || path.starts_with(it));
         let is_complete = (is_live || self.settings.complete) && !self.has_gaps;
         let has_neighbours =
-            is_live || is_complete || path.as_ref().is_some_and(|path| self.gate.walks(path));
+            is_live || is_complete || path.as_ref().is_some_and(|path| is_below(self.walked, path));
         let needs_cluster = looks_up(LookupKind::Everywhere)
             || uses.variable(Variable::Stored)
             || uses.variable(Variable::Live)
             || rule.program.target == Target::Cluster;
         let lacks_something = path.as_ref().is_some_and(overlaps)
-            || !versions::can_fire(rule, self.settings)
+            || !versions::has_needed_versions(rule, self.settings)
             || !uses.lookups.is_empty() && !has_neighbours
             || looks_up(LookupKind::Complete) && !is_complete
             || needs_cluster && !is_live

@@ -1,47 +1,100 @@
-//! An exception that is idle in this scan may be there for a scan with a version, or with `--upgrade-to`.
+//! An exception that is unused in this scan may be meant for a scan with a version, or with `--upgrade-to`.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+use serde_json::Value as Json;
 
 use crate::model::Version;
-use crate::rule::cel::Variable;
-use crate::rule::{Example, Rule};
-use crate::scan::Settings;
+use crate::rule::cel::{Expr, Variable};
+use crate::rule::{NeededVersion, Rule};
+use crate::scan::{Context, Settings};
 
+const BEFORE_EVERY_RELEASE: Version = Version { major: 1, minor: 0, patch: Some(0) };
 const AFTER_EVERY_RELEASE: Version = Version { major: 1, minor: 999, patch: None };
+/// Each trial is a scan with one rule.
+const MAX_BOUNDS: usize = 16;
 
-fn lacks_a_version(rule: &Rule, settings: &Settings) -> bool {
+/// False if the scan lacks a version that the rule `needs`, or without which its conditions cannot hold.
+pub(super) fn has_needed_versions(rule: &Rule, settings: &Settings) -> bool {
+    let program = &rule.program;
+    let lacks_a_needed_one = program.needs.iter().any(|needed| match needed {
+        NeededVersion::KubeVersion => settings.kube_version.is_none(),
+        NeededVersion::UpgradeTo => settings.upgrade_to.is_none(),
+    });
+    let is_ruled_out = match lacking(rule, settings) {
+        [true, _] => !can_fire(rule, settings) && !can_fire(rule, &Settings::default()),
+        // This cluster may just be too new for the rule. It needs an upgrade only if it fires at no version without one.
+        [false, true] => {
+            let mut versions = bounds(rule)
+                .into_iter()
+                .chain([BEFORE_EVERY_RELEASE])
+                .map(Some)
+                .chain([settings.kube_version]);
+            !versions.any(|kube_version| can_fire(rule, &Settings { kube_version, ..*settings }))
+        }
+        [false, false] => false,
+    };
+    !lacks_a_needed_one && !is_ruled_out
+}
+
+fn can_fire(rule: &Rule, settings: &Settings) -> bool {
+    rule.program.can_fire(Context::empty(*settings).evaluator())
+}
+
+/// Whether the rule's conditions read `kubeVersion` and the scan lacks it, and the same for `upgradeTo`.
+fn lacking(rule: &Rule, settings: &Settings) -> [bool; 2] {
     let reads = |variable| rule.program.firing.variable(variable);
-    reads(Variable::KubeVersion) && settings.kube_version.is_none()
-        || reads(Variable::UpgradeTo) && settings.upgrade_to.is_none()
+    [
+        settings.kube_version.is_none() && reads(Variable::KubeVersion),
+        settings.upgrade_to.is_none() && reads(Variable::UpgradeTo),
+    ]
 }
 
-fn firing_examples(rule: &Rule) -> impl Iterator<Item = &Example> {
-    rule.examples().iter().filter(|example| example.fires())
-}
-
-/// Many rules read a version only to choose their words. Their examples show that they fire without one.
-pub(super) fn can_fire(rule: &Rule, settings: &Settings) -> bool {
-    !lacks_a_version(rule, settings)
-        || firing_examples(rule).any(|example| {
-            (example.kube_version.is_none() || settings.kube_version.is_some())
-                && (example.upgrade_to.is_none() || settings.upgrade_to.is_some())
-        })
-}
-
-/// This scan's settings, completed in each way in which the rule is known to fire.
+/// This scan's settings, with each version that it lacks and the rule reads set on either side of the rule's bounds.
 pub(super) fn trials(rule: &Rule, settings: &Settings) -> Vec<Settings> {
-    if !lacks_a_version(rule, settings) {
-        return Vec::new();
+    let Settings { kube_version, upgrade_to, .. } = *settings;
+    let [lacks_current, lacks_target] = lacking(rule, settings);
+    let bounds = bounds(rule).into_iter().take(MAX_BOUNDS);
+    let mut pairs = BTreeSet::new();
+    for version in bounds.chain([BEFORE_EVERY_RELEASE, AFTER_EVERY_RELEASE]).map(Some) {
+        pairs.extend(lacks_current.then_some((version, upgrade_to)));
+        pairs.extend(lacks_target.then_some((kube_version, version)));
+        pairs.extend((lacks_current && lacks_target).then_some((version, Some(AFTER_EVERY_RELEASE))));
     }
-    let parse = |text: &Option<String>| text.as_deref().and_then(Version::parse);
-    let known =
-        firing_examples(rule).map(|example| (parse(&example.kube_version), parse(&example.upgrade_to)));
-    let mut pairs: Vec<_> = (known.chain([(None, Some(AFTER_EVERY_RELEASE))]))
-        .map(|(current, target)| (settings.kube_version.or(current), settings.upgrade_to.or(target)))
-        .filter(|&pair| pair != (settings.kube_version, settings.upgrade_to))
-        .collect();
-    pairs.sort();
-    pairs.dedup();
+    pairs.retain(|(current, target)| target.is_none() || current <= target);
     pairs
         .into_iter()
         .map(|(kube_version, upgrade_to)| Settings { kube_version, upgrade_to, ..*settings })
         .collect()
+}
+
+/// The Kubernetes versions that the rule's conditions name, also through terms and `data`.
+fn bounds(rule: &Rule) -> BTreeSet<Version> {
+    let program = &rule.program;
+    let conditions = program.arms.iter().map(|arm| &arm.condition).chain([&program.condition]);
+    let mut pending: Vec<&Expr> = conditions
+        .flat_map(|it| it.each.iter().map(|each| &each.range).chain(it.when.iter().map(|when| &when.expr)))
+        .collect();
+    let (mut found, mut visited) = (BTreeSet::new(), FxHashSet::default());
+    while let Some(expr) = pending.pop() {
+        match expr {
+            Expr::Constant(value) => add_versions(value, &mut found),
+            Expr::Term(term) | Expr::Apply(term, _) if visited.insert(term.slot) => {
+                pending.push(&term.body.expr)
+            }
+            _ => {}
+        }
+        pending.extend(expr.operands());
+    }
+    found
+}
+
+fn add_versions(value: &Json, found: &mut BTreeSet<Version>) {
+    match value {
+        Json::String(text) => found.extend(text.parse().ok().map(Version::first_patch)),
+        Json::Array(items) => items.iter().for_each(|item| add_versions(item, found)),
+        Json::Object(map) => map.values().for_each(|item| add_versions(item, found)),
+        _ => {}
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{flags, manifest, sections, shown_examples, split_mark};
+use super::parts::{flags, manifest, sections, shown_examples, split_mark};
 use crate::report::style::{Ink, Style};
 use crate::report::{Options, wording};
 use crate::rule::{Example, Rule};

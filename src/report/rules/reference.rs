@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{flags, manifest, prose, sections, shown_examples, split_mark};
+use super::parts::{flags, manifest, prose, sections, shown_examples, split_mark};
 use crate::report::{grouping, markdown, wording};
 use crate::rule::{Example, Rule};
 

@@ -35,13 +35,15 @@ fn draw_one(text: &mut String, error: &dyn Diagnostic, style: Style) {
     let file =
         window.as_ref().filter(|window| window.rows.is_empty()).and_then(|window| window.place.as_ref());
     let message = format!("{}{error}", file.map(|file| format!("{file}: ")).unwrap_or_default());
-    let mut lead = style.paint(Ink::Of(Severity::Error), "error:") + " ";
+    let severity =
+        if error.severity() == Some(miette::Severity::Warning) { Severity::Warning } else { Severity::Error };
+    let mut lead = style.paint(Ink::Of(severity), &format!("{severity}:")) + " ";
     for line in message.lines() {
         style.paragraph(text, (&lead, 7), Ink::Strong, &escape::clip(&mask::error(line), 2000));
         lead = "     | ".to_owned();
     }
     if let Some(window) = window.filter(|window| !window.rows.is_empty()) {
-        frame::draw(text, &[window], Severity::Error, style);
+        frame::draw(text, &[window], severity, style);
     }
     if let Some(help) = error.help() {
         style.tagged(text, (Ink::Good, "help:"), Ink::Plain, &help.to_string());

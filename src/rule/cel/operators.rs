@@ -6,6 +6,9 @@ use super::steps::Steps;
 use super::value::{EvalError, EvalResult, ITEMS_PER_STEP, Value};
 use crate::model::could_become;
 
+/// What comparing two lists or maps costs, beside the comparisons of their items.
+const STEPS_PER_COLLECTION: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Equal,
@@ -111,15 +114,18 @@ pub fn equals(left: &Value<'_>, right: &Value<'_>, steps: &Steps) -> EvalResult<
         _ if left.is_map() && right.is_map() => {
             let (ours, theirs) = (left.entries()?, right.entries()?);
             // Each key is searched for among all the other's.
-            steps.spend(ours.len() * theirs.len() / ITEMS_PER_STEP)?;
+            steps.spend(STEPS_PER_COLLECTION + ours.len() * theirs.len() / ITEMS_PER_STEP)?;
             let has_equal = |(key, value): &(Value<'_>, Value<'_>)| {
                 right.get(key.str()?)?.map_or(Ok(false), |other| equals(value, &other, steps))
             };
             Ok(ours.len() == theirs.len() && all(ours.iter().map(has_equal))?)
         }
         (a, b) => match (left.as_list(), right.as_list()) {
-            (Some(ours), Some(theirs)) => Ok(left.items()?.count() == right.items()?.count()
-                && all(ours.zip(theirs).map(|(a, b)| equals(&a, &b, steps)))?),
+            (Some(ours), Some(theirs)) => {
+                steps.spend(STEPS_PER_COLLECTION + left.steps_to_read() + right.steps_to_read())?;
+                Ok(left.items()?.count() == right.items()?.count()
+                    && all(ours.zip(theirs).map(|(a, b)| equals(&a, &b, steps)))?)
+            }
             _ => Ok(order(&a, &b) == Some(Ordering::Equal)),
         },
     }

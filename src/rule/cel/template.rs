@@ -32,6 +32,10 @@ impl Template {
         Ok(Self(pieces))
     }
 
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.0.iter().filter_map(|piece| if let Piece::Value(expr) = piece { Some(expr) } else { None })
+    }
+
     /// For people to read: secrets are masked.
     pub fn render<'a>(&'a self, evaluator: &mut Evaluator<'a>) -> EvalResult<String> {
         let subject = evaluator.object();

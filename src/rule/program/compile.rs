@@ -47,6 +47,7 @@ impl Program {
             target: file.target,
             kinds: kinds.map_err(|error| error.under("kinds"))?,
             judges_fragments: file.fragments,
+            needs: file.needs.clone(),
             once: file.once,
             owned,
             live_kinds,

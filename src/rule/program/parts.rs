@@ -2,7 +2,7 @@
 
 use crate::model::{KindPattern, Object};
 use crate::rule::cel::{Compiled, Expr, Template, Uses};
-use crate::rule::format::Target;
+use crate::rule::format::{NeededVersion, Target};
 use crate::rule::severity::Severity;
 
 #[derive(Debug)]
@@ -13,6 +13,8 @@ pub struct Program {
     pub judges_fragments: bool,
     pub owned: Option<Expr>,
     pub live_kinds: Option<Expr>,
+    /// Without one of these, a scan cannot tell that an exception for the rule is stale.
+    pub needs: Vec<NeededVersion>,
     pub once: bool,
     pub condition: Condition,
     /// At least one.

@@ -129,7 +129,9 @@ fn live_report(manifests: &str) -> Report {
         ))
     });
     let input = Input { objects: objects.collect(), ..Input::default() };
-    let mut rules = RuleSet::load(&[project(&[]).path(".rules")]).unwrap();
+    let mut rules =
+        RuleSet::load(&[kubectl_pitfalls::disk::WorkingFolder::new(&project(&[]).path("")).input(".rules")])
+            .unwrap();
     rules.retain(|rule| !rule.is_built_in);
     let mut report = kubectl_pitfalls::scan::run(&rules, &input, &Default::default());
     report.findings.iter_mut().for_each(|finding| finding.context = Some("prod".into()));

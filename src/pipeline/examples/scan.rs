@@ -1,0 +1,33 @@
+//! Scans one example with one rule.
+
+use crate::gate::{Config, Gate, Selection};
+use crate::model::{Input, Version, WorkloadKinds};
+use crate::pipeline::check::check;
+use crate::rule::{Example, Rule, RuleSet};
+use crate::scan::{Report, Settings};
+use crate::source::files;
+
+pub(super) struct ExampleScanner {
+    gate: Gate,
+    settings: Settings,
+}
+
+impl ExampleScanner {
+    pub fn new(rule: &Rule, all: &RuleSet, example: &Example) -> Result<Self, String> {
+        let version = |text: &Option<String>| text.as_deref().map(str::parse::<Version>).transpose();
+        let settings = Settings {
+            kube_version: version(&example.kube_version)?,
+            upgrade_to: version(&example.upgrade_to)?,
+            complete: example.complete,
+        };
+        let selection = Selection { only: std::slice::from_ref(&rule.id), skipped: &[] };
+        let gate = Gate::new(Config::default(), all.clone(), selection).map_err(|error| error.to_string())?;
+        Ok(Self { gate, settings })
+    }
+
+    pub fn scan(&self, manifest: String) -> (Input, Report) {
+        let input = files::read_text("example", manifest.into_bytes(), &WorkloadKinds::default());
+        let report = check(&self.gate, &input, &self.settings);
+        (input, report)
+    }
+}

@@ -1,0 +1,27 @@
+//! How policies are to be written.
+
+use crate::model::Version;
+use crate::rule::Severity;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[value(rename_all = "PascalCase")]
+pub enum Action {
+    /// Accept, and return a warning to the client
+    #[default]
+    Warn,
+    /// Accept, and record it in the audit log
+    Audit,
+    /// Refuse an object that brings a new pitfall
+    Deny,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub action: Action,
+    pub kube_version: Option<Version>,
+    /// Findings below it do not count.
+    pub min_severity: Severity,
+    pub excluded_namespaces: Vec<String>,
+    /// The annotation that makes an exception.
+    pub annotation: &'static str,
+}
