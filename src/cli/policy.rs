@@ -88,7 +88,8 @@ pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> 
     Ok(Verdict::of(false, !is_any_exportable))
 }
 
-/// None if the rule is not wanted. A severity from the config holds for all of a rule's findings.
+/// The lowest severity that the rule's policy reports; none if it gets no policy. Where the config sets a rule's
+/// severity, all its findings have that one, so all or none count.
 fn min_severity(rule: &Rule, args: &PolicyArgs, level: Option<Level>) -> Option<Severity> {
     let wanted = if args.all || !args.rules.rule.is_empty() { Severity::Info } else { Severity::Warning };
     match level {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, ValueEnum, ValueHint};
 
 use super::connection::Connection;
@@ -80,7 +81,7 @@ pub struct ScanArgs {
     rules: RuleArgs,
 
     /// The lowest severity that gives exit code 1 [default: warning]
-    #[arg(long, value_name = "SEVERITY", help_heading = "Failing")]
+    #[arg(long, value_name = "SEVERITY", help_heading = "Failing", value_parser = fail_on_parser())]
     fail_on: Option<FailOn>,
     /// Input that was skipped, or finding no object at all, does not give exit code 2
     #[arg(long, help_heading = "Failing")]
@@ -122,6 +123,11 @@ fn report_file(text: &str) -> Result<ReportFile, String> {
         format!("the formats are {}", known.join(", "))
     })?;
     Ok(ReportFile { format, path: path.into() })
+}
+
+fn fail_on_parser() -> impl TypedValueParser<Value = FailOn> {
+    let parse = |name: String| serde_json::from_value::<FailOn>(name.into());
+    PossibleValuesParser::new(["error", "warning", "info", "never"]).try_map(parse)
 }
 
 impl ScanArgs {

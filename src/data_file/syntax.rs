@@ -18,6 +18,13 @@ pub(super) fn error(file: &DataFile, offset: usize, reason: &str) -> FileError {
             .error_at(file.character_at(start + tab), "the line is indented with a tab, which YAML forbids")
             .with_help("indent with spaces");
     }
+    // It makes a key plain text, so the parser may stop only on the next line.
+    let previous = file.content()[..start].trim_end().rfind('\n').map_or(0, |end| end + 1);
+    if let Some(colon) = file.content()[previous..line.end as usize].find(":\u{a0}") {
+        return file
+            .error_at(file.character_at(previous + colon + 1), "a no-break space follows this colon")
+            .with_help("replace it with an ordinary space");
+    }
     if reason.contains("escape") || reason.contains("hexadecimal") {
         let backslash = if after.starts_with('\\') { None } else { before.rfind('\\') };
         let span = file.character_at(backslash.map_or(offset, |at| start + at));

@@ -18,7 +18,7 @@ enum Partial<'a> {
 pub struct Translator<'a> {
     /// Has no objects, so that evidence about the cluster is empty, as in a scan of one object alone.
     evaluator: Evaluator<'a>,
-    /// Tells the variables about `oldObject` from those about `object`.
+    /// Added to each variable's name, so that those for `oldObject` differ from those for `object`.
     suffix: &'static str,
     pub is_init: bool,
     pub each: Vec<Code>,

@@ -79,6 +79,7 @@ fn a_table_may_have_spaces_quotes_and_empty_rows_but_needs_its_tabs() {
     }
     scan("name\twhy\none    old\n").assert_refused(&["t.tsv:2:1", "separate the cells with tabs"]);
     scan("name,why\none,old\n").assert_refused(&["rule.yaml:5:", "separated by tabs"]);
+    scan("Name\twhy\n").assert_refused(&["unknown column `name`", "It has `Name`, `why`"]);
     scan("name\twhy\n<<<<<<< HEAD\n=======\n>>>>>>> b\n").assert_refused(&["t.tsv:2:1", "merge conflict"]);
 }
 
@@ -118,6 +119,7 @@ fn a_slip_in_the_config_is_named_at_its_line() {
         ("ruleDirs: [ci\\policy]\n", [":1:12", "use `/`"]),
         ("exclude: [\n<<<<<<< HEAD\n  a,\n=======\n  b,\n>>>>>>> topic\n]\n", [":2:1", "merge conflict"]),
         ("failOn: error\n---\nexclude: [a]\n", [":3:1", "a second document"]),
+        ("kubeVersion:\u{a0}1.33\nfailOn: error\n", [":1:13", "no-break space"]),
         ("failon: error\n", [":1:1", "did you mean `failOn`?"]),
         ("failOn: Error\n", [":1:9", "did you mean `error`?"]),
         ("rules: {gitrepo-volume: false}\n", [":1:25", "error, warning, info, off"]),

@@ -10,14 +10,14 @@ fn every_field_and_kind_that_a_rule_names_is_in_the_api() {
     let (rules, workloads) = (RuleSet::load(&[]).unwrap(), WorkloadKinds::default());
     let (mut unknown, mut count) = (std::collections::BTreeSet::new(), 0);
     for rule in rules.rules() {
-        let uses = lint::field_uses(rule, &workloads);
-        let messages: Vec<_> = lint::lint(rule, &uses).into_iter().map(|error| error.message).collect();
+        let names = lint::names(rule, &workloads);
+        let messages: Vec<_> = lint::lint(rule, &names).into_iter().map(|error| error.message).collect();
         assert!(messages.is_empty(), "{}: {messages:?}", rule.id);
-        let built_in_kinds_lack = uses.iter().filter(|used| {
+        let built_in_kinds_lack = names.fields.iter().filter(|used| {
             used.unknown.as_ref().is_some_and(|it| it.known_fields.iter().any(|name| name != "metadata"))
         });
         unknown.extend(built_in_kinds_lack.map(|used| format!("{}: {}", rule.id, used.name)));
-        count += uses.len();
+        count += names.fields.len();
     }
     // Stricter than `test`: each field that only a custom resource or a component's config has is listed.
     let expected = [

@@ -96,3 +96,15 @@ fn what_cannot_be_exported_is_listed_with_the_reason() {
     assert_eq!(project.run(&["policy", "--rule", "service-account-missing"]).code, 2);
     assert!(project.run(&["policy", "--kube-version", "1.29"]).stderr.contains("1.30 or later"));
 }
+
+#[test]
+fn rules_and_the_default_namespace_can_be_left_out() {
+    let project = Project::new(&[]);
+    let all = project.run(&["policy"]);
+    let fewer = project.run(&["policy", "--skip-rule", "gitrepo-volume", "--exclude-namespace="]);
+    let others: Vec<_> = exported(&all).into_iter().filter(|id| id != "gitrepo-volume").collect();
+    assert_eq!((exported(&fewer), exported(&all).len()), (others.clone(), others.len() + 1));
+    let excludes =
+        |run| objects(run, "ValidatingAdmissionPolicyBinding")[0].to_string().contains("kube-system");
+    assert!(excludes(&all) && !excludes(&fewer));
+}

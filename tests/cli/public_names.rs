@@ -100,3 +100,66 @@ fn the_manuals_rule_passes_test_and_its_config_loads() {
     let run = project.run(&["explain", "host-port"]);
     assert!(run.stdout.contains("stays Pending"), "{}", run.stderr);
 }
+
+const OBJECTS: &str = r#"
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: shop
+  labels: {team: a}
+  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"kind": "Old"}'}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      priority: 7
+      containers: [{name: app, image: app:1.2.3, command: [a], args: [b]}]
+      initContainers: [{name: setup, image: "${IMAGE}"}, {name: proxy, image: proxy, restartPolicy: Always}]
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: scaler, namespace: shop}
+spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: one, deletionTimestamp: "2026-01-01T00:00:00Z"}
+status: {phase: Running, nodeInfo: {containerRuntimeVersion: "containerd://1.7.27"}}
+"#;
+
+#[test]
+fn every_documented_term_means_what_the_reference_says() {
+    let conditions = [
+        "newestKnownRelease.atLeast('1.36') && targetVersion == upgradeTo && serverVersions == [kubeVersion, upgradeTo]",
+        "ifTarget(kubeVersion) == '' && ifTarget(upgradeTo) == ' (the upgrade target)' && last([1, 2]) == 2",
+        "affected(kubeVersion, [{'fixed': '1.33'}, {'from': '1.33', 'fixed': '1.34'}]).map(r, r.fixed) == ['1.34']",
+        "nameOf(object) == 'web' && namespaceOf(object) == 'shop' && namespaceOf(nodes[0]) == ''",
+        "label(object, 'team') == 'a' && annotation(object, 'team') == '' && lastApplied.kind.orValue('') == 'Old'",
+        "isBeingDeleted(nodes[0]) && !isBeingDeleted(object) && includesWhole([object]) && !includesWhole([])",
+        "phaseOf(nodes[0]) == 'Running' && phaseOf(object) == ''",
+        "containers.map(c, c.name) == ['app', 'setup', 'proxy'] && containersOf(podSpec).map(c, c.name) == containers.map(c, c.name)",
+        "longRunningContainers.map(c, c.name) == ['app', 'proxy'] && size(longRunningOf(podSpec)) == 2",
+        "sidecar == (container.name == 'proxy') && isSidecar(container) == sidecar && longRunning == (container.name != 'setup')",
+        "commandLine(containers[0]) == ['a', 'b'] && autoscalersOf(object).map(h, nameOf(h)) == ['scaler']",
+        "runtimeOf(nodes[0]) == 'containerd://1.7.27' && containerdOf(nodes[0]).minor() == 7 && !containerdOf(object).known()",
+        "textOrEmpty(podSpec.?priority) == '' && listOrEmpty(podSpec.?priority) == [] && intOrZero(podSpec.?priority) == 7",
+        "imageText(containers[1]).startsWith('$') && tagVersion(containers[0]).minor() == 2 && !tagVersion(containers[2]).known()",
+        "awaitsSubstitution(containers[1].image) && !awaitsSubstitution(containers[0].image)",
+    ];
+    let project = Project::new(&[("a.yaml", OBJECTS)]);
+    for (number, when) in conditions.iter().enumerate() {
+        let rule = serde_json::json!({"id": format!("own-{number}"), "summary": "s", "severity": "info",
+            "target": "container", "when": when, "at": "container", "message": "m", "help": "h"});
+        project.write(&format!("own/{number}.yaml"), rule.to_string());
+    }
+    let run =
+        project.scan(&["a.yaml", "--rules-dir", "own", "--kube-version", "1.33", "--upgrade-to", "1.34"]);
+    for (number, when) in conditions.iter().enumerate() {
+        assert_eq!(run.findings(&format!("own-{number}")).len(), 3, "{when}\n{}", run.json()["problems"]);
+    }
+    let (page, tested) = (read("docs/terms.md"), conditions.join(" "));
+    let mut documented = page.lines().filter_map(|row| row.strip_prefix("| `")).map(|row| words(row)[0]);
+    assert_eq!(documented.find(|term| !words(&tested).contains(term)), None);
+}

@@ -59,6 +59,9 @@ fn test_fails_on_a_misspelt_kind_and_passes_one_that_may_be_custom() {
     assert_test(&kinds("apps/Deploymnt"), 1, &["`Deployment`?"]);
     assert_test(&kinds("v1/Pod"), 1, &["`Pod`?"]);
     assert_test(&with_when("has(podSpec.hostname) || size(named('Servce', 'a')) > 0"), 1, &["`Service`?"]);
+    let in_let =
+        with_when("has(podSpec.hostname) || found") + "let:\n  found: size(inNamespace('Services')) > 0\n";
+    assert_test(&in_let, 1, &["rule.yaml:14:10", "`Service`?"]);
     assert_test(&kinds("Rollout"), 0, &["warning:", "GROUP/Rollout"]);
     assert_test(
         &kinds("argoproj.io/Rollout, example.com/Pods, PodSecurityPolicy, KubeletConfiguration"),
@@ -212,6 +215,15 @@ fn the_step_limit_stops_every_kind_of_work() {
     // Constants that hold each other are not written out while the rule loads, nor in a message.
     let run = scan(&project(&(RULE.replace("{{ podSpec.hostname }}", "{{ l40 }}") + &doubling("[1]"))));
     assert!(run.code == 2 && run.stdout.contains("more than 1000000 items"), "{}", run.stdout);
+}
+
+#[test]
+fn searching_a_long_list_of_strings_for_each_of_its_items_stays_within_the_limit() {
+    let names = "let: {names: 'lists.range(6000 + 0 * size(object.kind)).map(i, string(i % 5000))'}\n";
+    let when = "names.all(n, n in names && !(n + 'x' in names) && names.indexOf(n + 'x') == -1 && names.indexOf(n) == int(n) \
+                && names.lastIndexOf(n) == int(n) + (int(n) < 1000 ? 5000 : 0))";
+    let run = scan(&project(&(with_when(when) + names)));
+    assert_eq!(run.reported("no-hostname"), ["shop"], "{}", run.stdout);
 }
 
 #[test]

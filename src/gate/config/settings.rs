@@ -23,10 +23,10 @@ pub struct Config {
     pub charts: Vec<ChartValues>,
     pub workloads: Vec<WorkloadKind>,
     /// From `rules` and then `overrides`, in the order written.
-    pub(in crate::gate) levels: Vec<LevelEntry>,
-    pub(in crate::gate) ignore: Vec<IgnoreEntry>,
+    pub(crate) levels: Vec<LevelEntry>,
+    pub(crate) ignore: Vec<IgnoreEntry>,
     /// The paths of `levels` and `ignore`.
-    pub(in crate::gate) patterns: Patterns,
+    pub(crate) patterns: Patterns,
 }
 
 /// Which skipped input does not fail a scan.
@@ -50,7 +50,7 @@ impl AllowSkipped {
 }
 
 #[derive(Debug)]
-pub(in crate::gate) struct LevelEntry {
+pub(crate) struct LevelEntry {
     pub rule: String,
     pub site: Site,
     pub level: Level,
@@ -59,7 +59,7 @@ pub(in crate::gate) struct LevelEntry {
 }
 
 #[derive(Debug)]
-pub(in crate::gate) struct IgnoreEntry {
+pub(crate) struct IgnoreEntry {
     pub rule: String,
     pub site: Site,
     /// A position in [`Config::patterns`].

@@ -19,7 +19,7 @@ enum Key<'a> {
     Config { rule: &'a str, pattern: Option<usize>, name: Option<&'a str> },
 }
 
-pub(in crate::gate) struct Exceptions<'a> {
+pub(crate) struct Exceptions<'a> {
     pub(super) all: Vec<Exception<'a>>,
     index: FxHashMap<Key<'a>, Vec<usize>>,
     /// The comments that name no rule, each with its text.

@@ -82,7 +82,7 @@ fn is_reported(site: &Site) -> bool {
 }
 
 /// What a scan read and knew. An exception is called unused only if this scan could have used it.
-pub(in crate::gate) struct ScanExtent<'a> {
+pub(crate) struct ScanExtent<'a> {
     /// The folders that were read whole.
     walked: &'a [PathBuf],
     settings: &'a Settings,
@@ -94,7 +94,7 @@ pub(in crate::gate) struct ScanExtent<'a> {
 impl<'a> ScanExtent<'a> {
     pub fn new(walked: &'a [PathBuf], input: &Input, settings: &'a Settings, report: &Report) -> Self {
         let unread = report.unread().filter_map(|path| path.absolute().map(Path::to_owned)).collect();
-        // A walk is known by its folder, which spares a look-up for each of its files.
+        // Only named files are listed: `walked` covers the others.
         let named =
             input.sources.iter().filter_map(|source| match (&source.origin, source.path.absolute()) {
                 (Origin::File, Some(path)) if !is_below(walked, path) => Some(path.to_owned()),

@@ -58,8 +58,9 @@ pub fn test_rules(request: &TestRequest, working_folder: &WorkingFolder) -> Resu
 
 fn test_rule(rule: &Arc<Rule>, all: &RuleSet) -> RuleResult {
     // The project's own tests lint the built-in rules, so that no user has to wait for it.
-    let uses = if rule.is_built_in { Vec::new() } else { lint::field_uses(rule, &WorkloadKinds::default()) };
-    let mut diagnostics = if rule.is_built_in { Vec::new() } else { lint::lint(rule, &uses) };
+    let names =
+        if rule.is_built_in { lint::Names::default() } else { lint::names(rule, &WorkloadKinds::default()) };
+    let mut diagnostics = if rule.is_built_in { Vec::new() } else { lint::lint(rule, &names) };
     let (mut failures, mut has_fired) = (Vec::new(), vec![false; rule.program.arms.len()]);
     for (example, number) in rule.examples().iter().zip(1..) {
         let differences = ExampleScanner::new(rule, all, example).and_then(|scanner| {
@@ -67,7 +68,7 @@ fn test_rule(rule: &Arc<Rule>, all: &RuleSet) -> RuleResult {
             let (input, report) = scanner.scan(manifest.clone());
             report.findings.iter().for_each(|finding| has_fired[finding.arm] = true);
             if report.problems.is_empty() {
-                diagnostics.extend(absent_fields::warnings(rule, &uses, &scanner, &input));
+                diagnostics.extend(absent_fields::warnings(rule, &names.fields, &scanner, &input));
             }
             Ok(differences(example.expectations()?, &report, &manifest))
         });

@@ -43,7 +43,7 @@ pub(super) fn manifest(example: &Example) -> String {
     documents.map(|text| format!("{}\n", text.trim_end())).collect::<Vec<_>>().join("---\n")
 }
 
-/// The flags of `scan` that an example needs, each after a blank.
+/// The flags of `scan` that an example needs, each with a space before it.
 pub(super) fn flags(example: &Example) -> String {
     let version = example.kube_version.iter().map(|version| format!(" --kube-version {version}"));
     let target = example.upgrade_to.iter().map(|target| format!(" --upgrade-to {target}"));

@@ -4,10 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::expr::{Definition, Expr, Level, Loop, LoopKind, Variable};
-use super::functions::object_of;
+use super::functions::{Function, object_of};
 use super::lookup::Lookups;
-use super::operators::{self, all, any};
+use super::operators::{self, Operator, all, any};
 use super::steps::{self, Steps};
+use super::string_index::StringIndexes;
 use super::value::{EvalError, EvalResult, Value};
 use super::variables::{Environment, Subject};
 use crate::document::{Kind, NodeId};
@@ -28,6 +29,7 @@ pub struct Evaluator<'a> {
     generations: [u64; LEVELS],
     cache: Vec<(u64, EvalResult<Value<'a>>)>,
     steps: Steps,
+    string_indexes: StringIndexes<'a>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -43,6 +45,7 @@ impl<'a> Evaluator<'a> {
             generations: [1; LEVELS],
             cache: Vec::new(),
             steps: Steps::new(steps::PER_TARGET),
+            string_indexes: StringIndexes::default(),
         }
     }
 
@@ -65,6 +68,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn start_rule(&mut self) {
         self.steps = Steps::new(steps::PER_TARGET);
+        self.string_indexes.clear();
     }
 
     #[inline]
@@ -86,13 +90,7 @@ impl<'a> Evaluator<'a> {
                 Some((_, node)) => Ok(node.is_some()),
                 None => Ok(self.eval(operand)?.entry(field, true)?.is_some()),
             },
-            Expr::Binary(operator, operands) => operators::apply(
-                *operator,
-                &self.eval(&operands[0])?,
-                &self.eval(&operands[1])?,
-                &self.steps,
-            )?
-            .bool(),
+            Expr::Binary(operator, operands) => self.binary(*operator, operands)?.bool(),
             _ => self.eval(expr)?.bool(),
         }
     }
@@ -191,12 +189,7 @@ impl<'a> Evaluator<'a> {
                 };
                 return found(item, *optional, &operand, &index);
             }
-            Expr::Binary(operator, operands) => operators::apply(
-                *operator,
-                &self.eval(&operands[0])?,
-                &self.eval(&operands[1])?,
-                &self.steps,
-            )?,
+            Expr::Binary(operator, operands) => self.binary(*operator, operands)?,
             Expr::List(items) => {
                 let mut values = Vec::with_capacity(items.len());
                 for (item, optional) in items {
@@ -216,7 +209,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Call(function, operands) => {
                 let start = self.push_arguments(operands)?;
-                let result = function.run(&self.arguments[start..], &self.steps);
+                let result = self.call(function, start);
                 self.arguments.truncate(start);
                 result?
             }
@@ -239,6 +232,30 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         Ok(value)
+    }
+
+    #[inline]
+    fn binary(&mut self, operator: Operator, [left, right]: &'a [Expr; 2]) -> EvalResult<Value<'a>> {
+        let (left, right) = (self.eval(left)?, self.eval(right)?);
+        if operator == Operator::In
+            && let Some(positions) = self.string_indexes.find(&right, &left, &self.steps)?
+        {
+            return Ok(Value::Bool(positions.first >= 0));
+        }
+        operators::apply(operator, &left, &right, &self.steps)
+    }
+
+    /// The operands are the arguments from `start` on.
+    #[inline]
+    fn call(&mut self, function: &Function, start: usize) -> EvalResult<Value<'a>> {
+        let operands = &self.arguments[start..];
+        if let [list @ Value::List(_), wanted] = operands
+            && matches!(function.name, "indexOf" | "lastIndexOf")
+            && let Some(positions) = self.string_indexes.find(list, wanted, &self.steps)?
+        {
+            return Ok(Value::Int(if function.name == "indexOf" { positions.first } else { positions.last }));
+        }
+        function.run(operands, &self.steps)
     }
 
     /// Evaluates a part of a loop's or a function's body, given the locals around it.

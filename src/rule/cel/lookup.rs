@@ -16,7 +16,7 @@ use crate::model::{
     selector_of,
 };
 
-/// How many objects a search for something merely similar looks at.
+/// How many objects are tried when the index cannot answer: for a near miss, or for what a placeholder could become.
 const MAX_GUESSES: usize = 64;
 
 type Objects<'a> = Vec<&'a Arc<Object>>;
@@ -26,22 +26,23 @@ type NamespaceKey<'a> = (usize, Option<String>, Option<&'a OsStr>);
 pub(super) struct Lookups<'a> {
     environment: Environment<'a>,
     /// By the slot of a lookup.
-    shelves: FxHashMap<usize, Rc<Shelves<'a>>>,
+    indexes: FxHashMap<usize, Rc<Indexes<'a>>>,
     workload_names: Option<Shelf<'a>>,
     /// Values that are computed once for all the objects that see the same namespace.
     pub by_namespace: FxHashMap<NamespaceKey<'a>, EvalResult<Value<'a>>>,
 }
 
-struct Shelves<'a> {
-    own: Shelf<'a>,
-    names: OnceCell<Shelf<'a>>,
+/// The objects of one lookup's kind, by that lookup's key and by name.
+struct Indexes<'a> {
+    by_key: Shelf<'a>,
+    by_name: OnceCell<Shelf<'a>>,
 }
 
 impl<'a> Lookups<'a> {
     pub fn new(environment: Environment<'a>) -> Self {
         Self {
             environment,
-            shelves: FxHashMap::default(),
+            indexes: FxHashMap::default(),
             workload_names: None,
             by_namespace: FxHashMap::default(),
         }
@@ -78,9 +79,9 @@ impl<'a> Lookups<'a> {
         let object =
             object.ok_or_else(|| EvalError::failed("there is no object to find related ones for"))?;
         let view = environment.index.viewpoint(object, namespace);
-        let shelves = self.shelves(lookup);
-        let (shelf, names) = (&shelves.own, || {
-            shelves.names.get_or_init(|| environment.index.shelf(&lookup.kind, &Filing::Name))
+        let indexes = self.indexes(lookup);
+        let (by_key, names) = (&indexes.by_key, || {
+            indexes.by_name.get_or_init(|| environment.index.shelf(&lookup.kind, &Filing::Name))
         });
         // Distant variants are dropped first, so that no selector is matched against them.
         let nearest = |candidates: &mut dyn Iterator<Item = &'a Arc<Object>>| {
@@ -92,28 +93,28 @@ impl<'a> Lookups<'a> {
         };
         Ok(list(match lookup.how {
             LookupKind::ByValue => {
-                let mut found = nearest(&mut shelf.find(view, ("", operands[0].str()?)));
+                let mut found = nearest(&mut by_key.find(view, ("", operands[0].str()?)));
                 if let Some(workload) =
                     workload_named_by(&operands[0]).filter(|_| lookup.filing != Filing::Name)
                 {
                     self.keep_referrers_of(&mut found, workload);
                 }
-                unless_value_is_uncertain(found, shelf, view, &lookup.filing, &operands[0])?
+                unless_value_is_uncertain(found, by_key, view, &lookup.filing, &operands[0])?
             }
             LookupKind::SelectedBy => {
                 let selector = selector(&operands[0])?;
-                let mut found = nearest(&mut candidates_for(shelf, view, &selector).into_iter());
+                let mut found = nearest(&mut candidates_for(by_key, view, &selector).into_iter());
                 found.retain(|workload| selector.selects(workload));
-                unless_uncertain(found, selector.has_placeholder(), shelf, view, |workload| {
+                unless_uncertain(found, selector.has_placeholder(), by_key, view, |workload| {
                     selector.could_select(workload)
                 })?
             }
             LookupKind::NearlySelectedBy => {
-                nearest(&mut nearly_selected_by(shelf, view, &selector(&operands[0])?).into_iter())
+                nearest(&mut nearly_selected_by(by_key, view, &selector(&operands[0])?).into_iter())
             }
             LookupKind::Selecting => {
                 let mut found =
-                    nearest(&mut label_keys(object).into_iter().flat_map(|key| shelf.find(view, key)));
+                    nearest(&mut label_keys(object).into_iter().flat_map(|key| by_key.find(view, key)));
                 found.retain(|candidate| selector_of(candidate).selects(object));
                 self.keep_referrers_of(&mut found, object);
                 found
@@ -122,7 +123,7 @@ impl<'a> Lookups<'a> {
                 let key = self.namespace_key(lookup.slot, std::slice::from_ref(lookup), object, namespace);
                 let one_of_each = || {
                     let mut seen = FxHashSet::default();
-                    Ok(list(shelf.find(view, ALL).filter(|found| seen.insert((&found.kind, &found.name)))))
+                    Ok(list(by_key.find(view, ALL).filter(|found| seen.insert((&found.kind, &found.name)))))
                 };
                 return self.by_namespace.entry(key).or_insert_with(one_of_each).clone();
             }
@@ -140,18 +141,18 @@ impl<'a> Lookups<'a> {
         let index = self.environment.index;
         let (view, unit) = (index.viewpoint(object, namespace), index.viewpoint(object, None).unit);
         let mut listing = lookups.iter().filter(|lookup| lookup.how == LookupKind::InNamespace);
-        let depends_on_unit = listing.any(|lookup| self.shelves(lookup).own.depends_on_unit(view));
+        let depends_on_unit = listing.any(|lookup| self.indexes(lookup).by_key.depends_on_unit(view));
         (slot, view.namespace.map(str::to_owned), depends_on_unit.then_some(unit))
     }
 
-    fn shelves(&mut self, lookup: &Lookup) -> Rc<Shelves<'a>> {
+    fn indexes(&mut self, lookup: &Lookup) -> Rc<Indexes<'a>> {
         let own = || {
-            Rc::new(Shelves {
-                own: self.environment.index.shelf(&lookup.kind, &lookup.filing),
-                names: Default::default(),
+            Rc::new(Indexes {
+                by_key: self.environment.index.shelf(&lookup.kind, &lookup.filing),
+                by_name: Default::default(),
             })
         };
-        self.shelves.entry(lookup.slot).or_insert_with(own).clone()
+        self.indexes.entry(lookup.slot).or_insert_with(own).clone()
     }
 
     /// Drops the referrers that lie nearer to another variant of the workload, and so refer to that variant.
@@ -186,12 +187,12 @@ fn selector<'a>(value: &Value<'a>) -> EvalResult<Selector<'a>> {
 }
 
 /// The workloads that meet the selector's rarest requirement, or all if the index can answer none.
-fn candidates_for<'a>(shelf: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Objects<'a> {
-    let count = |labels: &Vec<_>| labels.iter().map(|label| shelf.count(view, *label)).sum::<usize>();
+fn candidates_for<'a>(by_key: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Objects<'a> {
+    let count = |labels: &Vec<_>| labels.iter().map(|label| by_key.count(view, *label)).sum::<usize>();
     let labels = selector.required_choices().min_by_key(count).unwrap_or_else(|| vec![ALL]);
     let mut seen = FxHashSet::default();
-    let filed = labels.iter().flat_map(|label| shelf.find(view, *label));
-    filed.filter(|workload| labels.len() == 1 || seen.insert(Arc::as_ptr(workload))).collect()
+    let indexed = labels.iter().flat_map(|label| by_key.find(view, *label));
+    indexed.filter(|workload| labels.len() == 1 || seen.insert(Arc::as_ptr(workload))).collect()
 }
 
 /// The index keys under which a selector of this workload's pods may stand.
@@ -207,12 +208,12 @@ fn label_keys(workload: &Object) -> Vec<(&str, &str)> {
 fn unless_uncertain<'a>(
     found: Objects<'a>,
     sought_placeholder: bool,
-    shelf: &Shelf<'a>,
+    by_key: &Shelf<'a>,
     view: Viewpoint<'_>,
     could_match: impl Fn(&Object) -> bool,
 ) -> EvalResult<Objects<'a>> {
     let could_have = || {
-        shelf
+        by_key
             .find(view, UNCERTAIN)
             .enumerate()
             .any(|(count, object)| count == MAX_GUESSES || could_match(object))
@@ -222,13 +223,13 @@ fn unless_uncertain<'a>(
 
 fn unless_value_is_uncertain<'a>(
     found: Objects<'a>,
-    shelf: &Shelf<'a>,
+    by_key: &Shelf<'a>,
     view: Viewpoint<'_>,
     filing: &Filing,
     wanted: &Value<'a>,
 ) -> EvalResult<Objects<'a>> {
     let text = wanted.str()?;
-    unless_uncertain(found, wanted.is_placeholder() && *filing == Filing::Name, shelf, view, |object| {
+    unless_uncertain(found, wanted.is_placeholder() && *filing == Filing::Name, by_key, view, |object| {
         match filing {
             Filing::Field(path) => {
                 path.find(object.node()).into_iter().any(|value| could_become(value, text))
@@ -238,15 +239,15 @@ fn unless_value_is_uncertain<'a>(
     })
 }
 
-/// With one requirement every workload is a near miss, so only a lone one is worth showing.
+/// Every workload misses a selector of one requirement by one, so there it counts only if it is the only workload.
 fn nearly_selected_by<'a>(
-    shelf: &Shelf<'a>,
+    by_key: &Shelf<'a>,
     view: Viewpoint<'_>,
     selector: &Selector<'_>,
 ) -> Option<&'a Arc<Object>> {
     let mut keys: Vec<_> = selector.required_labels().collect();
-    keys.sort_by_key(|label| shelf.count(view, *label));
-    keys.extend((selector.len() > 1 || shelf.count(view, ALL) == 1).then_some(ALL));
-    let mut candidates = keys.into_iter().flat_map(|key| shelf.find(view, key)).take(MAX_GUESSES);
+    keys.sort_by_key(|label| by_key.count(view, *label));
+    keys.extend((selector.len() > 1 || by_key.count(view, ALL) == 1).then_some(ALL));
+    let mut candidates = keys.into_iter().flat_map(|key| by_key.find(view, key)).take(MAX_GUESSES);
     candidates.find(|workload| selector.unmet(workload) == 1)
 }

@@ -1,6 +1,5 @@
 //! The values of an expression. A field of an object stays a handle, and so keeps its place.
 
-use std::fmt::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,8 +11,6 @@ use crate::model::{Object, Quantity, Site, Version};
 /// Passing over an item or a byte is far quicker than a step of evaluation.
 pub(super) const ITEMS_PER_STEP: usize = 16;
 const BYTES_PER_STEP: usize = 256;
-/// Lists can share their items, so a few steps can build a value that would fill any memory once it is written out.
-const MAX_WRITTEN_ITEMS: usize = 1_000_000;
 
 /// Why an expression has no value.
 #[derive(Clone, Debug)]
@@ -247,28 +244,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Fails if the value is too large to print or to turn into JSON.
-    pub fn check_size(&self) -> EvalResult<()> {
-        fn fits(value: &Value<'_>, left: &mut usize) -> bool {
-            let Some(rest) = left.checked_sub(1 + value.steps_to_read()) else { return false };
-            *left = rest;
-            match value {
-                Value::List(items) => items.iter().all(|item| fits(item, left)),
-                Value::Map(entries) => {
-                    entries.iter().all(|(key, value)| fits(key, left) && fits(value, left))
-                }
-                _ => true,
-            }
-        }
-        let mut left = MAX_WRITTEN_ITEMS;
-        match fits(self, &mut left) {
-            true => Ok(()),
-            false => Err(EvalError::failed(format!(
-                "it writes out a value of more than {MAX_WRITTEN_ITEMS} items"
-            ))),
-        }
-    }
-
     pub fn is_map(&self) -> bool {
         matches!(self, Self::Map(_) | Self::Json(Json::Object(_)))
             || self.node().is_some_and(|node| node.kind() == Kind::Map)
@@ -324,7 +299,7 @@ impl<'a> Value<'a> {
                 match node.get(key) {
                     Some(child) => Ok(Some(Self::Field(object, child.id()))),
                     None if node.kind() != Kind::Map => Err(self.type_error("a map")),
-                    // The items of a typed list take these two from the list.
+                    // An item of a PodList or the like has no `kind` or `apiVersion` of its own.
                     None if *id == object.root && key == "kind" => Ok(Some(Self::Str(&object.kind))),
                     None if *id == object.root && key == "apiVersion" => {
                         Ok(Some(Self::Str(&object.api_version)))
@@ -350,58 +325,6 @@ impl<'a> Value<'a> {
         match self.get(key) {
             Err(EvalError::Failed(_)) if is_optional => Ok(None),
             other => other,
-        }
-    }
-
-    pub fn to_json(&self) -> EvalResult<Json> {
-        self.check_size().and_then(|()| self.to_json_unchecked())
-    }
-
-    fn to_json_unchecked(&self) -> EvalResult<Json> {
-        Ok(match self.plain() {
-            Self::Null => Json::Null,
-            Self::Bool(value) => value.into(),
-            Self::Int(value) => value.into(),
-            Self::Double(value) => value.into(),
-            Self::Str(_) | Self::Text(_) => self.str()?.into(),
-            _ if self.is_map() => {
-                let entries = self
-                    .entries()?
-                    .into_iter()
-                    .map(|(key, value)| Ok((key.str()?.to_owned(), value.to_json_unchecked()?)));
-                Json::Object(entries.collect::<EvalResult<_>>()?)
-            }
-            _ => Json::Array(self.items()?.map(|item| item.to_json_unchecked()).collect::<EvalResult<_>>()?),
-        })
-    }
-}
-
-/// As a message shows it.
-impl fmt::Display for Value<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.plain() {
-            Self::List(_) | Self::Map(_) if self.check_size().is_err() => f.write_str("…"),
-            Self::Absent | Self::Null | Self::Place(_) => Ok(()),
-            Self::Unknown | Self::Version(None) => f.write_str("unknown"),
-            Self::Bool(value) => value.fmt(f),
-            Self::Int(value) => value.fmt(f),
-            Self::Double(value) => value.fmt(f),
-            Self::Str(text) | Self::Type(text) => f.write_str(text),
-            Self::Text(text) => f.write_str(&text),
-            Self::Bytes(text) => text.fmt(f),
-            Self::Version(Some(version)) => version.fmt(f),
-            Self::Quantity(quantity) => quantity.fmt(f),
-            Self::Duration(seconds) => write!(f, "{seconds}s"),
-            _ => {
-                let mut parts: Vec<String> =
-                    self.as_list().into_iter().flatten().map(|item| item.to_string()).collect();
-                for (key, value) in self.entries().unwrap_or_default() {
-                    let mut part = key.to_string();
-                    write!(part, "={value}")?;
-                    parts.push(part);
-                }
-                f.write_str(&parts.join(", "))
-            }
         }
     }
 }

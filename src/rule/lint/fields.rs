@@ -1,4 +1,4 @@
-//! Follows the API's types through every expression of a rule, and notes each field that it names.
+//! Follows the API's types through every expression of a rule, and notes each field and kind that it names.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -34,22 +34,31 @@ pub struct UnknownField {
     pub may_be_custom: bool,
 }
 
-pub fn field_uses(rule: &Rule, workloads: &WorkloadKinds) -> Vec<FieldUse> {
+/// The fields and kinds that a rule names.
+#[derive(Default)]
+pub struct Names {
+    pub fields: Vec<FieldUse>,
+    pub kinds: Vec<(KindPattern, KeyPath)>,
+}
+
+pub fn names(rule: &Rule, workloads: &WorkloadKinds) -> Names {
     let program = &rule.program;
     let is_about_pods = matches!(program.target, Target::PodSpec | Target::Container);
     let all = [if is_about_pods { KindPattern::Workload } else { KindPattern::Any }];
     let kinds = if program.kinds.is_empty() { &all[..] } else { &program.kinds };
     let object = Shape::union(kinds.iter().map(|kind| objects(kind, workloads)));
+    let listed = program.kinds.iter().enumerate();
+    let kinds = listed.map(|(index, kind)| (kind.clone(), KeyPath::new("kinds").join(index))).collect();
     let (each, locals, terms, uses, path) = Default::default();
     let mut walker =
-        Walker { rule, workloads, object, arm: None, path, each, locals, terms, visits: 0, uses };
+        Walker { rule, workloads, object, arm: None, path, each, locals, terms, visits: 0, uses, kinds };
     walker.under("owned", &program.owned);
     walker.condition(&program.condition);
     for (position, arm) in program.arms.iter().enumerate() {
         walker.arm = Some(position);
         walker.arm(arm);
     }
-    walker.uses.into_values().collect()
+    Names { fields: walker.uses.into_values().collect(), kinds: walker.kinds.into_iter().collect() }
 }
 
 fn objects(pattern: &KindPattern, workloads: &WorkloadKinds) -> Shape {
@@ -76,6 +85,8 @@ struct Walker<'r> {
     visits: usize,
     /// By expression, since a term with parameters is walked once for each call.
     uses: IndexMap<*const Expr, FieldUse>,
+    /// Each with the first key that names it.
+    kinds: IndexMap<KindPattern, KeyPath>,
 }
 
 impl<'r> Walker<'r> {
@@ -172,7 +183,10 @@ impl<'r> Walker<'r> {
             }
             Expr::If(_) => Shape::union(operands.into_iter().skip(1)),
             Expr::Otherwise { .. } | Expr::Binary(Operator::Add, _) => Shape::union(operands),
-            Expr::Lookup(lookup, _) => Shape::list_of(objects(&lookup.kind, self.workloads)),
+            Expr::Lookup(lookup, _) => {
+                self.kinds.entry(lookup.kind.clone()).or_insert_with(|| self.path.clone());
+                Shape::list_of(objects(&lookup.kind, self.workloads))
+            }
             Expr::Call(function, _) => match function.name {
                 "value" | "optional.of" | "distinct" | "sort" | "slice" => operands[0].clone(),
                 "flatten" => Shape::list_of(Shape::union([operands[0].items().items(), operands[0].items()])),

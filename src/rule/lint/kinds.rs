@@ -9,14 +9,7 @@ use crate::rule::loaded::Rule;
 /// Built in, but served by no API.
 const COMPONENT_CONFIGS: [&str; 2] = ["KubeletConfiguration", "KubeProxyConfiguration"];
 
-pub fn check(rule: &Rule) -> Vec<FileError> {
-    let listed =
-        rule.program.kinds.iter().enumerate().map(|(index, kind)| (kind, KeyPath::new("kinds").join(index)));
-    let looked_up = rule.program.uses.lookups.iter().map(|lookup| (&lookup.kind, KeyPath::new("when")));
-    listed.chain(looked_up).filter_map(|(kind, path)| check_kind(rule, kind, &path)).collect()
-}
-
-fn check_kind(rule: &Rule, pattern: &KindPattern, path: &KeyPath) -> Option<FileError> {
+pub fn check(rule: &Rule, pattern: &KindPattern, path: &KeyPath) -> Option<FileError> {
     let (group, kind) = match pattern {
         KindPattern::BuiltIn(kind) => (None, kind.as_str()),
         KindPattern::Exact { group, kind } => (Some(group.as_str()), kind.as_str()),

@@ -220,13 +220,12 @@ impl<'l> Lowering<'l> {
             .clone();
         let Some((column, value)) = filter else { return Ok(Expr::Table(table, None)) };
         if !table.columns().any(|own| own == column) {
-            let error = unknown("column", column, table.columns());
-            return Err(match table.columns().count() {
-                1 => error.with_help(format!(
-                    "the first line of {name}.tsv must name the columns, separated by tabs"
-                )),
-                _ => error,
-            });
+            let found: Vec<_> = table.columns().take(10).map(|own| format!("`{own}`")).collect();
+            let help = format!(
+                "the first line of {name}.tsv names the columns, separated by tabs. It has {}",
+                found.join(", ")
+            );
+            return Err(CompileError::new(format!("unknown column `{column}`")).with_help(help));
         }
         Ok(Expr::Table(table, Some((column.to_owned(), Box::new(self.value(value)?)))))
     }

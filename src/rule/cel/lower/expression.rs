@@ -79,7 +79,7 @@ impl<'l> Lowering<'l> {
         lowered
     }
 
-    /// An optional would compare as false in Kubernetes, so it is refused where a value belongs.
+    /// Lowers an operand that must not be an optional. In Kubernetes, comparing one with a value is silently false.
     pub fn value(&mut self, syntax: &'l IdedExpr) -> Lowered {
         let expr = self.lower(syntax)?;
         if expr.is_optional() {
