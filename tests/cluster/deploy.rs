@@ -88,7 +88,7 @@ fn the_manifests_have_no_finding() {
 
 #[test]
 fn a_new_cluster_is_clean_and_the_cron_job_may_scan_all_of_it() {
-    let Some(server) = ControlPlane::start() else { return };
+    let Some(server) = ControlPlane::exclusive() else { return };
     let run = server.scan(&["-A", "--strict"]);
     assert_eq!(run.code, 0, "{}", run.stdout);
     assert!(run.json()["summary"]["objects"].as_u64().unwrap() > 50);

@@ -85,26 +85,30 @@ fn the_server_accepts_or_rejects_each_example_as_it_says() {
         cases.iter().partition(|case| case.example.server == ServerVerdict::Rejects);
     assert!(good.len() > 200 && bad.len() > 10, "{} and {} examples", good.len(), bad.len());
 
-    let mut wrong = Vec::new();
-    for case in bad.iter().filter(|case| dry_run(&[file(case)]).code == 0) {
-        wrong.push(format!("{} is accepted", case.name));
+    // One kubectl for each example would take minutes. Given many files, it goes on after an error and names the file.
+    let dry_run_all = |cases: &[&Case<'_>]| dry_run(&Vec::from_iter(cases.iter().map(|case| file(case))));
+    let is_named = |case: &Case<'_>, run: &Run| {
+        let path = project.path(&case.name).display().to_string();
+        run.stderr.contains(&format!("{path}\"")) || run.stderr.contains(&format!("{path}:"))
+    };
+    let run = dry_run_all(&bad);
+    let accepted = bad.iter().filter(|case| !is_named(case, &run) && dry_run_all(&[case]).code == 0);
+    let mut wrong: Vec<_> = accepted.map(|case| format!("{} is accepted", case.name)).collect();
+
+    // A dry run does not store the labels of an example's Namespace, which admission may ask for.
+    let labelled_namespaces = |case: &Case<'_>| {
+        let objects = case.input.objects.iter().filter(|object| object.kind == "Namespace");
+        let labelled = objects.filter(|object| object.node().at(&["metadata", "labels"]).is_some());
+        Vec::from_iter(labelled.map(|object| object.node().to_json()))
+    };
+    let (together, apart): (Vec<_>, Vec<_>) =
+        good.iter().partition(|case| labelled_namespaces(case).is_empty());
+    let mut runs = vec![dry_run_all(&together)];
+    for case in apart {
+        server.apply(&manifest(&labelled_namespaces(case)));
+        runs.push(dry_run_all(&[case]));
     }
-    // One kubectl for each example would take minutes.
-    for batch in good
-        .chunks(25)
-        .filter(|batch| dry_run(&Vec::from_iter(batch.iter().map(|case| file(case)))).code != 0)
-    {
-        let runs = batch.iter().map(|case| {
-            // A dry run does not store the labels of a Namespace, which admission may ask for.
-            for own in case.input.objects.iter().filter(|object| object.kind == "Namespace") {
-                server.apply(&own.node().to_json().to_string());
-            }
-            (&case.name, dry_run(&[file(case)]))
-        });
-        wrong.extend(
-            runs.filter(|(_, run)| run.code != 0).map(|(name, run)| format!("{name}: {}", run.stderr.trim())),
-        );
-    }
+    wrong.extend(runs.into_iter().filter(|run| run.code != 0).map(|run| run.stderr));
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
@@ -130,7 +134,7 @@ fn scan_both(server: &ControlPlane, manifest: &str) -> (Run, Run) {
 
 #[test]
 fn files_and_the_cluster_give_the_same_findings() {
-    let Some(server) = ControlPlane::start() else { return };
+    let Some(server) = ControlPlane::exclusive() else { return };
     let shop = std::fs::read_to_string(repository("testdata/shop.yaml")).unwrap();
     server.apply(&namespace("demo").to_string());
     let (files, live) = scan_both(&server, &shop);

@@ -9,7 +9,6 @@ use kubectl_pitfalls::source::files::read_text;
 use serde_json::{Value, json};
 
 use crate::support::control_plane::ControlPlane;
-use crate::support::dry_run::DryRuns;
 use crate::support::{Project, Run, repository};
 
 const GIT_REPO: &str = r#"{"name": "site", "gitRepo": {"repository": "https://example.com/a.git"}}"#;
@@ -26,8 +25,8 @@ fn dry_run(server: &ControlPlane, object: &Value) -> Run {
     server.try_kubectl(&["create", "--dry-run=server", "--validate=false", "-f", "-"], &object.to_string())
 }
 
-/// The ids of the rules whose policies spoke.
-fn speakers(reply: &str) -> BTreeSet<String> {
+/// The ids of the rules whose policies gave a warning.
+fn warning_rules(reply: &str) -> BTreeSet<String> {
     let names = reply.split("ValidatingAdmissionPolicy 'pitfalls-").skip(1);
     names.map(|rest| rest.split('\'').next().unwrap().to_owned()).collect()
 }
@@ -36,10 +35,9 @@ fn install(server: &ControlPlane, flags: &[&str]) {
     let run = Project::new(&[]).run(&[&["policy"], flags].concat());
     assert_eq!(run.code, 0, "{}", run.stderr);
     server.kubectl_with(&["create", "-f", "-"], &run.stdout);
-    // The server reloads all policies at once, so a last one that speaks shows that those before it are in force.
+    // The server reloads all policies at once, so a last one that warns shows that those before it are in force.
     server.kubectl_with(&["create", "-f", "-"], &warn_unless("last", &["false"]));
-    let probe = json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "probe"}});
-    server.wait_until("the policies are in force", || dry_run(server, &probe).stderr.contains("'last'"));
+    server.wait_until("the policies are in force", || server.limit_range_warnings().contains("'last'"));
 }
 
 /// A policy on LimitRanges that warns of each expression which is not true.
@@ -90,7 +88,7 @@ fn all_objects(rules: &RuleSet, kinds: &WorkloadKinds) -> Vec<Value> {
 
 #[test]
 fn the_server_warns_for_exactly_the_rules_that_a_scan_reports() {
-    let Some(server) = ControlPlane::start() else { return };
+    let Some(server) = ControlPlane::exclusive() else { return };
     let (mut rules, kinds, version) =
         (RuleSet::load(&[]).unwrap(), WorkloadKinds::default(), server.version());
     let objects = all_objects(&rules, &kinds);
@@ -99,18 +97,20 @@ fn the_server_warns_for_exactly_the_rules_that_a_scan_reports() {
     install(&server, &["--rule", &ids.join(","), "--kube-version", &version]);
 
     let settings = Settings { kube_version: Some(version.parse().unwrap()), ..Settings::default() };
-    let mut dry_runs = DryRuns::on(&server);
     let compare = |object: &Value| {
-        let warnings = dry_runs.create(object)?;
+        let warnings = server.dry_run(object)?;
         let findings =
             scan::run(&rules, &read_text("case", object.to_string().into(), &kinds), &settings).findings;
         let ours: BTreeSet<String> = findings.iter().map(|finding| finding.rule.id.clone()).collect();
-        assert_eq!(speakers(&warnings), ours, "{object}\n{warnings}");
+        assert_eq!(warning_rules(&warnings), ours, "{object}\n{warnings}");
         // The server respells quantities, and so the messages that quote them.
         for id in ours.iter().filter(|_| !object.to_string().contains("limits")) {
-            let is_said =
+            let is_quoted =
                 |finding: &scan::Finding| finding.rule.id == *id && warnings.contains(&finding.message);
-            assert!(findings.iter().any(is_said), "{id} has other words on the server\n{object}\n{warnings}");
+            assert!(
+                findings.iter().any(is_quoted),
+                "{id} has other words on the server\n{object}\n{warnings}"
+            );
         }
         Some(ours)
     };
@@ -128,16 +128,14 @@ fn the_server_warns_for_exactly_the_rules_that_a_scan_reports() {
 
 #[test]
 fn exemptions_hold_and_the_server_agrees_with_our_cel() {
-    let Some(server) = ControlPlane::start() else { return };
+    let Some(server) = ControlPlane::exclusive() else { return };
     let expressions = std::fs::read_to_string(repository("testdata/true-expressions.txt")).unwrap();
     server.kubectl_with(
         &["create", "-f", "-"],
         &warn_unless("expressions", &expressions.lines().collect::<Vec<_>>()),
     );
     install(&server, &[]);
-    let reply =
-        dry_run(&server, &json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "a"}}))
-            .stderr;
+    let reply = server.limit_range_warnings();
     assert!(!reply.contains("'expressions'"), "{reply}");
 
     let (volume, probe) = ("gitrepo-volume", "probe-initial-delay-below-period");
@@ -146,7 +144,7 @@ fn exemptions_hold_and_the_server_agrees_with_our_cel() {
         change(&mut object);
         let run = dry_run(&server, &object);
         assert_eq!(run.code, 0, "{}", run.stderr);
-        speakers(&run.stderr).into_iter().collect::<Vec<_>>()
+        warning_rules(&run.stderr).into_iter().collect::<Vec<_>>()
     };
     let ignore = |entries: String| json!({"kubectl-pitfalls/ignore": entries});
     assert_eq!(warned(&|_| {}), [volume, probe]);
@@ -182,8 +180,8 @@ fn exemptions_hold_and_the_server_agrees_with_our_cel() {
 }
 
 #[test]
-fn deny_refuses_a_new_pitfall_and_wedges_no_old_one() {
-    let Some(server) = ControlPlane::start() else { return };
+fn deny_refuses_a_new_pitfall_and_lets_an_object_with_an_old_one_be_changed() {
+    let Some(server) = ControlPlane::exclusive() else { return };
     let mut old = deployment("old", &[GIT_REPO]);
     old["metadata"]["finalizers"] = json!(["example.com/hold"]);
     server.kubectl_with(&["create", "-f", "-"], &format!("{old}\n{}", deployment("clean", &[])));

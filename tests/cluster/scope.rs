@@ -93,7 +93,7 @@ fn every_page_of_a_long_list_is_read() {
 
 #[test]
 fn nodes_and_kube_proxy_are_evidence_for_a_namespace() {
-    let Some(server) = ControlPlane::start() else { return };
+    let Some(server) = ControlPlane::exclusive() else { return };
     let mut proxy = crate::support::objects::workload("DaemonSet", "kube-proxy", "kube-proxy");
     proxy["spec"]["template"]["spec"]["containers"][0]["image"] = json!("registry.k8s.io/kube-proxy:v1.25.3");
     server.create("kube-system", &proxy);

@@ -1,11 +1,14 @@
 //! A real etcd and kube-apiserver on loopback. There is no controller and no kubelet, so nothing runs.
 
-use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use k8s_openapi::ByteString;
 use serde_json::{Value, json};
 
+use super::http::{Http, Response};
 use super::process::{Guard, free_port};
 use super::programs::{find_program, have_programs};
 use super::project::Run;
@@ -14,21 +17,35 @@ use super::project::Run;
 pub const USERS: [&str; 5] = ["admin", "tenant", "throttled", "nobody", "guest"];
 const PROGRAMS: [&str; 3] = ["etcd", "kube-apiserver", "kubectl"];
 
+/// Starting one costs more than most tests, so they share two: [`Self::shared`] and [`Self::exclusive`].
 pub struct ControlPlane {
     pub port: u16,
     pub folder: PathBuf,
+    api: Http,
+    etcd: Http,
+    /// What discovery said of each API version and kind.
+    resources: Mutex<HashMap<String, Value>>,
+    /// The last revision of etcd that the server's own start wrote.
+    revision_at_start: u64,
     servers: Mutex<Vec<Guard>>,
     _folder: Guard,
 }
 
 impl ControlPlane {
-    /// One server for all tests that keep to a namespace of their own. None if the programs are missing.
+    /// For tests that keep to a namespace of their own. None if the programs are missing.
     pub fn shared() -> Option<&'static Self> {
-        static SHARED: OnceLock<ControlPlane> = OnceLock::new();
-        have_programs(&PROGRAMS).then(|| SHARED.get_or_init(Self::launch))
+        static SHARED: LazyLock<ControlPlane> = LazyLock::new(ControlPlane::launch);
+        have_programs(&PROGRAMS).then(|| &*SHARED)
     }
 
-    /// A new server, for a test that changes or judges the whole cluster. It takes some seconds.
+    /// As good as new, for one test at a time that changes or judges the whole cluster.
+    pub fn exclusive() -> Option<MutexGuard<'static, Self>> {
+        static EXCLUSIVE: LazyLock<Mutex<ControlPlane>> = LazyLock::new(|| ControlPlane::launch().into());
+        let lock = || EXCLUSIVE.lock().unwrap_or_else(PoisonError::into_inner);
+        have_programs(&PROGRAMS).then(lock).inspect(|server| server.reset())
+    }
+
+    /// A new server, for a test that stops it.
     pub fn start() -> Option<Self> {
         have_programs(&PROGRAMS).then(Self::launch)
     }
@@ -64,31 +81,59 @@ impl ControlPlane {
             Guard::server("etcd", &etcd, &folder),
             Guard::server("kube-apiserver", &api_server, &folder),
         ];
-        let server = Self { port, folder, servers: Mutex::new(servers), _folder: folder_guard };
+        // The server writes its certificate first, and answers some time later.
+        wait_until(&folder, "the server has a certificate", || folder.join("certs/apiserver.key").exists());
+        let mut server = Self {
+            api: Http::with_kubeconfig(config(port, &folder)),
+            etcd: Http::to(&client),
+            resources: Mutex::default(),
+            revision_at_start: 0,
+            port,
+            folder,
+            servers: Mutex::new(servers),
+            _folder: folder_guard,
+        };
         std::fs::write(server.kubeconfig(), server.config().to_string()).unwrap();
         server.wait_until("the server is ready", || {
+            let paths = ["/readyz", "/api/v1/namespaces/default/services/kubernetes"];
             // Discovery is still partial for a moment after /readyz.
-            let get = |path| server.try_kubectl(&["get", "--raw", path], "");
-            get("/readyz").code == 0
-                && get("/api/v1/namespaces/default/services/kubernetes").code == 0
+            paths.iter().all(|path| server.api.get(path).is_some())
                 && server.try_kubectl(&["api-resources", "-o", "name"], "").stdout.contains("cronjobs.batch")
         });
+        let revision = server.stored_since(u64::from(u32::MAX))["header"]["revision"].take();
+        server.revision_at_start = revision.as_str().unwrap().parse().unwrap();
         server
+    }
+
+    /// etcd's answer, with the keys of the objects that were made after a revision.
+    fn stored_since(&self, revision: u64) -> Value {
+        let [from, to] = ["/registry/", "/registry0"].map(|key| ByteString(key.into()));
+        let range =
+            json!({"key": from, "range_end": to, "keys_only": true, "min_create_revision": revision + 1});
+        let response = self.etcd.post("/v3/kv/range", &range);
+        assert!(response.is_success, "{}", response.body);
+        response.body
+    }
+
+    /// Deletes what tests have made. It does so in etcd, since no controller would empty a namespace.
+    fn reset(&self) {
+        for stored in self.stored_since(self.revision_at_start)["kvs"].as_array().into_iter().flatten() {
+            assert!(self.etcd.post("/v3/kv/deleterange", &json!({"key": stored["key"]})).is_success);
+        }
+        // A test that installs policies includes one that warns about LimitRanges, and all are unloaded at once.
+        self.wait_until("the policies are unloaded", || self.limit_range_warnings().is_empty());
+    }
+
+    pub fn limit_range_warnings(&self) -> String {
+        self.dry_run(&json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "a"}})).unwrap()
     }
 
     pub fn stop(&self) {
         self.servers.lock().unwrap().clear();
     }
 
-    pub fn wait_until(&self, what: &str, mut holds: impl FnMut() -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(90);
-        while !holds() {
-            if Instant::now() > deadline {
-                let log = std::fs::read_to_string(self.folder.join("kube-apiserver.log")).unwrap_or_default();
-                panic!("gave up waiting until {what}: {:#?}", log.lines().rev().take(10).collect::<Vec<_>>());
-            }
-            std::thread::sleep(Duration::from_millis(500));
-        }
+    pub fn wait_until(&self, what: &str, holds: impl FnMut() -> bool) {
+        wait_until(&self.folder, what, holds);
     }
 
     pub fn url(&self) -> String {
@@ -111,20 +156,12 @@ impl ControlPlane {
 
     /// A kubeconfig with a context for each user; the current one is `admin`.
     pub fn config(&self) -> Value {
-        json!({
-            "apiVersion": "v1", "kind": "Config", "current-context": "admin",
-            "clusters": [
-                {"name": "local", "cluster": {"server": self.url(), "certificate-authority": self.certificate()}},
-            ],
-            "users": USERS.map(|user| json!({"name": user, "user": {"token": format!("{user}-token")}})),
-            "contexts": USERS.map(|user| json!({"name": user, "context": {"cluster": "local", "user": user}})),
-        })
+        config(self.port, &self.folder)
     }
 
     /// `v1.34.3`
     pub fn version(&self) -> String {
-        let version: Value = serde_json::from_str(&self.kubectl(&["get", "--raw", "/version"])).unwrap();
-        version["gitVersion"].as_str().unwrap().to_owned()
+        self.api.get("/version").unwrap()["gitVersion"].as_str().unwrap().to_owned()
     }
 
     /// kubectl as the admin, with the binary under test on its `PATH`.
@@ -157,9 +194,32 @@ impl ControlPlane {
 
     /// The object as stored.
     pub fn create(&self, namespace: &str, object: &Value) -> Value {
-        let stored =
-            self.kubectl_with(&["create", "-n", namespace, "-o", "json", "-f", "-"], &object.to_string());
-        serde_json::from_str(&stored).unwrap()
+        let response = self.post(namespace, object, "fieldValidation=Strict").unwrap();
+        assert!(response.is_success, "{}", response.body);
+        response.body
+    }
+
+    /// The warnings for creating the object in `default`; none if the server does not accept it.
+    pub fn dry_run(&self, object: &Value) -> Option<String> {
+        self.post("default", object, "dryRun=All").filter(|it| it.is_success).map(|it| it.warnings.join("\n"))
+    }
+
+    /// None if the server does not serve the object's kind.
+    fn post(&self, namespace: &str, object: &Value, query: &str) -> Option<Response> {
+        let version = object["apiVersion"].as_str()?;
+        let root = format!("/{}/{version}", if version.contains('/') { "apis" } else { "api" });
+        let key = format!("{version} {}", object["kind"]);
+        let discover = || {
+            let served = self.api.get(&root)?;
+            let resource = served["resources"].as_array()?.iter().find(|it| it["kind"] == object["kind"])?;
+            self.resources.lock().unwrap().insert(key.clone(), resource.clone());
+            Some(resource.clone())
+        };
+        let known = self.resources.lock().unwrap().get(&key).cloned();
+        let resource = known.or_else(discover)?;
+        let scope =
+            if resource["namespaced"] == true { format!("/namespaces/{namespace}") } else { String::new() };
+        Some(self.api.post(&format!("{root}{scope}/{}?{query}", resource["name"].as_str()?), object))
     }
 
     /// Makes a namespace, and the manifest's objects in it.
@@ -174,7 +234,28 @@ impl ControlPlane {
     }
 }
 
-/// It is its own authority.
+fn config(port: u16, folder: &Path) -> Value {
+    let (url, certificate) = (format!("https://127.0.0.1:{port}"), folder.join("certs/apiserver.crt"));
+    json!({
+        "apiVersion": "v1", "kind": "Config", "current-context": "admin",
+        "clusters": [{"name": "local", "cluster": {"server": url, "certificate-authority": certificate}}],
+        "users": USERS.map(|user| json!({"name": user, "user": {"token": format!("{user}-token")}})),
+        "contexts": USERS.map(|user| json!({"name": user, "context": {"cluster": "local", "user": user}})),
+    })
+}
+
+fn wait_until(folder: &Path, what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !holds() {
+        if Instant::now() > deadline {
+            let log = std::fs::read_to_string(folder.join("kube-apiserver.log")).unwrap_or_default();
+            panic!("gave up waiting until {what}: {:#?}", log.lines().rev().take(10).collect::<Vec<_>>());
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}
+
+/// Self-signed, so the server trusts it as a CA.
 fn client_certificate(user: &str, group: &str) -> (String, String) {
     let (mut subject, key) = (rcgen::CertificateParams::default(), rcgen::KeyPair::generate().unwrap());
     subject.distinguished_name.push(rcgen::DnType::CommonName, user);

@@ -5,8 +5,7 @@
 
 #[cfg(unix)]
 pub mod control_plane;
-#[cfg(unix)]
-pub mod dry_run;
+mod http;
 pub mod layouts;
 pub mod mock;
 pub mod objects;
