@@ -77,6 +77,7 @@ intOrZero(field): "!isPlaceholder(field.orValue(0)) && type(field.orValue(0)) ==
 imageText(c): "isPlaceholder(c.?image.orValue('')) ? c.image : textOrEmpty(c.?image)"
 # The version in the tag of the container's image. It is unknown for a tag such as `latest`.
 tagVersion(c): image(imageText(c)).version
+_imageWithoutTag(c): imageText(c).find('^([^@]*/)?[^:@]*')
 
 # The text holds `${`, `{{` or `ENC[`. Unlike `isPlaceholder`, this can be exported in a policy.
 awaitsSubstitution(text): text.contains('${') || text.contains('{{') || text.contains('ENC[')

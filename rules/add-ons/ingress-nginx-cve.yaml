@@ -24,6 +24,7 @@ arms:
       whoever may write an Ingress can run code in ingress-nginx {{ controller }}, which by default can read every
       Secret (CVE-2026-4342, fixed in {{ range.fixed }})
 at: container.image
+objectsTo: "[_imageWithoutTag(container)] + affected(controller, needsNoCredentials).map(r, 'CVE-2025-1974')"
 help: >-
   update to 1.15.1, the last release, unless your vendor has backported the fixes; then plan a move to another
   controller

@@ -8,6 +8,7 @@ data:
   firstFork: "1.15.2"
 when: isIngressNginx && !tagVersion(container).atLeast(firstFork)
 at: container.image
+objectsTo: _imageWithoutTag(container)
 message: ingress-nginx was retired in March 2026, so no vulnerability found in it from now on will be fixed
 help: plan a move to a Gateway API implementation or another ingress controller
 

@@ -9,6 +9,7 @@ when: >-
   imageText(container).matches('(^|/)(amazon-eks-|eks/)pod-identity-webhook([:@][^/]*)?$')
   && tagVersion(container).below(fixed)
 at: container.image
+objectsTo: _imageWithoutTag(container)
 message: >-
   pod-identity-webhook {{ tagVersion(container) }} drops the requests in flight when it stops, so those pods are created
   without their AWS credentials (fixed in {{ fixed }})

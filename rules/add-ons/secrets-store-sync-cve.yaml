@@ -8,6 +8,7 @@ data:
 when: >-
   imageText(container).matches('(^|/)secrets-store-sync/controller([:@][^/]*)?$') && tagVersion(container).below(fixed)
 at: container.image
+objectsTo: _imageWithoutTag(container)
 message: >-
   secrets-store-sync-controller {{ tagVersion(container) }} can log service account tokens that unlock the secrets in
   your cloud vault (CVE-2025-7445, fixed in {{ fixed }})

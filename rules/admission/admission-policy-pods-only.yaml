@@ -12,6 +12,7 @@ let:
     || ['jobs', 'cronjobs'].exists(resource, matchesCreation(rule, 'batch', resource)))
 when: size(podRules) > 0 && !matchesWorkloads
 at: podRules[0].resources
+objectsTo: "[]"
 message: a Deployment that breaks policy {{ nameOf(object) }} is accepted, and only its pods are checked later
 help: keep this rule, match the workload kinds too, and test their pod templates
 

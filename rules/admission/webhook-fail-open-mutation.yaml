@@ -11,6 +11,7 @@ when: >-
   webhook.?failurePolicy.orValue(defaultPolicy) == 'Ignore'
   && webhook.?rules.orValue([]).exists(rule, matchesCreation(rule, '', 'pods'))
 at: [webhook.failurePolicy, webhook.name]
+objectsTo: webhook.?name.orValue('')
 message: a pod created while webhook {{ webhook.?name.orValue('') }} is down runs without its changes for good
 help: >-
   use Fail with a selector that leaves out kube-system and the webhook's own pods, or check the result with a

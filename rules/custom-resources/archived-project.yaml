@@ -18,6 +18,7 @@ let:
   project: projects[group]
 when: group in projects
 at: field
+objectsTo: group
 message: "{{ group }} belongs to {{ project.name }}, which was archived in {{ project.archived }} and gets no fixes"
 help: move to a maintained fork or to another project
 

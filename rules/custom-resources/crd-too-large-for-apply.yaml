@@ -16,6 +16,7 @@ let:
   serverSide: annotation(object, 'argocd.argoproj.io/sync-options').matches('ServerSideApply=true|Replace=true')
 when: "!stored && total > limit && !serverSide"
 at: object.metadata.name
+objectsTo: "[]"
 message: client-side apply fails, because it needs {{ total }} bytes of annotations and {{ limit }} are allowed
 help: use `kubectl apply --server-side`, or the sync option ServerSideApply=true in Argo CD
 

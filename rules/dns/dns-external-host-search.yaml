@@ -22,6 +22,7 @@ let:
   ndotsOption: last(ndotsOptions)
 when: usesClusterDns && ndotsIsKnown && size(searched) > 0
 at: searched[0].place
+objectsTo: hosts
 message: with ndots {{ ndots }}, each uncached lookup of {{ hosts }} first tries every search domain
 label: fewer than {{ ndots }} dots
 help: >-

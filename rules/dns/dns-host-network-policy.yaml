@@ -7,6 +7,7 @@ let:
   clusterNames: hostUses.filter(use, use.host.contains('.svc.') || isShortClusterName(use.host))
 when: usesNodeResolver && size(clusterNames) > 0
 at: podSpec.hostNetwork
+objectsTo: clusterNames.map(use, use.host)
 message: >-
   on the host network the pod gets the node's resolver, which as a rule does not know
   {{ clusterNames.map(use, use.host).distinct() }}

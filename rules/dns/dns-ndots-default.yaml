@@ -6,6 +6,7 @@ let:
   shortNames: namesBrokenByNdots(2)
 when: usesClusterDns && size(ndotsOptions) == 0
 at: podSpec.dnsConfig
+objectsTo: "[]"
 message: with the default ndots of 5, looking up an outside name takes at least 8 DNS queries instead of 2
 label: ndots is not set
 help: >-

@@ -7,6 +7,7 @@ let:
   skipsSearch: dotsIn(use.host) >= ndots && isShortClusterName(use.host)
   alpine: use.container.?image.orValue('').contains('alpine')
 at: use.place
+objectsTo: use.host
 label: tried as written
 labels:
   - {at: last(ndotsOptions).value, text: only names with fewer dots are searched first}

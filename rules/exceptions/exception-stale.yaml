@@ -4,6 +4,7 @@ severity: info
 target: source
 fragments: true
 at: remark.at
+objectsTo: "remark.kind == 'malformed-exception' ? [] : [remark.text]"
 arms:
   - when: remark.kind == 'unknown-exception'
     message: there is no rule {{ remark.text }}, so this exception silences nothing

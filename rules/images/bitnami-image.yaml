@@ -17,6 +17,7 @@ let:
   archived: path.replace('bitnami/', 'bitnamilegacy/')
   neverArchived: path.matches('debian-([0-9]|10)([^0-9]|$)')
 at: container.image
+objectsTo: _imageWithoutTag(container)
 help: move to an image that is maintained
 arms:
   - when: withdrawn && versionTag

@@ -7,6 +7,7 @@ data:
 let:
   reference: container.?image.orValue('')
 at: container.image
+objectsTo: _imageWithoutTag(container)
 help: use {{ moved }}
 fix:
   - replace: container.image

@@ -11,6 +11,7 @@ let:
   isWindows: object.?status.?nodeInfo.?operatingSystem.orValue('') == 'windows'
 when: size(nftablesSettings) > 0 && nodeKernel.below('5.13') && !isWindows && !checkIsSkipped && settingsAreVisible
 at: object.status.nodeInfo.kernelVersion
+objectsTo: "[]"
 message: >-
   from 1.33, kube-proxy in nftables mode refuses to start on kernel {{ nodeKernel.release() }}, which leaves the node
   with no Service routing (it needs 5.13)

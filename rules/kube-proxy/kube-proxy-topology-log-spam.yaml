@@ -19,6 +19,7 @@ let:
   verbose: "levelFlag == '' ? size(verboseConfigs) > 0 : levelFlag.matches('^[0-9]{1,9}$') && int(levelFlag) >= 2"
 when: size(hits) > 0 && verbose
 at: container.image
+objectsTo: _imageWithoutTag(container)
 message: >-
   at this verbosity kube-proxy {{ versionIfKubeProxy }} logs "Ignoring same-zone topology hints" on every sync for each
   Service with no endpoints (fixed in {{ hits[0].fixed }})

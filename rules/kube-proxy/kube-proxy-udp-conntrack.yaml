@@ -13,10 +13,12 @@ data:
     - {from: "1.31.0", fixed: "1.31.2"}
 arms:
   - each: {range: "affected(versionIfKubeProxy, faultyReconciler)"}
+    objectsTo: "[_imageWithoutTag(container), 'faulty reconciler']"
     message: >-
       kube-proxy {{ versionIfKubeProxy }} leaks memory, burns CPU and deletes the conntrack entries of unrelated UDP
       traffic (fixed in {{ range.fixed }})
   - each: {range: "affected(versionIfKubeProxy, staleEntries)"}
+    objectsTo: "[_imageWithoutTag(container), 'stale entries']"
     message: >-
       kube-proxy {{ versionIfKubeProxy }} keeps the UDP conntrack entries of deleted pods, so DNS lookups time out when
       CoreDNS restarts (fixed in {{ range.fixed }})

@@ -18,6 +18,7 @@ let:
     || runtimeOf(object).startsWith('cri-o://') && version(runtimeOf(object)).atLeast('1.25')
 when: size(openConfigs) > 0 && runtimeCanCheckpoint
 at: object.status.nodeInfo.kubeletVersion
+objectsTo: "[]"
 message: >-
   kubelet {{ nodeKubelet }} lets anyone who reaches port {{ openConfigs[0].readOnlyPort }} fill the disk with container
   checkpoints, if CRIU is installed (CVE-2025-0426, fixed in {{ range.fixed }})

@@ -8,6 +8,7 @@ let:
   checksRarely: isDuration(interval) && duration(interval) >= duration('10s')
 when: "!targetVersion.below('1.30') && checksRarely && object.?containerLogMaxWorkers.orValue(1) == 1"
 at: [object.containerLogMonitorInterval, object.kind]
+objectsTo: interval
 message: >-
   one worker checks log sizes every {{ interval }}, so a container that logs fast can overshoot containerLogMaxSize and
   push the node into eviction

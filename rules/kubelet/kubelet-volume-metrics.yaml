@@ -8,6 +8,7 @@ data:
     - {from: "1.34.0", fixed: "1.34.2"}
 each: {range: "affected(nodeKubelet, ranges)"}
 at: object.status.nodeInfo.kubeletVersion
+objectsTo: "[]"
 message: >-
   kubelet {{ nodeKubelet }} exports no kubelet_volume_stats_* metrics, so alerts on full volumes never fire (fixed in
   {{ range.fixed }})

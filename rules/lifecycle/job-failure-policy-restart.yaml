@@ -8,6 +8,7 @@ let:
   restartPolicy: podSpec.?restartPolicy.orValue('unset')
 when: has(job.podFailurePolicy) && restartPolicy != 'Never' && !targetVersion.below('1.26')
 at: [podSpec.restartPolicy, job.podFailurePolicy]
+objectsTo: restartPolicy
 message: the API server rejects a {{ object.kind }} that has a podFailurePolicy while restartPolicy is {{ restartPolicy }}
 labels:
   - {at: job.podFailurePolicy, text: works only with Never, when: has(podSpec.restartPolicy)}

@@ -20,6 +20,7 @@ let:
   usesItAll: container.?lifecycle.?preStop.hasValue() && longRunning && seconds > 0 && seconds >= grace
   rejected: has(hook.sleep) && seconds > grace
 at: "has(hook.sleep) ? hook.sleep.seconds : last(command)"
+objectsTo: seconds
 label: sleeps {{ seconds }}s
 labels:
   - {at: podSpec.terminationGracePeriodSeconds, text: includes the hook's time}

@@ -10,6 +10,7 @@ let:
   field: "size(restartRules) > 0 ? 'restartPolicyRules' : 'restartPolicy'"
   plainRestarts: restartRules.filter(rule, rule.?action.orValue('') == 'Restart')
 at: container[field]
+objectsTo: field
 arms:
   - when: kubeVersion.below('1.34') && needsGate && !stored
     message: Kubernetes {{ kubeVersion.release() }} rejects {{ field }} on this container

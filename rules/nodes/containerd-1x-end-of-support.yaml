@@ -7,6 +7,7 @@ let:
   nodeTarget: "[nodeKubelet, targetVersion].filter(v, v.known())"
 when: nodeContainerd.below('2.0') && nodeTarget.exists(v, v.atLeast('1.36'))
 at: object.status.nodeInfo.containerRuntimeVersion
+objectsTo: "[]"
 message: >-
   containerd {{ nodeContainerd }} is not supported with Kubernetes {{ nodeTarget.max().release() }}, and upstream plans
   for the kubelet to refuse it from 1.38

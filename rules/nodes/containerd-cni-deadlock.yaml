@@ -12,6 +12,7 @@ let:
   fixedByK3s: runtimeOf(object).matches('://v?2[.]0[.]2-k3s([2-9]|[1-9][0-9])')
 when: "!fixedByK3s"
 at: object.status.nodeInfo.containerRuntimeVersion
+objectsTo: "[]"
 message: >-
   containerd {{ nodeContainerd }} can deadlock when the CNI config is reloaded, and then starts no pod until it is
   restarted (fixed in {{ range.fixed }})

@@ -8,6 +8,7 @@ data:
     - {from: "2.1.0", fixed: "2.1.1"}
 each: {range: "affected(nodeContainerd, ranges)"}
 at: object.status.nodeInfo.containerRuntimeVersion
+objectsTo: "[]"
 message: >-
   with containerd {{ nodeContainerd }}, merely pulling a crafted image lets it write to the host's file system
   (CVE-2025-47290, fixed in {{ range.fixed }})

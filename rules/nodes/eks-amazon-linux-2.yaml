@@ -9,6 +9,7 @@ let:
   limit: >-
     targetVersion.atLeast('1.33') ? 'no such AMI exists for Kubernetes ' + targetVersion.release()
     : 'its last AMI is for Kubernetes 1.32'
+objectsTo: "[]"
 arms:
   - when: object.?status.?nodeInfo.?osImage.orValue('') == 'Amazon Linux 2' && !isFargate
     at: object.status.nodeInfo.osImage

@@ -11,6 +11,7 @@ data:
 each: {range: "affected(nodeKernel, ranges)"}
 when: label(object, 'addon.gke.io/node-local-dns-ds-ready') == 'true'
 at: object.status.nodeInfo.kernelVersion
+objectsTo: "[]"
 message: >-
   with intranode visibility on, kernel {{ nodeKernel }} can drop UDP between pods of one node, so lookups through
   NodeLocal DNSCache time out (fixed in {{ range.fixed }})

@@ -11,6 +11,7 @@ let:
   tools: words.filter(word, word in slowTools)
 when: has(probe.exec) && timeoutOf(probe) == 1 && !targetVersion.below('1.20') && size(tools) > 0
 at: [probe.timeoutSeconds, probe.exec]
+objectsTo: "[kind] + tools"
 message: "{{ tools[0] }} has only 1s to start and answer, so the {{ kind }} probe can fail while the service is healthy"
 label: times out after 1s
 help: raise timeoutSeconds, or use a TCP or HTTP probe

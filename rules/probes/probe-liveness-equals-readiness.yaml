@@ -15,6 +15,7 @@ when: >-
   has(container.livenessProbe) && has(container.readinessProbe) && longRunning
   && killedAfter <= unreadyAfter && sameCheck
 at: container.livenessProbe
+objectsTo: "[]"
 message: >-
   one failing check kills the container after {{ killedAfter }}s and takes it out of traffic after {{ unreadyAfter }}s,
   so it gets no time to recover

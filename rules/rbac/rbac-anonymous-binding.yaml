@@ -18,6 +18,7 @@ let:
   harmless: roleRefName in publicRoles || roles.exists(role, grantsOnlyFixedUrls(role))
 when: anonymous && !harmless && (roleRefKind == 'Role' || listable('ClusterRole'))
 at: subject.name
+objectsTo: "[name, roleRefKind + '/' + roleRefName]"
 message: anyone who can reach the API server gets {{ roleRefKind }} {{ roleRefName }}, without credentials
 help: bind the role to a ServiceAccount or to a group of real users
 

@@ -15,6 +15,7 @@ when: >-
   subject.?kind.orValue('') == 'ServiceAccount' && !(account in ['', 'default']) && home != 'kube-system'
   && !builtInRbac
 at: subject.name
+objectsTo: "[home + '/' + account, roleRefKind + '/' + roleRefName]"
 message: >-
   there is no ServiceAccount {{ home == '' ? '' : home + '/' }}{{ account }}, so nobody has this role until someone
   creates an account of that name

@@ -13,6 +13,7 @@ let:
     !object.rules.exists(other, !namesObjects(other) && grants(other, 'create', group, resource))))
 when: namesObjects(rule) && 'create' in rule.?verbs.orValue([]) && !builtInRbac && size(forbidden) > 0
 at: rule.verbs.filter(verb, verb == 'create')[0]
+objectsTo: forbidden
 message: creating {{ forbidden }} stays forbidden, because a create request has no name for resourceNames to match
 labels:
   - {at: rule.resourceNames, text: matched against the URL}

@@ -12,6 +12,7 @@ let:
     grants(rule, verb, '', 'nodes') || grants(rule, verb, '', 'nodes/status')))
 when: "!builtInRbac && size(writers) > 0 && !rules.exists(rule, grants(rule, 'delete', '', 'nodes'))"
 at: writers[0].verbs.filter(verb, verb in writeVerbs || verb == '*')[0]
+objectsTo: "[]"
 message: whoever has ClusterRole {{ nameOf(object) }} can delete a Node, by giving it an owner that does not exist
 help: drop the verb if it is not needed, or turn on the OwnerReferencesPermissionEnforcement admission plugin
 

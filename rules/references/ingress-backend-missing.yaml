@@ -25,6 +25,7 @@ arms:
       wrongName: portName != '' && !ports.exists(p, p.?name.orValue('') == portName)
     when: includesWhole(services) && !external && (wrongNumber || wrongName)
     at: [backend.port.number, backend.port.name]
+    objectsTo: "backend.name + ':' + (portNumber != 0 ? string(portNumber) : portName)"
     message: >-
       Service {{ backend.name }} has no port {{ portNumber != 0 ? string(portNumber) : portName }},
       so this route may have no backend

@@ -7,6 +7,7 @@ let:
   setsPodResources: >-
     size(podSpec.?resources.?requests.orValue({})) > 0 || size(podSpec.?resources.?limits.orValue({})) > 0
 at: podSpec.resources
+objectsTo: "[]"
 label: needs Kubernetes 1.34
 help: set resources on each container, or upgrade to 1.34
 arms:

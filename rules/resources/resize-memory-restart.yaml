@@ -10,6 +10,7 @@ when: >-
   kubeVersion.atLeast('1.33') && kubeVersion.below('1.34')
   && hasResizePolicy && container.?resources.?limits.?memory.hasValue() && !restartsForMemory
 at: container.resizePolicy
+objectsTo: "[]"
 message: >-
   Kubernetes 1.33 refuses any resize that lowers this container's memory limit of
   {{ container.resources.limits.memory }}

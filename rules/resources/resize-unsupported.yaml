@@ -4,6 +4,7 @@ target: container
 fragments: true
 once: true
 at: container.resizePolicy
+objectsTo: "[]"
 label: needs Kubernetes 1.33
 help: remove resizePolicy, or upgrade to 1.33
 arms:

@@ -14,6 +14,7 @@ let:
   worst: "size(nearRoot) > 0 ? nearRoot : powerful"
 when: forbidsEscalation && size(worst) > 0 && !runsPrivileged && !inUserNamespace
 at: worst[0]
+objectsTo: nearRoot + powerful
 message: >-
   allowPrivilegeEscalation: false does not take away {{ worst.join(', ') }}, so the container is less confined than it
   looks

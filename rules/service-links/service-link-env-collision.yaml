@@ -39,6 +39,7 @@ fix:
   - set: podSpec.enableServiceLinks
     value: "false"
     risk: a program that reads a link variable, such as DB_SERVICE_HOST, no longer finds it
+objectsTo: variable
 arms:
   - when: variable in referredTo && collides
     severity: warning

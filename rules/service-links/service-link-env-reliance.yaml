@@ -10,6 +10,7 @@ let:
       && !commandLineHolds(variable + '=') && !commandLineHolds('${' + variable + ':-') && !mayDefine(variable))
 when: size(unset) > 0
 at: reference.place
+objectsTo: unset
 message: with service links off nothing sets {{ unset }}, so the program is not told where the Service is
 label: stays literal text, or is empty in a shell
 labels:

@@ -4,6 +4,7 @@ severity: info
 target: podSpec
 when: linksOn
 at: podSpec.enableServiceLinks
+objectsTo: "[]"
 message: >-
   each Service in the namespace puts seven or more variables into these containers, where they can collide with the
   program's own settings

@@ -6,6 +6,7 @@ let:
   linked: size(inNamespace('Service').filter(service, isLinkedService(service)))
 when: linksOn && linked >= 300
 at: podSpec.enableServiceLinks
+objectsTo: "[]"
 message: >-
   {{ linked }} Services put thousands of variables into each container, which can slow its start or stop it with
   "argument list too long"

@@ -19,6 +19,7 @@ let:
   needsNewerProxy: "!directToPods(service) && kubeProxyVersion.below('1.26')"
 when: noticesLate && !hasHook && !delaysOwnExit
 at: podSpec.containers[0]
+objectsTo: "[]"
 message: >-
   the load balancer of Service {{ nameOf(service) }} keeps sending to a pod that has already exited, so each rollout
   can drop requests

@@ -11,6 +11,7 @@ let:
     kubeletText(object).matches('-eks-|-gke[.]') || poolLabels.exists(key, object.?metadata.?labels[?key].hasValue())
 when: targetVersion.atLeast('1.31') && nodeKubelet.below('1.31') && !isReplaced
 at: object.status.nodeInfo.kubeletVersion
+objectsTo: "[]"
 message: >-
   upgrading kubelet {{ nodeKubelet }} to {{ targetVersion.release() }} under running pods restarts every container on
   the node at once, whatever the disruption budgets allow

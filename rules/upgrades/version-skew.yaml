@@ -16,6 +16,7 @@ let:
   behind: targetVersion.minor() - component.runs.minor()
   allowed: "component.runs.below('1.25') ? 2 : 3"
 at: component.field
+objectsTo: "[component.name, behind < 0 ? 'newer' : 'older']"
 arms:
   - when: comparable && behind < 0
     message: >-

@@ -16,6 +16,7 @@ let:
     containers.map(c, c.?volumeMounts.orValue([])).flatten().filter(mount,
       mount.?name.orValue('') == name && mount.?subPath.orValue('') + mount.?subPathExpr.orValue('') != '')
 at: volume.image
+objectsTo: name
 arms:
   - when: kubeVersion.below('1.31') && !stored
     message: Kubernetes {{ kubeVersion.release() }} has no image volumes, so "{{ name }}" cannot supply its files

@@ -21,6 +21,7 @@ let:
   usesLaterVariable: names.exists(n, names.lastIndexOf(n) > names.indexOf(name) && laterValue.contains('$(' + n + ')'))
 when: "!extendsEarlier"
 at: later
+objectsTo: name
 message: "{{ name }} is set more than once, so the container gets the last value and server-side apply refuses the object"
 label: set again here
 labels:

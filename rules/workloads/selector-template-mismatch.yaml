@@ -13,6 +13,7 @@ label: not met by the template
 labels:
   - {at: object.spec.template.metadata.labels, text: the pods' labels}
 help: change the template's labels to match; on an existing apps/v1 object the selector cannot change
+objectsTo: "[]"
 arms:
   - each: {key: wantedLabels}
     when: >-

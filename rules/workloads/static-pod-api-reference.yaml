@@ -28,6 +28,7 @@ each:
   key: place.keys
 when: key in place.fields && (type(reference) == map || size(reference) > 0)
 at: reference
+objectsTo: key
 message: >-
   {{ key }} refers to an API object, so {{ targetVersion.below('1.34')
   ? 'this static pod may run unseen by the API, and from Kubernetes 1.34 does not start'
