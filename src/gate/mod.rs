@@ -1,6 +1,6 @@
 //! What a team has decided about its findings: the config, exceptions and the baseline.
 
-mod baseline;
+pub mod baseline;
 mod config;
 mod exception;
 mod filter;
@@ -10,7 +10,6 @@ mod patterns;
 
 use std::path::{Path, PathBuf};
 
-pub use baseline::{Baseline, Scanned};
 pub use config::{AllowSkipped, Config, ConfigFile, FailOn, Level};
 pub use exception::ANNOTATION;
 pub use filter::Filter;

@@ -81,6 +81,11 @@ pub trait SourceMap: std::fmt::Debug + Send + Sync {
         Vec::new()
     }
 
+    /// Helm takes values, and may render names with a random part.
+    fn is_helm(&self) -> bool {
+        false
+    }
+
     /// How many characters at the end of the object's name differ from one rendering to the next.
     fn random_suffix(&self, _object: Node<'_>) -> usize {
         0

@@ -1,9 +1,8 @@
 //! The baseline's two steps: it is read before a scan, and written and applied after it.
 
 use super::{BaselineChoice, Error, Request, Setup};
-use crate::data_file::FileError;
 use crate::disk::InputPath;
-use crate::gate::{Baseline, Scanned};
+use crate::gate::baseline::{Baseline, Files, Scan, Written};
 use crate::model::Input;
 use crate::scan::Report;
 
@@ -22,8 +21,7 @@ pub(super) fn path(request: &Request, setup: &Setup) -> Option<InputPath> {
 pub(super) fn open(request: &Request, setup: &Setup) -> Result<Option<Baseline>, Error> {
     let is_written = matches!(request.baseline, BaselineChoice::Write(_));
     let read = if is_written { Baseline::read_or_start } else { Baseline::read };
-    let read = |path| read(&path).map_err(|problem| FileError::new(&path, None, problem.message).into());
-    path(request, setup).map(read).transpose()
+    Ok(path(request, setup).as_ref().map(read).transpose()?)
 }
 
 /// `files` is None for a scan of clusters.
@@ -34,15 +32,42 @@ pub(super) fn apply(
     files: Option<&Input>,
     report: &mut Report,
 ) {
+    let scan = Scan {
+        rules: &setup.gate.rules,
+        flags: request.settings,
+        files: files.map(|input| files_of(request, input)),
+        has_selector: request.cluster.as_ref().is_some_and(|cluster| cluster.selector.is_some()),
+    };
     if let BaselineChoice::Write(path) = &request.baseline {
-        let has_selector = request.cluster.as_ref().is_some_and(|cluster| cluster.selector.is_some());
-        let scanned = files.map_or(Scanned::Clusters { has_selector }, Scanned::Files);
-        match baseline.update(report, scanned, &setup.gate) {
-            Ok(count) => {
-                report.notices.push(format!("wrote the baseline {} ({count} known)", path.display()))
+        match baseline.update(&scan, report) {
+            Ok(written) => {
+                report.notices.push(format!("wrote the baseline {} ({})", path.display(), counts(&written)));
             }
             Err(problem) => return report.problems.push(problem),
         }
     }
-    baseline.apply(report);
+    baseline.apply(&scan, report);
+}
+
+fn files_of<'a>(request: &'a Request, input: &'a Input) -> Files<'a> {
+    let (files, working_folder) = (&request.files, request.working_folder());
+    Files {
+        input,
+        walked: files.folders().filter_map(|folder| Some(folder.absolute()?.to_owned())).collect(),
+        stdin_name: files.stdin_name.as_ref().map(|name| working_folder.input(name)),
+        namespace: files.namespace.as_deref(),
+        values: files.values.iter().map(|file| working_folder.input(file)).collect(),
+        sets: files.sets.iter().map(|set| set.argument.as_str()).collect(),
+    }
+}
+
+fn counts(&Written { known, from_other_scans, resolved }: &Written) -> String {
+    let mut text = format!("{known} known");
+    if from_other_scans > 0 {
+        text += &format!(", {from_other_scans} of them from scans with other flags");
+    }
+    if resolved > 0 {
+        text += &format!(", {resolved} removed");
+    }
+    text
 }

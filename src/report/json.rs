@@ -54,6 +54,7 @@ fn summary(report: &Report) -> serde_json::Value {
         "kubeVersion": version(summary.kube_version),
         "upgradeTo": version(summary.upgrade_to),
         "baselined": summary.baselined,
+        "resolved": summary.resolved,
         "fixable": summary.fixable,
         "fixableUnsafely": summary.fixable_unsafely,
         "otherDocuments": summary.other_documents,

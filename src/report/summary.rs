@@ -19,6 +19,11 @@ pub fn scope(report: &Report) -> Vec<String> {
         (summary.other_documents, count(summary.other_documents, "non-Kubernetes document")),
     ]);
     lines.extend((!unchecked.is_empty()).then(|| format!("Not checked: {}.", unchecked.join(", "))));
+    lines.extend(match summary.resolved {
+        0 => None,
+        1 => Some("1 entry of the baseline is resolved; --write-baseline removes it.".to_owned()),
+        many => Some(format!("{many} entries of the baseline are resolved; --write-baseline removes them.")),
+    });
     lines
 }
 

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::judge::unless_unknown;
-use super::{Action, Edit, Finding, Fix, Related, Upgrade};
+use super::finding::{Action, Edit, Finding, Fix, Objection, Related, Upgrade};
 use crate::model::Site;
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Expr, Value};
 use crate::rule::program::{self, Arm, Change, FixAction};
@@ -16,7 +15,8 @@ pub fn describe<'a>(
     position: usize,
 ) -> EvalResult<Option<Finding>> {
     let arm = &rule.program.arms[position];
-    let site = match existing(evaluator, &arm.at) {
+    let field = existing(evaluator, &arm.at);
+    let site = match field.as_ref().and_then(Value::site) {
         None if rule.program.target != Target::Cluster => {
             match unless_unknown(deepest(evaluator, &arm.at).map(Some), None)? {
                 None => return Ok(None),
@@ -28,7 +28,7 @@ pub fn describe<'a>(
     let mut related = Vec::new();
     for label in &arm.labels {
         if holds(evaluator, label.when.as_ref())?
-            && let Some(site) = existing(evaluator, &label.at)
+            && let Some(site) = existing(evaluator, &label.at).and_then(|field| field.site())
         {
             related.push(Related { message: label.text.render(evaluator)?, site });
         }
@@ -46,6 +46,8 @@ pub fn describe<'a>(
         )?,
         site,
         related,
+        value: field.as_ref().and_then(objection),
+        objects_to: unless_unknown(objects_to(evaluator, arm), None)?,
         upgrade: Upgrade::Unrelated,
         context: None,
         fingerprint: String::new(),
@@ -65,8 +67,26 @@ fn severity<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Sever
     Ok(arm.severity)
 }
 
-fn existing<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Option<Site> {
-    places.iter().find_map(|place| evaluator.place_of(place)?.site())
+fn existing<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Option<Value<'a>> {
+    places.iter().find_map(|place| evaluator.place_of(place))
+}
+
+fn objects_to<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Option<Vec<Objection>>> {
+    let Some(declared) = &arm.objects_to else { return Ok(None) };
+    let declared = evaluator.eval(declared)?;
+    Ok(Some(match declared.as_list() {
+        Some(items) => items.filter_map(|item| objection(&item)).collect(),
+        None => objection(&declared).into_iter().collect(),
+    }))
+}
+
+fn objection(value: &Value<'_>) -> Option<Objection> {
+    match value {
+        Value::Field(object, node) => Some(Objection::Field(Arc::clone(object), *node)),
+        Value::Place(site) => Some(Objection::Field(site.object.clone()?, site.node?)),
+        Value::Absent | Value::Null => None,
+        computed => Some(Objection::Computed(computed.to_string())),
+    }
 }
 
 fn deepest<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> EvalResult<Site> {
@@ -84,13 +104,13 @@ fn deepest<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> EvalResult<
 fn fix<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Option<Fix>> {
     for entry in &arm.fixes {
         if entry.when.as_ref().map_or(Ok(true), |when| evaluator.test(when))? {
-            return remedy(evaluator, entry);
+            return edit_or_refusal(evaluator, entry);
         }
     }
     Ok(None)
 }
 
-fn remedy<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> EvalResult<Option<Fix>> {
+fn edit_or_refusal<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> EvalResult<Option<Fix>> {
     let (path, change) = match &entry.action {
         FixAction::Refuse(reason) => return Ok(Some(Fix::Refused(reason.render(evaluator)?))),
         FixAction::Edit(path, change) => (path, change),
@@ -120,4 +140,12 @@ fn remedy<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -> EvalRes
     };
     let risk = entry.risk.as_ref().map(|risk| risk.render(evaluator)).transpose()?;
     Ok(site.map(|site| Fix::Edit(Box::new(Edit { site, missing: located.missing, action, risk }))))
+}
+
+/// The fallback stands in for a result that depends on a placeholder.
+pub(super) fn unless_unknown<T>(outcome: EvalResult<T>, fallback: T) -> EvalResult<T> {
+    match outcome {
+        Err(EvalError::Unknown) => Ok(fallback),
+        other => other,
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::document::NodeId;
 use crate::model::{Object, Site};
 use crate::rule::{Rule, Severity};
 
@@ -18,6 +19,10 @@ pub struct Finding {
     /// A few words to draw under the site.
     pub label: Option<String>,
     pub related: Vec<Related>,
+    /// The field that it points at; none if that is missing.
+    pub value: Option<Objection>,
+    /// What the rule's `objectsTo` gave, if it has one.
+    pub objects_to: Option<Vec<Objection>>,
     pub upgrade: Upgrade,
     /// The kubeconfig context of the cluster that was read.
     pub context: Option<Arc<str>>,
@@ -30,6 +35,14 @@ impl Finding {
     pub fn object(&self) -> Option<&Arc<Object>> {
         self.site.as_ref()?.object.as_ref()
     }
+}
+
+/// One thing that a finding objects to. It is not masked yet.
+#[derive(Clone, Debug)]
+pub enum Objection {
+    /// In a config that a ConfigMap holds, this is the config's own field, where the site is the ConfigMap's.
+    Field(Arc<Object>, NodeId),
+    Computed(String),
 }
 
 /// What `--upgrade-to` has to do with a finding.

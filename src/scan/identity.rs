@@ -5,16 +5,82 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::Finding;
-use crate::document::Kind;
+use super::finding::Finding;
+use crate::document::{Kind, Node, NodeId};
+use crate::rule::Target;
 
-/// The finding's field with list items named, as in `spec.containers[app].args[]`, so that inserting an item changes nothing.
-pub fn identity(finding: &Finding) -> String {
-    let Some((node, object)) = finding.site.as_ref().and_then(|site| site.node().zip(site.object.as_ref()))
-    else {
-        return String::new();
-    };
-    let steps: Vec<_> = node.ancestors().take_while(|step| step.id() != object.root).collect();
+/// Fingerprints, baselines, the folding of sibling Pods and `fix` all compare findings by this.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Identity {
+    pub rule: String,
+    /// The file, chart or kustomization from the repository's root, or the name of a stream or a cluster.
+    pub source: String,
+    pub object: Option<ObjectName>,
+    /// As [`field_path`] gives it.
+    pub field: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectName {
+    pub group: String,
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+impl Identity {
+    pub fn of(finding: &Finding) -> Self {
+        let (site, object) = (finding.site.as_ref(), finding.object());
+        let path = site.map(|site| &site.source.path);
+        let source = path.map(|path| path.in_repository().map_or_else(|| path.to_string(), str::to_owned));
+        let field = site.and_then(|site| Some(field_path(site.node()?, object?.root)));
+        Self {
+            rule: finding.rule.id.clone(),
+            source: source.unwrap_or_default(),
+            object: object.map(|object| ObjectName {
+                group: object.group().to_owned(),
+                kind: object.kind.clone(),
+                namespace: object.namespace.clone(),
+                name: object.name.clone(),
+            }),
+            field: field.unwrap_or_default(),
+        }
+    }
+
+    /// For a finding that a workload has from its controller: the same for all that the controller makes, in any file.
+    pub fn of_controller(finding: &Finding) -> Option<Self> {
+        let program = &finding.rule.program;
+        let is_about_each = program.owned.is_some() || program.target == Target::Source;
+        let object = finding.object().filter(|object| object.is_workload() && !is_about_each)?;
+        // A Node owns its static Pods, which have nothing in common.
+        let controller = object.controller().filter(|controller| controller.kind != "Node")?;
+        let owner = ObjectName {
+            kind: controller.kind.to_owned(),
+            namespace: object.namespace.clone(),
+            name: controller.name.to_owned(),
+            ..ObjectName::default()
+        };
+        Some(Self { source: String::new(), object: Some(owner), ..Self::of(finding) })
+    }
+
+    /// For comparing findings across an edit, which may move one to another field of its object.
+    pub fn without_field(self) -> Self {
+        Self { field: String::new(), ..self }
+    }
+
+    /// Code hosts store this, so what goes into it must never change.
+    pub(super) fn fingerprint(&self) -> String {
+        let object = self.object.as_ref().map_or([""; 4], |object| {
+            [&object.group, &object.kind, object.namespace.as_deref().unwrap_or_default(), &object.name]
+        });
+        digest([self.rule.as_str(), &self.source, &self.field].into_iter().chain(object))
+    }
+}
+
+/// The path from `base` down to `node`, as in `spec.containers[app].args[]`. List items go by their name, so that
+/// inserting one changes no other's path.
+pub fn field_path(node: Node<'_>, base: NodeId) -> String {
+    let steps: Vec<_> = node.ancestors().take_while(|step| step.id() != base).collect();
     let mut path = String::new();
     for step in steps.into_iter().rev() {
         if step.parent().is_some_and(|parent| parent.kind() == Kind::List) {
@@ -26,52 +92,31 @@ pub fn identity(finding: &Finding) -> String {
     path
 }
 
-pub(super) fn fingerprint(finding: &Finding) -> String {
-    let path = finding.site.as_ref().map(|site| &site.source.path);
-    let file = path.map(|path| path.in_repository().map_or_else(|| path.to_string(), str::to_owned));
-    let file = file.unwrap_or_default();
-    let object = finding.object().map_or([""; 4], |object| {
-        [object.group(), &object.kind, object.namespace.as_deref().unwrap_or_default(), &object.name]
-    });
-    digest([finding.rule.id.as_str(), &file, &identity(finding)].into_iter().chain(object))
-}
-
-/// Makes each fingerprint unique; the first of equal ones keeps its own.
-pub(super) fn number_twins(findings: &mut [Finding]) {
+/// The first of equal fingerprints stays as it is, and each later one is hashed again with its number.
+pub(super) fn make_fingerprints_unique(findings: &mut [Finding]) {
     let mut counts: FxHashMap<&str, usize> =
         FxHashMap::with_capacity_and_hasher(findings.len(), Default::default());
-    let mut twins = Vec::new();
+    let mut repeats = Vec::new();
     for (position, finding) in findings.iter().enumerate() {
         let count = counts.entry(&finding.fingerprint).and_modify(|count| *count += 1).or_default();
-        twins.extend((*count > 0).then_some((position, *count)));
+        repeats.extend((*count > 0).then_some((position, *count)));
     }
-    for (position, number) in twins {
+    for (position, number) in repeats {
         findings[position].fingerprint =
             digest([findings[position].fingerprint.as_str(), &number.to_string()]);
     }
 }
 
-/// The Pods of one controller that was not read have one cause, so the first of them stands for all.
+/// Where a controller was not read, its Pods share each finding. Only the first Pod's is kept.
 pub(super) fn fold_siblings(findings: &mut Vec<Finding>) {
     let mut first_of = FxHashMap::default();
     findings.retain(|finding| {
-        let Some(object) = finding.object().filter(|object| object.is_workload()) else { return true };
-        let is_about_each = finding.rule.program.owned.is_some()
-            || finding.rule.program.target == crate::rule::Target::Source;
-        let Some(controller) =
-            object.controller().filter(|controller| controller.kind != "Node" && !is_about_each)
-        else {
+        let Some((identity, object)) = Identity::of_controller(finding).zip(finding.object()) else {
             return true;
         };
-        let owner = [
-            object.namespace.as_deref().unwrap_or_default(),
-            controller.kind,
-            controller.name,
-            controller.uid,
-        ]
-        .join("/");
-        let key = (finding.rule.id.clone(), finding.severity, owner, identity(finding));
-        *first_of.entry(key).or_insert(Arc::as_ptr(object)) == Arc::as_ptr(object)
+        let uid = object.controller().map(|controller| controller.uid.to_owned());
+        *first_of.entry((identity, uid, finding.severity)).or_insert(Arc::as_ptr(object))
+            == Arc::as_ptr(object)
     });
 }
 

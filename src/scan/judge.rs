@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Finding;
-use super::describe::describe;
+use super::describe::{describe, unless_unknown};
 use crate::document::Node;
 use crate::model::{Object, Remark, Site};
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Level, Subject, Value};
@@ -132,11 +132,4 @@ fn for_each_match<'a>(
         }
     }
     Ok(ControlFlow::Continue(()))
-}
-
-pub fn unless_unknown<T>(outcome: EvalResult<T>, fallback: T) -> EvalResult<T> {
-    match outcome {
-        Err(EvalError::Unknown) => Ok(fallback),
-        other => other,
-    }
 }

@@ -13,9 +13,9 @@ mod report;
 mod run;
 
 pub use context::{Context, Settings};
-pub use finding::{Action, Edit, Finding, Fix, Related, Upgrade};
+pub use finding::{Action, Edit, Finding, Fix, Objection, Related, Upgrade};
 pub use fix_report::{EditRecord, FixReport};
-pub use identity::identity;
+pub use identity::{Identity, ObjectName, field_path};
 pub use needs::{OwnedConditions, needs};
 pub use notices::horizon;
 pub use report::{ClusterSummary, Report, Summary};

@@ -26,6 +26,8 @@ pub struct Summary {
     pub suppressed: usize,
     /// Findings left out because the baseline knows them.
     pub baselined: usize,
+    /// Entries of the baseline that this scan could have found again, and did not.
+    pub resolved: usize,
     /// Findings that `fix` mends, and those that it mends only with `--unsafe`.
     pub fixable: usize,
     pub fixable_unsafely: usize,

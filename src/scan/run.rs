@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::identity::{fingerprint, fold_siblings, number_twins};
+use super::identity::{Identity, fold_siblings, make_fingerprints_unique};
 use super::judge::{Case, Failure, Verdict, judge};
 use super::needs::asks_for_owned;
 use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
@@ -35,7 +35,7 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
         sort_by_place(&mut findings, input);
     }
     fold_siblings(&mut findings);
-    number_twins(&mut findings);
+    make_fingerprints_unique(&mut findings);
     let files = input.sources.iter().filter(|source| !matches!(source.origin, Origin::Cluster));
     Report {
         findings,
@@ -101,7 +101,10 @@ impl<'a> Worker<'a> {
             verdict.findings.sort_by(|a, b| order(a).cmp(&order(b)));
             verdict.findings.dedup_by(|later, earlier| place(later) == place(earlier));
             self.mark_upgrades(&rules, case, &mut verdict.findings);
-            verdict.findings.iter_mut().for_each(|finding| finding.fingerprint = fingerprint(finding));
+            verdict
+                .findings
+                .iter_mut()
+                .for_each(|finding| finding.fingerprint = Identity::of(finding).fingerprint());
             batch.findings.append(&mut verdict.findings);
             batch.failures.append(&mut verdict.failures);
         }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::Project;
 use crate::support::control_plane::ControlPlane;
-use crate::support::objects::{PITFALL, deployment, manifest};
+use crate::support::objects::{PITFALL, deployment, manifest, owned_by, workload};
 
 #[test]
 fn annotations_the_config_and_the_baseline_hold_in_a_cluster() {
@@ -34,4 +34,24 @@ fn annotations_the_config_and_the_baseline_hold_in_a_cluster() {
     scan("gate-a", &["--write-baseline", "known.json"]);
     let stored = std::fs::read_to_string(project.path("known.json")).unwrap();
     assert_eq!(["/old", "/new", "/other"].map(|name| stored.contains(name)), [false, true, true]);
+}
+
+#[test]
+fn a_pod_that_its_custom_owner_replaces_is_not_new() {
+    let Some(server) = ControlPlane::shared() else { return };
+    server.fill_namespace("replaced", "");
+    let owner =
+        json!({"apiVersion": "example.com/v1", "kind": "Runner", "metadata": {"name": "ci", "uid": "1"}});
+    let mut pod = owned_by(&owner, workload("Pod", "", "runner"));
+    pod["metadata"]["generateName"] = json!("runner-");
+    let project = Project::new(&[("config", &server.config().to_string())]);
+    let scan = |flag| project.scan(&["--kubeconfig", "config", "-n", "replaced", flag, "known.json"]);
+
+    server.create("replaced", &pod);
+    let known = scan("--write-baseline").count("baselined");
+    server.kubectl(&["delete", "pods", "--all", "-n", "replaced"]);
+    assert!(known > 0 && scan("--baseline").count("resolved") > 0);
+    server.create("replaced", &pod);
+    let run = scan("--baseline");
+    assert_eq!((run.code, run.count("baselined"), run.count("resolved")), (0, known, 0));
 }

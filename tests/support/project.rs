@@ -71,6 +71,11 @@ impl Run {
             .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
     }
 
+    /// A number in the summary.
+    pub fn count(&self, key: &str) -> usize {
+        self.json()["summary"][key].as_u64().unwrap() as usize
+    }
+
     pub fn findings(&self, rule: &str) -> Vec<Value> {
         self.json()["findings"]
             .as_array()

@@ -1,82 +1,109 @@
-//! The stored baseline: JSON with one finding on each line, sorted, so that a diff shows just what changed.
-
-use std::collections::BTreeMap;
+//! The stored baseline: JSON with one entry on each line, sorted, so that a diff shows just what changed.
 
 use serde::{Deserialize, Serialize};
 
-const VERSION: u64 = 1;
+use super::entry::{Conditions, Contents, Entry, Gap, Place, join_equal, one};
+use super::names::{UNNAMED_STREAM, is_file_descriptor, without_hash_suffix};
+use crate::data_file::{DataFile, FileError};
 
-/// How often each finding is known to occur.
-pub(super) type Entries = BTreeMap<Key, usize>;
+const VERSION: u64 = 2;
 
-/// What tells findings apart. No line is part of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Key {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    /// The chart or kustomization that the file was rendered in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub via: Option<String>,
-    /// Of a finding that has no file.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub context: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub namespace: Option<String>,
-    /// `Deployment/shop`
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub object: Option<String>,
-    pub rule: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub field: String,
-    /// A digest of the list item, where it has no name to put in `field`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub item: Option<String>,
-}
-
-impl Key {
-    /// Without the parts that only tell which of several findings is the new one. An edited list item is not new,
-    /// nor is a rendered object whose name has a random or hashed part.
-    pub fn loosened(self) -> Self {
-        let kind = self.via.as_ref().and(self.object.as_deref()).and_then(|object| object.split('/').next());
-        Self { object: kind.map(str::to_owned).or(self.object), item: None, ..self }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    #[serde(flatten)]
-    key: Key,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    count: Option<usize>,
-}
-
-pub(super) fn parse(text: &str) -> Result<Entries, String> {
+pub(super) fn parse(file: &DataFile) -> Result<Contents, FileError> {
     #[derive(Deserialize)]
     struct Head {
         version: u64,
     }
     #[derive(Deserialize)]
-    struct Body {
+    struct Version1 {
+        known: Vec<Version1Entry>,
+    }
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Version2 {
+        #[serde(rename = "version")]
+        _version: u64,
         known: Vec<Entry>,
+        #[serde(default)]
+        skipped: Vec<Gap>,
     }
-    let text = text.trim_start_matches('\u{feff}');
-    let unreadable = |error| format!("this is no baseline that --write-baseline wrote: {error}");
-    let Head { version } = serde_json::from_str(text).map_err(unreadable)?;
-    if version > VERSION {
-        return Err(format!(
-            "the baseline has format {version}, and this release reads up to {VERSION}: upgrade kubectl-pitfalls"
-        ));
+    if file.content().trim().is_empty() {
+        return Err(file.error("the baseline is empty").with_help("--write-baseline fills it"));
     }
-    let Body { known } = serde_json::from_str(text).map_err(unreadable)?;
+    let mut contents = match from_json::<Head>(file)?.version {
+        ..=1 => {
+            let entries = from_json::<Version1>(file)?.known.into_iter().map(Version1Entry::migrate);
+            Contents { entries: entries.collect(), gaps: Vec::new() }
+        }
+        VERSION => {
+            let Version2 { known, skipped, .. } = from_json(file)?;
+            Contents { entries: known, gaps: skipped }
+        }
+        newer => {
+            let message = format!("the baseline has format {newer}, and this release reads up to {VERSION}");
+            return Err(file.error(message).with_help("upgrade kubectl-pitfalls"));
+        }
+    };
     // A line that a merge repeated must not let a further finding pass, so repeats do not add up.
-    Ok(known.into_iter().map(|entry| (entry.key, entry.count.unwrap_or(1))).collect())
+    join_equal(&mut contents.entries, u32::max);
+    contents.gaps.sort_unstable();
+    contents.gaps.dedup();
+    Ok(contents)
 }
 
-pub(super) fn render(entries: &Entries) -> serde_json::Result<String> {
-    let line = |(key, &count): (&Key, &usize)| {
-        let entry = Entry { key: key.clone(), count: (count > 1).then_some(count) };
-        serde_json::to_string(&entry).map(|json| format!("\n    {json}"))
-    };
-    let lines = entries.iter().map(line).collect::<Result<Vec<_>, _>>()?.join(",");
-    Ok(format!("{{\n  \"version\": {VERSION},\n  \"known\": [{lines}\n  ]\n}}\n"))
+fn from_json<'a, T: Deserialize<'a>>(file: &'a DataFile) -> Result<T, FileError> {
+    serde_json::from_str(file.content()).map_err(|error| {
+        // Another file, named by mistake, may hold a secret, so none of it is quoted.
+        if !file.content().contains("\"known\"") {
+            return file.error("this is no baseline that --write-baseline wrote");
+        }
+        let (line, column, cause) = (error.line(), error.column(), error.to_string());
+        let cause = cause.trim_end_matches(&format!(" at line {line} column {column}"));
+        file.error_at_line(line, column, format!("the baseline is damaged: {cause}"))
+            .with_help("correct this line, or delete the file and run --write-baseline again")
+    })
+}
+
+#[derive(Deserialize)]
+struct Version1Entry {
+    #[serde(flatten)]
+    place: Place,
+    rule: String,
+    #[serde(default)]
+    field: String,
+    item: Option<String>,
+    #[serde(default = "one")]
+    count: u32,
+}
+
+impl Version1Entry {
+    fn migrate(self) -> Entry {
+        let Self { place, rule, field, item, count } = self;
+        let source = |name: String| if is_file_descriptor(&name) { UNNAMED_STREAM.to_owned() } else { name };
+        let (file, via) = (place.file.map(source), place.via.map(source));
+        Entry {
+            place: Place { file, via, object: place.object.map(without_hash_suffix), ..place },
+            rule,
+            field,
+            severity: None,
+            value: Default::default(),
+            objects_to: None,
+            item,
+            under: Conditions::default(),
+            alone: false,
+            count,
+        }
+    }
+}
+
+pub(super) fn render(Contents { entries, gaps }: &Contents) -> serde_json::Result<String> {
+    let mut text = format!("{{\n  \"version\": {VERSION},\n  \"known\": {}", list(entries)?);
+    if !gaps.is_empty() {
+        text += &format!(",\n  \"skipped\": {}", list(gaps)?);
+    }
+    Ok(text + "\n}\n")
+}
+
+fn list(items: &[impl Serialize]) -> serde_json::Result<String> {
+    let lines = items.iter().map(|item| serde_json::to_string(item).map(|json| format!("\n    {json}")));
+    Ok(format!("[{}\n  ]", lines.collect::<Result<Vec<_>, _>>()?.join(",")))
 }

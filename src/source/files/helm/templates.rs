@@ -115,6 +115,10 @@ impl SourceMap for Templates {
         Some(Location { file: file.clone(), place })
     }
 
+    fn is_helm(&self) -> bool {
+        true
+    }
+
     fn random_suffix(&self, object: Node<'_>) -> usize {
         let length = || {
             let name = object.at(&["metadata", "name"])?;
