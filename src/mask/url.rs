@@ -44,8 +44,11 @@ fn length(rest: &str) -> usize {
     let starts_url = |text: &str| {
         text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "+-=".contains(c)).starts_with("://")
     };
-    let is_end =
-        |&(at, c): &(usize, char)| c.is_whitespace() || c == '"' || c == ',' && starts_url(&rest[at + 1..]);
+    let is_end = |&(at, c): &(usize, char)| {
+        c.is_whitespace()
+            || c == '"'
+            || c == ',' && (starts_url(&rest[at + 1..]) || rest[at + 1..].starts_with('\''))
+    };
     rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at)
 }
 

@@ -12,8 +12,10 @@ pub(super) const SHORTEST: usize = 4;
 
 #[derive(Default)]
 pub struct Values {
-    /// By their first bytes, in lower case.
-    by_start: FxHashMap<[u8; SHORTEST], Vec<Box<str>>>,
+    /// By their first four bytes, as [`start_of`] gives them.
+    by_start: FxHashMap<u32, Vec<Box<str>>>,
+    /// A bit for each of those keys, which spares most lookups.
+    filter: u128,
 }
 
 /// Whether a text can equal this one only by being a copy. A word, a number, a name or a host can by chance.
@@ -27,8 +29,13 @@ pub(super) fn is_distinctive(value: &str) -> bool {
     value.len() >= 8 && !is_word && !is_name
 }
 
-fn start_of(text: &[u8]) -> Option<[u8; SHORTEST]> {
-    Some(text.first_chunk::<SHORTEST>()?.map(|byte| byte.to_ascii_lowercase()))
+/// Sets the bit in which ASCII letters differ by case.
+fn start_of(text: &[u8]) -> Option<u32> {
+    Some(u32::from_le_bytes(*text.first_chunk()?) | 0x2020_2020)
+}
+
+fn filter_bit(start: u32) -> u128 {
+    1 << (start.wrapping_mul(0x9E37_79B1) >> 25)
 }
 
 impl Values {
@@ -46,9 +53,11 @@ impl Values {
         let joins_through_dot =
             |at: usize, beyond: usize| joins(at) || bytes.get(at) == Some(&b'.') && joins(beyond);
         for start in 0..if self.is_empty() { 0 } else { bytes.len() } {
-            for value in
-                start_of(&bytes[start..]).and_then(|key| self.by_start.get(&key)).into_iter().flatten()
-            {
+            let Some(key) = start_of(&bytes[start..]) else { break };
+            if self.filter & filter_bit(key) == 0 {
+                continue;
+            }
+            for value in self.by_start.get(&key).into_iter().flatten() {
                 let end = start + value.len();
                 let is_word = || {
                     !joins_through_dot(start.wrapping_sub(1), start.wrapping_sub(2))
@@ -83,7 +92,7 @@ impl<S: AsRef<str>> FromIterator<S> for Values {
             values.sort();
             values.dedup();
         }
-        Self { by_start }
+        Self { filter: by_start.keys().fold(0, |filter, &key| filter | filter_bit(key)), by_start }
     }
 }
 

@@ -75,7 +75,7 @@ impl Object {
 
     /// What must not be printed of this object.
     pub fn mask(&self) -> &Mask {
-        self.mask.get_or_init(|| Box::new(Mask::new(self.node(), self.source.secret_values())))
+        self.mask.get_or_init(|| Box::new(Mask::new(&self.tree, self.root, self.source.secret_values())))
     }
 
     pub fn group(&self) -> &str {
