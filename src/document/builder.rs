@@ -58,7 +58,7 @@ impl Builder {
         self.tree
     }
 
-    /// Gives a copy with no room to spare, and starts the next tree in the same buffers.
+    /// Returns a copy of the tree with no spare capacity, and keeps the buffers for the next tree.
     pub fn take(&mut self) -> Tree {
         let Tree { text, owned, slots, .. } = &mut self.tree;
         let tree = Tree { text: text.clone(), owned: owned.clone(), slots: slots.clone(), ..Tree::default() };

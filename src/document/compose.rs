@@ -1,4 +1,4 @@
-//! Turns a parser's keys and values into a tree: types scalars, copies aliases and merges, and keeps the limits.
+//! Turns a parser's keys and values into a tree: types scalars, copies aliases and merges, and enforces the limits.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub(super) struct Composer<'a> {
     builder: Builder,
     frames: Vec<Frame>,
     key: Key,
-    /// What the key says of the next node. Only a `<<` is shadowed from the start.
+    /// The flags that the next node gets from its key. `SHADOWED` here marks a `<<`.
     key_flags: Flags,
     /// Where the latest value ends.
     end: u32,
@@ -101,7 +101,7 @@ impl<'a> Composer<'a> {
         let end = after_bracket.map_or(self.end, |end| end as u32);
         self.builder.close(end);
         if frame.may_repeat {
-            overwrite::settle(&mut self.builder.tree, frame.id, &mut self.overwrites);
+            overwrite::shadow_duplicates(&mut self.builder.tree, frame.id, &mut self.overwrites);
         }
         self.complete(frame.id, end).map(drop)
     }
@@ -148,6 +148,7 @@ impl<'a> Composer<'a> {
         Document { tree: self.builder.finish(), overwrites: self.overwrites, dropped: None }
     }
 
+    /// Takes the bytes that an alias copies from the allowance.
     pub fn spend(&mut self, bytes: usize, alias: Span) -> Result<()> {
         let left = self.allowance.checked_sub(bytes);
         *self.allowance = left.unwrap_or(0);
@@ -168,7 +169,7 @@ impl<'a> Composer<'a> {
         Ok(id)
     }
 
-    /// Copies the entries of the maps under a `<<` to where it stands, so that the order of the file decides.
+    /// Copies the entries of the maps under a `<<` to the position of the `<<`, so that a later entry wins, as for kubectl.
     #[cold]
     fn merge(&mut self, id: NodeId) -> Result<()> {
         let value = self.builder.tree.node(id);

@@ -2,7 +2,7 @@
 
 const MIB: usize = 1 << 20;
 
-/// Even tripled by decoding, offsets stay within 31 bits.
+/// Decoding can triple the size, and offsets must still fit 31 bits.
 pub const FILE_BYTES: usize = 512 * MIB;
 pub const DEPTH: usize = 256;
 /// What aliases may add to one document: the nodes that they copy, and the text of those.

@@ -21,7 +21,7 @@ impl PathPattern {
             match list.unwrap_or(part) {
                 "*" => steps.push(Step::EveryValue),
                 key if key.is_empty() || key.contains(['[', ']', '*', ' ']) => {
-                    return Err(format!("`{text}` is no path such as spec.groups[*].template.spec"));
+                    return Err(format!("`{text}` is not a path such as spec.groups[*].template.spec"));
                 }
                 key => steps.push(Step::Key(key.to_owned())),
             }

@@ -1,4 +1,4 @@
-//! Cuts a stream at its `---` and `...` lines. As for kubectl, the state of the YAML plays no part.
+//! Cuts a stream at its `---` and `...` lines. Like kubectl, it does so even inside a quoted string.
 
 use std::ops::Range;
 use std::sync::LazyLock;

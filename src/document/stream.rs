@@ -5,15 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Cause, Kind, Overwrite, Span, SyntaxError, Text, Tree, json, limits, split, yaml};
-
-#[derive(Debug)]
-pub struct Document {
-    pub tree: Tree,
-    pub overwrites: Vec<Overwrite>,
-    /// The first line of what follows the document in its piece, which kubectl never reads.
-    pub dropped: Option<Span>,
-}
+use super::{Cause, Document, Kind, Span, SyntaxError, Text, Tree, json, limits, split, yaml};
 
 #[derive(Debug)]
 pub struct Stream<T> {
@@ -22,7 +14,7 @@ pub struct Stream<T> {
     pub not_json: Option<NotJson>,
 }
 
-/// The text starts with `{` and is no sequence of JSON values.
+/// The text starts with `{` and is not a sequence of JSON values.
 #[derive(Clone, Copy, Debug)]
 pub struct NotJson {
     pub brace: Span,
@@ -32,9 +24,9 @@ pub struct NotJson {
 }
 
 /// Below this many bytes, handing work to another thread costs more than it gains.
-const WORTH_SHARING: usize = 64 * 1024;
+const MIN_PARALLEL_BYTES: usize = 64 * 1024;
 
-/// `take` gets each document while it is still in the cache, on whichever thread parsed it.
+/// `take` gets each document while it is still in the CPU's cache, on whichever thread parsed it.
 pub fn parse_stream<T: Send>(text: &Arc<Text>, take: impl Fn(Document) -> T + Sync) -> Stream<T> {
     let source = text.content.as_str();
     let first = json::skip_blanks(source, 0);
@@ -72,14 +64,14 @@ pub fn parse_stream<T: Send>(text: &Arc<Text>, take: impl Fn(Document) -> T + Sy
     Stream { documents, not_json: Some(not_json) }
 }
 
-/// The documents that parse, for a text whose faults are no concern of the caller.
+/// The documents that parse. Errors are dropped.
 pub fn parse_leniently(text: Text) -> Vec<Tree> {
     parse_stream(&Arc::new(text), |document| document.tree).documents.into_iter().flatten().collect()
 }
 
 /// One YAML document that lies, perhaps indented, in a part of a text.
 pub fn parse_in_place(text: &Arc<Text>, part: Range<usize>) -> Option<Tree> {
-    let mut allowance = ready_allowance(&part);
+    let mut allowance = initial_allowance(&part);
     let document = yaml::parse_piece(text, part, &mut allowance).ok()?;
     (document.dropped.is_none() && document.tree.root().kind() != Kind::Null).then_some(document.tree)
 }
@@ -99,8 +91,8 @@ fn json_values(text: &Arc<Text>) -> (Vec<Document>, usize, Option<SyntaxError>) 
     (values, end, None)
 }
 
-/// Pieces with modest aliases are parsed in parallel. The others then draw on the file's allowance in order, so that
-/// the threads never decide which is refused.
+/// Pieces are parsed in parallel, each with a small allowance for aliases. Those that need more are parsed again in
+/// order, from the file's allowance, so that the order of the threads never decides which is refused.
 fn parse_yaml<T: Send>(
     text: &Arc<Text>,
     start: usize,
@@ -109,7 +101,7 @@ fn parse_yaml<T: Send>(
     let pieces = split::pieces(&text.content, start);
     let mut documents = map_all(pieces.clone(), text.content.len(), |piece| {
         let piece = piece?;
-        yaml::parse_piece(text, piece.clone(), &mut ready_allowance(&piece)).map(take)
+        yaml::parse_piece(text, piece.clone(), &mut initial_allowance(&piece)).map(take)
     });
     let mut left_in_file = limits::FILE_EXPANSION;
     for (document, piece) in documents.iter_mut().zip(pieces) {
@@ -124,12 +116,12 @@ fn parse_yaml<T: Send>(
 }
 
 /// About what the piece's own tree takes, so that memory stays in line with the input.
-fn ready_allowance(piece: &Range<usize>) -> usize {
+fn initial_allowance(piece: &Range<usize>) -> usize {
     (piece.len() * 8).min(limits::DOCUMENT_EXPANSION)
 }
 
 fn map_all<A: Send, B: Send>(items: Vec<A>, bytes: usize, each: impl Fn(A) -> B + Sync + Send) -> Vec<B> {
-    if bytes < WORTH_SHARING || items.len() < 2 {
+    if bytes < MIN_PARALLEL_BYTES || items.len() < 2 {
         items.into_iter().map(each).collect()
     } else {
         items.into_par_iter().map(each).collect()

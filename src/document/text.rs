@@ -104,7 +104,9 @@ impl Text {
     fn index(&self) -> &LineIndex {
         self.index.get_or_init(|| {
             let bytes = self.content.as_bytes();
-            let after_breaks = memchr::memchr_iter(b'\n', bytes).map(|at| at as u32 + 1);
+            // An editor takes a lone CR for a line end only in a file that has no LF.
+            let line_end = if self.content.contains('\n') { b'\n' } else { b'\r' };
+            let after_breaks = memchr::memchr_iter(line_end, bytes).map(|at| at as u32 + 1);
             let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
                 *total += characters(block) as u32;
                 Some(*total)
@@ -124,6 +126,15 @@ fn characters(bytes: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn lines_may_end_in_a_lone_carriage_return() {
+        let text = Text::decode(b"a: 1\rb: 2\r".into());
+        assert_eq!(
+            (text.position(8), text.slice(text.line(2).unwrap())),
+            (Position { line: 2, column: 4 }, "b: 2")
+        );
+    }
 
     #[test]
     fn columns_count_characters_on_short_and_long_lines() {

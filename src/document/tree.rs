@@ -5,7 +5,8 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{Span, Text};
+use super::flags::Flags;
+use super::text::{Span, Text};
 
 pub type NodeId = u32;
 
@@ -18,46 +19,6 @@ pub enum Kind {
     String,
     List,
     Map,
-}
-
-/// How a node was written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flags(u16);
-
-impl Flags {
-    pub const NONE: Self = Self(0);
-    /// Overwritten by a duplicate key or a merge, and so no part of the document.
-    pub const SHADOWED: Self = Self(1);
-    /// The root of a copy that an alias or a merge made. The spans below it lie at the anchor.
-    pub const ALIASED: Self = Self(1 << 1);
-    /// Carries an anchor that an alias uses.
-    pub const ANCHORED: Self = Self(1 << 2);
-    /// A collection in `{}` or `[]`.
-    pub const FLOW: Self = Self(1 << 3);
-    /// A string that stands for a value which another tool fills in.
-    pub const PLACEHOLDER: Self = Self(1 << 4);
-    /// An entry that a `<<` brought into its map.
-    pub const MERGED: Self = Self(1 << 5);
-    /// Its key is a boolean or number that is printed otherwise than it is written.
-    pub const RETYPED_KEY: Self = Self(1 << 6);
-    /// A value of a Secret, overwritten with `*`. The source text still holds it.
-    pub const CONCEALED: Self = Self(1 << 7);
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl std::ops::BitOr for Flags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
 }
 
 /// A string in the source text, or in the tree's own buffer where it needed decoding.
@@ -290,7 +251,7 @@ impl<'a> Node<'a> {
         self.written_children().find(|child| child.has_key(key) && child.is_set())
     }
 
-    /// Quicker than a comparison with [`Self::key`]: the length mostly decides.
+    /// Quicker than a comparison with [`Self::key`], since most keys differ in length.
     #[inline]
     pub fn has_key(self, key: &str) -> bool {
         (self.slot().key.length & !Chars::OWNED) as usize == key.len() && self.key() == key

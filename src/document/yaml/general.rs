@@ -92,7 +92,7 @@ struct Scalar<'a> {
 enum Anchor<'a> {
     Collection(NodeId),
     Value(NodeId, Scalar<'a>),
-    /// With the node of its entry.
+    /// An anchored key, with the node of its entry.
     Key(NodeId, Scalar<'a>),
 }
 
@@ -137,8 +137,8 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
-    /// Whether the node at hand is a key. Moves its map on to the next one.
-    fn take_turn(&mut self) -> bool {
+    /// Whether the current node is a key. Keys and values alternate, so this also switches what its map expects next.
+    fn next_is_key(&mut self) -> bool {
         let map = self.open.last_mut().filter(|collection| collection.kind == Kind::Map);
         map.is_some_and(|map| {
             map.awaits_key = !map.awaits_key;
@@ -147,7 +147,7 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     fn scalar(&mut self, scalar: Scalar<'a>, anchor_id: usize) -> Result<()> {
-        let (id, is_key) = (self.out.next_id(), self.take_turn());
+        let (id, is_key) = (self.out.next_id(), self.next_is_key());
         self.emit(&scalar, is_key, scalar.span)?;
         if anchor_id != 0 {
             self.anchors
@@ -168,7 +168,7 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     fn alias(&mut self, anchor_id: usize, span: Span) -> Result<()> {
-        let (id, is_key) = (self.out.next_id(), self.take_turn());
+        let (id, is_key) = (self.out.next_id(), self.next_is_key());
         self.cursor = span.end as usize;
         match (self.anchors.get(&anchor_id), is_key) {
             (Some(Anchor::Collection(anchor) | Anchor::Value(anchor, _)), false) => {
@@ -191,10 +191,10 @@ impl<'a> Reader<'a, '_, '_> {
     fn start(&mut self, kind: Kind, style: StructureStyle, anchor_id: usize, span: Span) -> Result<()> {
         let is_flow = style == StructureStyle::Flow;
         let start = if is_flow { span.start as usize } else { self.block_start() };
-        if self.take_turn() {
+        if self.next_is_key() {
             return Err(collection_as_key(start));
         }
-        // The map of `[a: b]` has none of its own.
+        // The map in `[a: b]` has no brackets of its own.
         let opener = if kind == Kind::Map { b'{' } else { b'[' };
         let has_brackets = is_flow && self.source.as_bytes().get(start) == Some(&opener);
         let id = self.out.open(kind, start, if is_flow { Flags::FLOW } else { Flags::NONE })?;
@@ -214,7 +214,7 @@ impl<'a> Reader<'a, '_, '_> {
         from + trivia.len() - on_line.trim_start_matches([' ', '\t', '\u{feff}']).len()
     }
 
-    /// Just after the `:` or `-` that introduces the node at hand.
+    /// Just after the `:` or `-` that introduces the current node.
     fn after_indicator(&self) -> usize {
         let indicator = match self.open.last() {
             Some(Collection { kind: Kind::Map, awaits_key: true, .. }) => b'?',

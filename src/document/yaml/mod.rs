@@ -1,7 +1,8 @@
-//! One piece of a YAML stream.
+//! Parses one piece of a YAML stream: the text between two `---` lines.
 
 mod general;
 mod quick;
+mod template;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,8 +25,8 @@ pub(super) fn parse_piece(
     Ok(document)
 }
 
-/// For the tests and the fuzz target: how many pieces the quick parser takes, or the first that the general one reads
-/// otherwise.
+/// For the tests and the fuzz target: how many pieces the quick parser takes, or else the first piece that the
+/// general parser reads differently.
 pub fn compare_parsers(text: &Arc<Text>) -> Result<usize, Range<usize>> {
     let pieces = split::pieces(&text.content, 0).into_iter().flatten();
     let mut taken = 0;
@@ -71,21 +72,21 @@ fn parse_generally(
     let own = &text.content[body.clone()];
     let mut out = Composer::new(text, expected_nodes(own.as_bytes()), allowance);
     let directives = general::parse(&text.content[..body.end], body.start, &mut out)
-        .map_err(|error| error.blame_template(own, body.start))?;
+        .map_err(|error| template::blame_template(error, own, body.start))?;
     let end = if out.next_id() == 0 { body.end } else { out.end() };
     let mut document = out.finish();
     document.tree.directives = directives;
     Ok((document, end))
 }
 
-/// About one a line, and one more for each list item.
+/// A guess: about one node for each line, and one more for each list item.
 fn expected_nodes(bytes: &[u8]) -> usize {
     let lines = memchr::memchr_iter(b'\n', bytes).count();
     (lines + lines / 4 + 4).min(bytes.len() / 8)
 }
 
 fn check_characters(body: &str, start: usize) -> Result<(), SyntaxError> {
-    // No early exit within a chunk, so that this is vectorized. The last two start C1 controls and U+FFFE.
+    // No early exit within a chunk, so that this is vectorized. 0xC2 and 0xEF start the C1 controls and U+FFFE.
     let is_suspect = |byte: u8| {
         (byte < b' ') & (byte != b'\n') & (byte != b'\r') & (byte != b'\t')
             | (byte == 0x7F)

@@ -1,6 +1,6 @@
 //! Plain, quoted and block scalars for the quick parser.
 
-use super::Reader;
+use super::reader::Reader;
 use crate::document::{Kind, Span};
 
 /// What ends a line of a plain scalar.
@@ -23,7 +23,7 @@ const fn set_of(mut bytes: &[u8]) -> ByteSet {
     set
 }
 
-/// The last starts a byte order mark.
+/// 0xEF is the first byte of a byte order mark.
 static NO_PLAIN_START: ByteSet = set_of(b"?:,[]{}#&*!|>'\"%@` \t\n\xEF");
 static BLOCK_STOPS: ByteSet = set_of(b":#\n\t");
 static FLOW_STOPS: ByteSet = set_of(b":#\n\t,[]{}?");
@@ -95,7 +95,7 @@ impl<'a> Reader<'a, '_, '_> {
         self.out.scalar(Kind::String, text, Span::new(start, self.at)).ok().map(drop)
     }
 
-    /// The text, unless it had to be decoded into the buffer. Without a parent it must keep to one line.
+    /// Returns the text, or `Some(None)` if it was decoded into the buffer. Without a `parent` column it must be on one line.
     pub(super) fn quoted(&mut self, parent: Option<usize>) -> Option<Option<&'a str>> {
         let (quote, start) = (self.byte(), self.at + 1);
         self.buffer.clear();
@@ -161,7 +161,7 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
-    /// One that starts with a line of text, and does not state its indentation.
+    /// Reads only a block scalar that starts with a line of text and has no indentation indicator.
     pub(super) fn block_scalar(&mut self, parent: usize) -> Option<()> {
         let (start, is_folded, chomping) = (self.at, self.byte() == b'>', self.byte_at(self.at + 1));
         self.at += if chomping == b'-' { 2 } else { 1 };
