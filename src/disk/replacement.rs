@@ -19,7 +19,10 @@ impl Replacement {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let (folder, old) = (path.parent().unwrap_or(&path), path.metadata().ok());
         Self::check(&path)?;
-        if old.is_some() {
+        if let Some(old) = &old {
+            if old.permissions().readonly() {
+                return Err(io::Error::other("the file is read-only"));
+            }
             // A rename needs permission only on the folder, so ask for it on the file too.
             File::options().write(true).open(&path)?;
         }
@@ -40,13 +43,11 @@ impl Replacement {
         Ok(Self { new, path })
     }
 
-    /// Refuses a file that a rename must not replace, without writing anything.
+    /// Refuses a file that no tool can replace by a rename without loss. Writes nothing.
     pub fn check(path: &Path) -> io::Result<()> {
         let Ok(metadata) = path.metadata() else { return Ok(()) };
         let reason = if !metadata.is_file() {
             "this is not a regular file"
-        } else if metadata.permissions().readonly() {
-            "the file is read-only"
         } else if has_hard_links(&metadata) {
             "the file has other hard links, which would keep the old content"
         } else {

@@ -29,22 +29,22 @@ impl Candidate<'_> {
 /// Of two edits that collide, the one for the more severe finding goes first.
 pub fn compatible(mut candidates: Vec<Candidate<'_>>) -> Vec<Candidate<'_>> {
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.finding.severity));
-    let mut files = FxHashMap::<*const Source, Claims>::default();
+    let mut files = FxHashMap::<*const Source, Taken>::default();
     candidates.retain(|candidate| files.entry(Arc::as_ptr(candidate.source())).or_default().admit(candidate));
     candidates
 }
 
-/// What the edits admitted so far take of one file.
+/// The parts of one file that the edits admitted so far change.
 #[derive(Default)]
-struct Claims {
-    /// From the start of an edit's text to its end, and whether it only deletes.
+struct Taken {
+    /// For the start of each edit: its end, and whether it only deletes.
     text: BTreeMap<usize, (usize, bool)>,
     nodes: FxHashSet<(*const Tree, NodeId)>,
     /// How many children each collection keeps.
     children: FxHashMap<(*const Tree, NodeId), usize>,
 }
 
-impl Claims {
+impl Taken {
     fn admit(&mut self, candidate: &Candidate<'_>) -> bool {
         let splices = &candidate.change.splices;
         let (Some(first), Some(last)) = (splices.first(), splices.last()) else { return false };

@@ -1,4 +1,4 @@
-//! Finds the edits that do harm, by halving the suspects of all harms at once.
+//! Finds the edits that cause a regression, by bisecting the suspects of all regressions at once.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,19 +6,20 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::Candidate;
+use crate::disk::InputPath;
 use crate::model::{Object, Source};
 
-/// A part of the input, and with that the edits in it.
+/// A part of the input, which stands for the edits in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
-    /// By address, as it was before the pass.
+pub enum Scope {
+    /// The address of the object as it was before the pass.
     Object(usize),
-    File(crate::disk::InputPath),
+    File(InputPath),
     Unit(Arc<PathBuf>),
     Everything,
 }
 
-impl Subject {
+impl Scope {
     pub fn object(object: &Arc<Object>) -> Self {
         Self::Object(Arc::as_ptr(object.holder.as_ref().map_or(object, |(holder, _)| holder)) as usize)
     }
@@ -28,65 +29,64 @@ impl Subject {
     }
 }
 
-/// Where the harm shows, and the rule that reports it.
-pub type HarmId = (Subject, String);
+/// Where the regression shows, and the rule that reports it.
+pub type RegressionId = (Scope, String);
 
-pub struct Harm {
-    pub id: HarmId,
+/// A new error or warning, or a file that is no longer read as intended.
+pub struct Regression {
+    pub id: RegressionId,
     pub reason: String,
     /// Where the cause may lie, the likeliest first.
-    pub suspects: Vec<Subject>,
+    pub suspects: Vec<Scope>,
 }
 
-/// Tries the batch, and smaller ones, until one does no harm. Returns that with its result, if any edit is left,
-/// and the fingerprints of the guilty with the reasons. An edit that was only suspected is in neither.
-pub fn sift<'a, T>(
+/// Drops edits from the batch until an attempt causes no regression. Returns that attempt's result, if any edit is left,
+/// and the fingerprint and reason of each edit that was found to be a cause. Other dropped edits return in the next pass.
+pub fn bisect<'a, T>(
     batch: &mut Vec<Candidate<'a>>,
-    mut attempt: impl FnMut(&[Candidate<'a>]) -> Result<T, Vec<Harm>>,
+    mut attempt: impl FnMut(&[Candidate<'a>]) -> Result<T, Vec<Regression>>,
 ) -> (Option<T>, Vec<(String, String)>) {
-    let mut accused = FxHashMap::<HarmId, (String, String)>::default();
+    let mut blamed = FxHashMap::<RegressionId, (String, String)>::default();
     let result = loop {
         if batch.is_empty() {
             break None;
         }
-        let harms = match attempt(batch) {
+        let regressions = match attempt(batch) {
             Ok(result) => break Some(result),
-            Err(harms) => harms,
+            Err(regressions) => regressions,
         };
-        let edits = by_subject(batch);
+        let edits = by_scope(batch);
         let (mut dropped, mut halved) = (FxHashSet::default(), FxHashSet::default());
-        for harm in harms {
-            // A harm that is back clears the edit that was dropped for it.
-            accused.remove(&harm.id);
-            let nearest = harm
+        for regression in regressions {
+            // The finding remains without the edit that we blamed, so that edit was not its cause.
+            blamed.remove(&regression.id);
+            let nearest = regression
                 .suspects
                 .iter()
-                .chain([&Subject::Everything])
-                .find_map(|subject| edits.get_key_value(subject));
-            let Some((subject, suspects)) = nearest else { continue };
+                .chain([&Scope::Everything])
+                .find_map(|scope| edits.get_key_value(scope));
+            let Some((scope, suspects)) = nearest else { continue };
             if let [only] = suspects[..] {
-                accused.insert(harm.id, (batch[only].finding.fingerprint.clone(), harm.reason));
+                blamed.insert(regression.id, (batch[only].finding.fingerprint.clone(), regression.reason));
             }
-            if halved.insert(subject) {
+            if halved.insert(scope) {
                 dropped.extend(suspects[suspects.len() / 2..].iter().copied());
             }
         }
         let mut index = 0..;
         batch.retain(|_| index.next().is_some_and(|index| !dropped.contains(&index)));
     };
-    let mut guilty: Vec<_> = accused.into_values().collect();
-    guilty.sort();
-    (result, guilty)
+    let mut causes: Vec<_> = blamed.into_values().collect();
+    causes.sort();
+    (result, causes)
 }
 
-fn by_subject(batch: &[Candidate<'_>]) -> FxHashMap<Subject, Vec<usize>> {
+fn by_scope(batch: &[Candidate<'_>]) -> FxHashMap<Scope, Vec<usize>> {
     let mut edits = FxHashMap::<_, Vec<_>>::default();
     for (index, candidate) in batch.iter().enumerate() {
-        let object = candidate.object().map(Subject::object);
-        for subject in
-            object.into_iter().chain(Subject::around(candidate.source())).chain([Subject::Everything])
-        {
-            edits.entry(subject).or_default().push(index);
+        let object = candidate.object().map(Scope::object);
+        for scope in object.into_iter().chain(Scope::around(candidate.source())).chain([Scope::Everything]) {
+            edits.entry(scope).or_default().push(index);
         }
     }
     edits

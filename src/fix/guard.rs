@@ -4,105 +4,104 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blame::{Harm, HarmId, Subject};
+use super::blame::{Regression, RegressionId, Scope};
 use crate::model::{Object, Site};
 use crate::rule::Severity;
-use crate::scan::{Finding, Report};
+use crate::scan::{Finding, Identity, Report};
 
-/// One scan of the input.
-pub struct Verdict {
+/// The two scans of one state of the input.
+pub struct Scans {
     /// What the user would see: the selected rules, after exceptions.
     pub report: Report,
-    /// Every rule, with no exception: one that is switched off still tells that something breaks.
+    /// Every rule, with no exception: a rule that is switched off still shows that an edit breaks something.
     pub unfiltered: Vec<Finding>,
 }
 
-impl Verdict {
-    pub fn views(&self) -> [&[Finding]; 2] {
+impl Scans {
+    pub fn both(&self) -> [&[Finding]; 2] {
         [&self.unfiltered, &self.report.findings]
     }
 }
 
-/// For each object that was read back, the one that it was.
-pub type Origins<'a> = FxHashMap<*const Object, &'a Arc<Object>>;
+/// For each object of an edited file, the same object before the edits.
+pub type Originals<'a> = FxHashMap<*const Object, &'a Arc<Object>>;
 
-/// A new finding that is let through because it has an edit of its own: its file, object and rule.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Debt(crate::disk::InputPath, String, String);
-
-impl Debt {
-    pub fn of(finding: &Finding) -> Option<Self> {
-        let object = finding.object().filter(|_| finding.severity >= Severity::Warning)?;
-        Some(Self(object.source.path.clone(), object.to_string(), finding.rule.id.clone()))
-    }
+/// What a new error or warning is remembered by, while it waits for a later pass to fix it.
+pub fn deferrable(finding: &Finding) -> Option<Identity> {
+    let is_guarded = finding.severity >= Severity::Warning && finding.object().is_some();
+    is_guarded.then(|| Identity::of(finding).without_field())
 }
 
-/// Findings are counted for each rule and object, since an edit may move them to another field.
-/// `can_wait` tells whether a later pass may mend a finding.
-pub fn judge(
-    before: &Verdict,
-    after: &Verdict,
-    origins: &Origins<'_>,
+/// Compares two scans. Findings are counted for each rule and object, since an edit may move them to another field.
+/// Returns the new findings that a later pass may fix, as `can_wait` tells, or else the regressions.
+pub fn compare(
+    before: &Scans,
+    after: &Scans,
+    originals: &Originals<'_>,
     can_wait: impl Fn(&Finding) -> bool,
-) -> Result<Vec<Debt>, Vec<Harm>> {
-    let mendable = after.report.findings.iter().filter(|finding| can_wait(finding));
-    let mendable: FxHashSet<_> = mendable.filter_map(Debt::of).collect();
-    let (mut debts, mut harms) = (Vec::new(), Vec::new());
-    for (before, after) in before.views().into_iter().zip(after.views()) {
-        let known = grouped(before, origins);
-        for (id, now) in grouped(after, origins) {
+) -> Result<Vec<Identity>, Vec<Regression>> {
+    let fixable = after.report.findings.iter().filter(|finding| can_wait(finding));
+    let fixable: FxHashSet<_> = fixable.filter_map(deferrable).collect();
+    let (mut deferred, mut regressions) = (Vec::new(), Vec::new());
+    for (before, after) in before.both().into_iter().zip(after.both()) {
+        let known = grouped(before, originals);
+        for (id, now) in grouped(after, originals) {
             let known = known.get(&id).map_or(&[][..], Vec::as_slice);
             if now.len() <= known.len() && errors(&now) <= errors(known) {
                 continue;
             }
             let is_same = |a: &Finding, b: &Finding| a.severity == b.severity && a.message == b.message;
             let new = now.iter().find(|new| !known.iter().any(|old| is_same(old, new))).unwrap_or(&now[0]);
-            match Debt::of(new).filter(|debt| mendable.contains(debt)) {
-                Some(debt) => debts.push(debt),
-                None => harms.push(harm(id, new, origins)),
+            match deferrable(new).filter(|identity| fixable.contains(identity)) {
+                Some(identity) => deferred.push(identity),
+                None => regressions.push(regression(id, new, originals)),
             }
         }
     }
-    if harms.is_empty() { Ok(debts) } else { Err(harms) }
+    if regressions.is_empty() { Ok(deferred) } else { Err(regressions) }
 }
 
 fn errors(findings: &[&Finding]) -> usize {
     findings.iter().filter(|finding| finding.severity == Severity::Error).count()
 }
 
-fn grouped<'a>(findings: &'a [Finding], origins: &Origins<'_>) -> FxHashMap<HarmId, Vec<&'a Finding>> {
+fn grouped<'a>(
+    findings: &'a [Finding],
+    originals: &Originals<'_>,
+) -> FxHashMap<RegressionId, Vec<&'a Finding>> {
     let mut groups = FxHashMap::<_, Vec<_>>::default();
     for finding in findings.iter().filter(|finding| finding.severity >= Severity::Warning) {
-        groups.entry(identity(finding, origins)).or_default().push(finding);
+        groups.entry(regression_id(finding, originals)).or_default().push(finding);
     }
     groups
 }
 
-fn identity(finding: &Finding, origins: &Origins<'_>) -> HarmId {
-    let subject = match &finding.site {
-        // A remark on the text between objects only borrows the nearest one.
-        Some(site) if site.node.is_none() => Subject::File(site.source.path.clone()),
-        site => site.as_ref().and_then(|site| object_at(site, origins)).unwrap_or(Subject::Everything),
+/// An object goes by what it was before the pass, and not by its name, which an edit may change.
+fn regression_id(finding: &Finding, originals: &Originals<'_>) -> RegressionId {
+    let scope = match &finding.site {
+        // A finding on the text between two objects names the nearest one, which an inserted `---` may change.
+        Some(site) if site.node.is_none() => Scope::File(site.source.path.clone()),
+        site => site.as_ref().and_then(|site| object_at(site, originals)).unwrap_or(Scope::Everything),
     };
-    (subject, finding.rule.id.clone())
+    (scope, finding.rule.id.clone())
 }
 
-fn object_at(site: &Site, origins: &Origins<'_>) -> Option<Subject> {
+fn object_at(site: &Site, originals: &Originals<'_>) -> Option<Scope> {
     let object = site.object.as_ref()?;
-    Some(Subject::object(origins.get(&Arc::as_ptr(object)).copied().unwrap_or(object)))
+    Some(Scope::object(originals.get(&Arc::as_ptr(object)).copied().unwrap_or(object)))
 }
 
-fn harm(id: HarmId, finding: &Finding, origins: &Origins<'_>) -> Harm {
+fn regression(id: RegressionId, finding: &Finding, originals: &Originals<'_>) -> Regression {
     let sites = || finding.site.iter().chain(finding.related.iter().map(|related| &related.site));
-    let objects = sites().filter_map(|site| object_at(site, origins));
-    let surroundings = sites().flat_map(|site| Subject::around(&site.source));
+    let objects = sites().filter_map(|site| object_at(site, originals));
+    let surroundings = sites().flat_map(|site| Scope::around(&site.source));
     let owner = finding.object().map(|object| format!(" in {object}")).unwrap_or_default();
-    Harm {
+    Regression {
         id,
         reason: format!(
             "it would cause {}[{}]{owner}: {}",
             finding.severity, finding.rule.id, finding.message
         ),
-        suspects: objects.chain(surroundings).chain([Subject::Everything]).collect(),
+        suspects: objects.chain(surroundings).chain([Scope::Everything]).collect(),
     }
 }

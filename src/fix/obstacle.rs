@@ -33,7 +33,7 @@ fn obstacle(edit: &Edit) -> Option<&'static str> {
                 .or(Some(reason));
         }
     };
-    let is_replaced = !matches!(effect, Effect::Gains(..) | Effect::Renamed(_));
+    let is_replaced = !matches!(effect, Effect::Adds(..) | Effect::Renamed(_));
     let below = |flags: Flags| is_replaced && node.written_descendants().any(|node| node.flags().has(flags));
     if is_shared(node) || edit.site.node().is_some_and(is_shared) || below(Flags::ANCHORED) {
         Some(SHARED)
@@ -77,7 +77,7 @@ fn has_exception(node: Node<'_>) -> bool {
     })
 }
 
-/// The obstacles that the rest of a report adds to those of a place.
+/// Tells the obstacle to an edit, also from what the report says about its file.
 pub(super) struct Obstacles<'a> {
     /// Files of which a part could not be read.
     unread: FxHashSet<&'a InputPath>,
@@ -101,7 +101,7 @@ impl<'a> Obstacles<'a> {
     }
 }
 
-/// Fills in how many findings `fix` can mend. Only a run can tell whether an edit would cause a new finding.
+/// Fills in how many findings `fix` can fix. Only a run can tell whether an edit would cause a new finding.
 pub fn count(report: &mut Report) {
     let obstacles = Obstacles::of(report);
     let counts = report.findings.par_iter().with_min_len(256).map(|finding| match &finding.fix {

@@ -7,13 +7,15 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::{self, Candidate};
-use super::guard::Debt;
+use super::file::EditedFile;
+use super::guard::deferrable;
 use super::obstacle::Obstacles;
-use super::trial::{self, Drafts, Stage, Step};
-use super::{Draft, blame, edit};
+use super::scanner::Scanner;
+use super::trial::{self, Accepted, EditedFiles, State};
+use super::{blame, edit};
 use crate::disk::InputPath;
-use crate::model::{Input, Problem, ProblemReason, Source};
-use crate::scan::{Action, Edit, EditRecord, Finding, Fix, FixReport, Report};
+use crate::model::{Input, Problem, ProblemReason};
+use crate::scan::{Action, Edit, EditRecord, Finding, Fix, FixReport, Identity, Report};
 
 const MAX_PASSES: usize = 100;
 /// Two edits of one place may be right, as when a second rule lowers what the first has set.
@@ -22,107 +24,98 @@ const NEVER_SETTLES: &str = "the finding stays or comes back after the edit";
 
 pub struct Plan {
     /// The files that change.
-    pub files: Vec<Draft>,
+    pub files: Vec<EditedFile>,
     pub report: FixReport,
 }
 
-/// How the input is read and judged.
-pub trait Scanner: Sync {
-    /// The findings to mend: those of the selected rules, after exceptions.
-    fn selected(&self, input: &Input) -> Report;
-    /// The findings of every rule, with no exception.
-    fn unfiltered(&self, input: &Input) -> Vec<Finding>;
-    /// An error if the user did not ask for this file to be written.
-    fn check_writable(&self, source: &Source) -> std::io::Result<()>;
-    /// Reads these bytes as the file's own were read.
-    fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input;
-}
-
 /// Works out the new content of the files. Writes nothing.
-pub fn plan(input: Input, scanner: &impl Scanner, takes_risks: bool) -> Plan {
-    let start = Rc::new(Stage::new(input, scanner));
+pub fn plan(input: Input, scanner: &impl Scanner, allows_unsafe: bool) -> Plan {
+    let start = Rc::new(State::new(input, scanner));
     let mut run = Run {
-        stage: start.clone(),
+        state: start.clone(),
         start,
-        takes_risks,
-        drafts: Drafts::new(),
+        allows_unsafe,
+        open_files: EditedFiles::new(),
         unopened: FxHashMap::default(),
         made: Vec::new(),
         repeats: FxHashMap::default(),
-        restless: FxHashSet::default(),
+        recurring: FxHashSet::default(),
         withdrawn: FxHashMap::default(),
         may_retry: false,
-        debts: FxHashSet::default(),
-        bad_debts: FxHashSet::default(),
+        deferred: FxHashSet::default(),
+        never_fixed: FxHashSet::default(),
     };
     let has_settled = (0..MAX_PASSES).any(|_| !run.pass(scanner));
-    if !run.unpaid_debts().is_empty() {
+    if !run.unfixed_deferred().is_empty() {
         run.start_over();
     }
     run.finish(has_settled)
 }
 
-/// Findings are known by their fingerprints.
+/// The state of a run. Each `String` key is the fingerprint of a finding.
 struct Run {
-    start: Rc<Stage>,
-    stage: Rc<Stage>,
-    takes_risks: bool,
-    drafts: Drafts,
+    start: Rc<State>,
+    state: Rc<State>,
+    allows_unsafe: bool,
+    open_files: EditedFiles,
     /// Files that could not be opened, with the error.
     unopened: FxHashMap<InputPath, String>,
     made: Vec<EditRecord>,
+    /// How often each finding's edit was made.
     repeats: FxHashMap<String, usize>,
-    /// Findings that their edit does not mend for good.
-    restless: FxHashSet<String>,
-    /// Findings whose edit did harm, with the reason.
+    /// Findings that stay or come back after their edit.
+    recurring: FxHashSet<String>,
+    /// Findings whose edit caused a regression, with the reason.
     withdrawn: FxHashMap<String, String>,
-    /// The input has changed since an edit was withdrawn, so that edit may be harmless by now.
+    /// The input has changed since an edit was withdrawn, so that edit may cause no regression now.
     may_retry: bool,
-    /// New findings that a later pass was to mend, and those that none did.
-    debts: FxHashSet<Debt>,
-    bad_debts: FxHashSet<Debt>,
+    /// New findings that were let through because they have an edit of their own.
+    deferred: FxHashSet<Identity>,
+    /// Those of them that no later pass fixed. They are not let through again.
+    never_fixed: FxHashSet<Identity>,
 }
 
 impl Run {
     /// False if there was nothing to do.
     fn pass(&mut self, scanner: &impl Scanner) -> bool {
-        let stage = self.stage.clone();
-        let mut candidates = self.candidates(&stage.verdict.report);
-        self.open_files(&candidates, scanner);
-        candidates.retain(|candidate| self.drafts.contains_key(&candidate.source().path));
+        let state = self.state.clone();
+        let mut candidates = self.candidates(&state.scans.report);
+        self.open(&candidates, scanner);
+        candidates.retain(|candidate| self.open_files.contains_key(&candidate.source().path));
         if candidates.is_empty() {
-            return self.reconsider();
+            return self.restart_or_retry();
         }
         let fingerprints = candidates.iter().map(|candidate| &candidate.finding.fingerprint);
-        let restless: Vec<_> =
+        let recurring: Vec<_> =
             fingerprints.filter(|print| self.repeats.get(*print) >= Some(&MAX_REPEATS)).collect();
-        if !restless.is_empty() {
-            self.restless.extend(restless.into_iter().cloned());
+        if !recurring.is_empty() {
+            self.recurring.extend(recurring.into_iter().cloned());
             self.start_over();
             return true;
         }
         let mut batch = batch::compatible(candidates);
         let attempt = |batch: &[Candidate<'_>]| {
-            trial::attempt(&stage, &self.drafts, batch, scanner, |new| self.can_wait(new))
+            trial::attempt(&state, &self.open_files, batch, scanner, |new| self.can_wait(new))
         };
-        let (result, guilty) = blame::sift(&mut batch, attempt);
-        self.withdrawn.extend(guilty);
-        if let Some(Step { stage: next, files, debts }) = result {
-            self.debts.extend(debts);
+        let (result, blamed) = blame::bisect(&mut batch, attempt);
+        self.withdrawn.extend(blamed);
+        if let Some(Accepted { state: next, files, deferred }) = result {
+            self.deferred.extend(deferred);
             for (name, content) in files {
-                self.drafts.entry(name).and_modify(|draft| draft.after = Arc::new(content));
+                self.open_files.entry(name).and_modify(|file| file.after = Arc::new(content));
             }
             batch.iter().for_each(|candidate| self.record(candidate));
-            (self.stage, self.may_retry) = (Rc::new(next), !self.withdrawn.is_empty());
+            (self.state, self.may_retry) = (Rc::new(next), !self.withdrawn.is_empty());
         }
         true
     }
 
-    /// With no edit left to make: whether there is a reason to go on.
-    fn reconsider(&mut self) -> bool {
-        let unpaid = self.unpaid_debts();
-        if !unpaid.is_empty() {
-            self.bad_debts.extend(unpaid);
+    /// Called when no edit is left. Starts over if a deferred finding was never fixed, or else retries the withdrawn edits.
+    /// Returns whether another pass is needed.
+    fn restart_or_retry(&mut self) -> bool {
+        let unfixed = self.unfixed_deferred();
+        if !unfixed.is_empty() {
+            self.never_fixed.extend(unfixed);
             self.start_over();
             return true;
         }
@@ -133,20 +126,20 @@ impl Run {
         retries
     }
 
-    fn unpaid_debts(&self) -> Vec<Debt> {
-        let findings = self.stage.verdict.views().into_iter().flatten();
-        findings.filter_map(Debt::of).filter(|debt| self.debts.contains(debt)).collect()
+    fn unfixed_deferred(&self) -> Vec<Identity> {
+        let findings = self.state.scans.both().into_iter().flatten();
+        findings.filter_map(deferrable).filter(|identity| self.deferred.contains(identity)).collect()
     }
 
     fn can_wait(&self, finding: &Finding) -> bool {
         matches!(&finding.fix, Some(Fix::Edit(edit)) if self.wants(edit))
-            && Debt::of(finding).is_some_and(|debt| !self.bad_debts.contains(&debt))
+            && deferrable(finding).is_some_and(|identity| !self.never_fixed.contains(&identity))
     }
 
     fn candidates<'a>(&self, report: &'a Report) -> Vec<Candidate<'a>> {
         let obstacles = Obstacles::of(report);
         let wanted: Vec<_> = edits(report)
-            .filter(|(finding, edit)| self.wants(edit) && self.setback(finding).is_none())
+            .filter(|(finding, edit)| self.wants(edit) && self.withdrawal_reason(finding).is_none())
             .collect();
         let possible = wanted.into_par_iter().filter(|(_, edit)| obstacles.to(edit).is_none());
         possible
@@ -155,29 +148,29 @@ impl Run {
     }
 
     fn wants(&self, edit: &Edit) -> bool {
-        self.takes_risks || edit.risk.is_none()
+        self.allows_unsafe || edit.risk.is_none()
     }
 
     /// Why an edit that was tried is not made.
-    fn setback(&self, finding: &Finding) -> Option<&str> {
-        let restless = self.restless.contains(&finding.fingerprint).then_some(NEVER_SETTLES);
-        restless.or(self.withdrawn.get(&finding.fingerprint).map(String::as_str))
+    fn withdrawal_reason(&self, finding: &Finding) -> Option<&str> {
+        let recurring = self.recurring.contains(&finding.fingerprint).then_some(NEVER_SETTLES);
+        recurring.or(self.withdrawn.get(&finding.fingerprint).map(String::as_str))
     }
 
-    fn open_files(&mut self, candidates: &[Candidate<'_>], scanner: &impl Scanner) {
+    fn open(&mut self, candidates: &[Candidate<'_>], scanner: &impl Scanner) {
         let mut sources: FxHashMap<_, _> =
             candidates.iter().map(|edit| (&edit.source().path, edit.source())).collect();
-        sources.retain(|name, _| !self.drafts.contains_key(*name) && !self.unopened.contains_key(*name));
+        sources.retain(|name, _| !self.open_files.contains_key(*name) && !self.unopened.contains_key(*name));
         let opened: Vec<_> = sources
             .into_par_iter()
             .map(|(name, source)| {
-                let open = |()| Draft::open(source, |bytes| scanner.reread(source, bytes));
+                let open = |()| EditedFile::open(source, |bytes| scanner.reread(source, bytes));
                 (name.clone(), scanner.check_writable(source).and_then(open))
             })
             .collect();
-        for (name, draft) in opened {
-            match draft {
-                Ok(draft) => drop(self.drafts.insert(name, draft)),
+        for (name, file) in opened {
+            match file {
+                Ok(file) => drop(self.open_files.insert(name, file)),
                 Err(error) => drop(self.unopened.insert(name, error.to_string())),
             }
         }
@@ -185,24 +178,24 @@ impl Run {
 
     fn record(&mut self, Candidate { finding, edit, .. }: &Candidate<'_>) {
         self.made.push(EditRecord::new(finding, Some(edit), edit.risk.as_deref()));
-        // Removals end by themselves, and hand their place in a list on to the next item.
+        // Removals cannot go on for ever, and the next item of a list takes over the removed one's fingerprint.
         if !matches!(edit.action, Action::Remove) {
             *self.repeats.entry(finding.fingerprint.clone()).or_default() += 1;
         }
     }
 
-    /// For when an edit proves wrong only after later ones were made on top of it.
+    /// Undoes every edit. An edit may prove wrong only after later ones were made on top of it.
     fn start_over(&mut self) {
-        self.stage = self.start.clone();
-        self.drafts.values_mut().for_each(|draft| draft.after = draft.before.clone());
+        self.state = self.start.clone();
+        self.open_files.values_mut().for_each(|file| file.after = file.before.clone());
         self.made.clear();
-        self.debts.clear();
+        self.deferred.clear();
         self.repeats.clear();
         self.withdrawn.clear();
     }
 
     fn finish(self, has_settled: bool) -> Plan {
-        let report = &self.stage.verdict.report;
+        let report = &self.state.scans.report;
         let obstacles = Obstacles::of(report);
         let mut plan = FixReport {
             findings_left: report.findings.len(),
@@ -218,7 +211,7 @@ impl Run {
                     let reason = obstacles
                         .to(edit)
                         .or_else(|| edit::change(edit).err())
-                        .or_else(|| self.setback(finding));
+                        .or_else(|| self.withdrawal_reason(finding));
                     plan.refused
                         .extend(reason.map(|reason| EditRecord::new(finding, Some(edit), Some(reason))));
                 }
@@ -237,14 +230,14 @@ impl Run {
             let message = format!("edits were still left after {MAX_PASSES} passes");
             plan.problems.push(Problem::new(ProblemReason::NotWritten, message));
         }
-        // A file that was read under two names has two drafts.
+        // A file that was read under two names is written once.
         let mut paths = FxHashSet::default();
         let files: Vec<_> = self
-            .drafts
+            .open_files
             .into_values()
-            .filter(|draft| draft.is_changed() && paths.insert(draft.path.clone()))
+            .filter(|file| file.is_changed() && paths.insert(file.path.clone()))
             .collect();
-        let names: FxHashSet<_> = files.iter().map(|draft| &draft.name).collect();
+        let names: FxHashSet<_> = files.iter().map(|file| &file.name).collect();
         plan.made = self
             .made
             .into_iter()

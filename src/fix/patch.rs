@@ -1,19 +1,18 @@
-//! A patch for `git apply`. It is made of bytes, so that it keeps line ends and encodings.
+//! A patch for `git apply`. It is made of bytes, so that it keeps line ends and a byte order mark.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use similar::{Algorithm, DiffTag};
 
-use super::Draft;
-use super::draft::Content;
+use super::file::{Content, EditedFile};
 use crate::disk::paths;
 
 const CONTEXT: usize = 3;
 
 /// The folder in which to run `git apply`: the working folder if it holds all the files.
 /// Otherwise the nearest that holds them and the paths that were `named`.
-pub fn patch_folder(files: &[Draft], here: &Path, named: &[PathBuf]) -> PathBuf {
+pub fn patch_folder(files: &[EditedFile], here: &Path, named: &[PathBuf]) -> PathBuf {
     let Some(outside) = files.iter().find(|file| !file.path.starts_with(here)) else {
         return here.to_owned();
     };
@@ -24,7 +23,7 @@ pub fn patch_folder(files: &[Draft], here: &Path, named: &[PathBuf]) -> PathBuf 
 }
 
 /// None if the patch would have to show a secret.
-pub fn patch(file: &Draft, folder: &Path) -> Option<Vec<u8>> {
+pub fn patch(file: &EditedFile, folder: &Path) -> Option<Vec<u8>> {
     let (old, new) = (Lines::of(&file.before), Lines::of(&file.after));
     // Wherever in a repository it runs, git takes these paths from the root.
     let root = paths::repository_root(folder).unwrap_or(folder);

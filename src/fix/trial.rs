@@ -6,87 +6,87 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Scanner;
 use super::batch::Candidate;
-use super::blame::{Harm, Subject};
-use super::draft::{Content, Draft};
-use super::guard::{self, Debt, Origins, Verdict};
+use super::blame::{Regression, Scope};
+use super::file::{Content, EditedFile};
+use super::guard::{self, Originals, Scans};
+use super::scanner::Scanner;
 use super::verify;
 use crate::disk::InputPath;
 use crate::model::{Input, Object, Source};
-use crate::scan::Finding;
+use crate::scan::{Finding, Identity};
 
 const MISREAD: &str = "the edited text would not be read as intended";
 const UNREADABLE: &str = "the edited file would hold a document that cannot be read as an object";
 
-/// The input at one stage.
-pub struct Stage {
+/// The input before or after a pass, with its findings.
+pub struct State {
     pub input: Input,
-    pub verdict: Verdict,
+    pub scans: Scans,
 }
 
-impl Stage {
+impl State {
     pub fn new(input: Input, scanner: &impl Scanner) -> Self {
         let (report, unfiltered) = rayon::join(|| scanner.selected(&input), || scanner.unfiltered(&input));
-        Self { input, verdict: Verdict { report, unfiltered } }
+        Self { input, scans: Scans { report, unfiltered } }
     }
 }
 
-/// By the name of their source.
-pub type Drafts = BTreeMap<InputPath, Draft>;
+pub type EditedFiles = BTreeMap<InputPath, EditedFile>;
 
 /// A file with its edits made.
-struct Edited<'a> {
+struct Reread<'a> {
     source: &'a Arc<Source>,
     content: Content,
     read: Input,
-    origins: Vec<Option<&'a Arc<Object>>>,
+    originals: Vec<Option<&'a Arc<Object>>>,
 }
 
-/// The result of an attempt that did no harm.
-pub struct Step {
-    pub stage: Stage,
+/// The result of an attempt that caused no regression.
+pub struct Accepted {
+    pub state: State,
     /// The new content of each edited file.
     pub files: Vec<(InputPath, Content)>,
-    pub debts: Vec<Debt>,
+    /// New findings that a later pass must fix.
+    pub deferred: Vec<Identity>,
 }
 
 pub fn attempt(
-    stage: &Stage,
-    drafts: &Drafts,
+    state: &State,
+    open_files: &EditedFiles,
     batch: &[Candidate<'_>],
     scanner: &impl Scanner,
     can_wait: impl Fn(&Finding) -> bool,
-) -> Result<Step, Vec<Harm>> {
+) -> Result<Accepted, Vec<Regression>> {
     let mut files = BTreeMap::<&InputPath, (Vec<_>, Vec<_>)>::new();
     for candidate in batch {
         files.entry(&candidate.source().path).or_default().0.push(candidate);
     }
-    for object in &stage.input.objects {
+    for object in &state.input.objects {
         files.get_mut(&object.source.path).into_iter().for_each(|(_, objects)| objects.push(object));
     }
     let results: Vec<_> = files
         .par_iter()
         .filter_map(|(name, (edits, objects))| {
-            Some(edit_file(&drafts.get(*name)?.after, edits, objects, scanner))
+            Some(edit_file(&open_files.get(*name)?.after, edits, objects, scanner))
         })
         .collect();
-    let (mut edited, mut harms) = (Vec::new(), Vec::new());
+    let (mut edited, mut regressions) = (Vec::new(), Vec::new());
     for result in results {
         match result {
             Ok(file) => edited.push(file),
-            Err(misread) => harms.extend(misread),
+            Err(misread) => regressions.extend(misread),
         }
     }
-    if !harms.is_empty() {
-        return Err(harms);
+    if !regressions.is_empty() {
+        return Err(regressions);
     }
-    let next = Stage::new(replace_files(&stage.input, &edited), scanner);
-    let pairs = edited.iter().flat_map(|file| file.read.objects.iter().zip(&file.origins));
-    let origins: Origins<'_> = pairs.filter_map(|(new, old)| Some((Arc::as_ptr(new), (*old)?))).collect();
-    let debts = guard::judge(&stage.verdict, &next.verdict, &origins, can_wait)?;
+    let next = State::new(replace_files(&state.input, &edited), scanner);
+    let pairs = edited.iter().flat_map(|file| file.read.objects.iter().zip(&file.originals));
+    let originals: Originals<'_> = pairs.filter_map(|(new, old)| Some((Arc::as_ptr(new), (*old)?))).collect();
+    let deferred = guard::compare(&state.scans, &next.scans, &originals, can_wait)?;
     let files = edited.into_iter().map(|file| (file.source.path.clone(), file.content)).collect();
-    Ok(Step { stage: next, files, debts })
+    Ok(Accepted { state: next, files, deferred })
 }
 
 fn edit_file<'a>(
@@ -94,29 +94,31 @@ fn edit_file<'a>(
     edits: &[&'a Candidate<'_>],
     objects: &[&'a Arc<Object>],
     scanner: &impl Scanner,
-) -> Result<Edited<'a>, Vec<Harm>> {
+) -> Result<Reread<'a>, Vec<Regression>> {
     let source = edits[0].source();
     let mut splices: Vec<_> = edits.iter().flat_map(|edit| &edit.change.splices).collect();
     splices.sort_by_key(|splice| splice.range.start);
     let bytes = before.spliced(&splices);
     let read = scanner.reread(source, bytes.clone());
     let content = Content::new(bytes, &read);
-    let file = Subject::File(source.path.clone());
-    let harm = |subject: Subject, reason: &str| Harm {
-        id: (subject.clone(), String::new()),
+    let file = Scope::File(source.path.clone());
+    let regression = |scope: Scope, reason: &str| Regression {
+        id: (scope.clone(), String::new()),
         reason: reason.to_owned(),
-        suspects: vec![subject, file.clone()],
+        suspects: vec![scope, file.clone()],
     };
     match verify::match_objects(objects, &read.objects, edits) {
-        _ if content.faults > before.faults => Err(vec![harm(file.clone(), UNREADABLE)]),
-        Ok(origins) => Ok(Edited { source, content, read, origins }),
-        Err(wrong) if wrong.is_empty() => Err(vec![harm(file.clone(), MISREAD)]),
-        Err(wrong) => Err(wrong.into_iter().map(|object| harm(Subject::object(object), MISREAD)).collect()),
+        _ if content.unread > before.unread => Err(vec![regression(file.clone(), UNREADABLE)]),
+        Ok(originals) => Ok(Reread { source, content, read, originals }),
+        Err(wrong) if wrong.is_empty() => Err(vec![regression(file.clone(), MISREAD)]),
+        Err(wrong) => {
+            Err(wrong.into_iter().map(|object| regression(Scope::object(object), MISREAD)).collect())
+        }
     }
 }
 
 /// The problems and skips stay as they are: no edit adds one, and their places are those of the files on disk.
-fn replace_files(input: &Input, edited: &[Edited<'_>]) -> Input {
+fn replace_files(input: &Input, edited: &[Reread<'_>]) -> Input {
     let files: FxHashMap<_, _> = edited.iter().map(|file| (Arc::as_ptr(file.source), &file.read)).collect();
     let mut objects = Vec::with_capacity(input.objects.len());
     let mut pending = files.clone();

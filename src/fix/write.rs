@@ -1,15 +1,14 @@
-//! Writes a fixed file, unless it is read-only or has changed.
+//! Writes a fixed file, unless it has changed since it was read.
 
 use std::io;
 use std::path::Path;
 
-use super::Draft;
-use super::draft::CHANGED_MEANWHILE;
+use super::file::{CHANGED_MEANWHILE, EditedFile};
 use crate::disk::Replacement;
 
 /// After an error, or a kill at any point, the file is as it was or as it should be.
-pub fn write(draft: &Draft) -> io::Result<()> {
-    replace(&draft.path, &draft.before.bytes, &draft.after.bytes)
+pub fn write(file: &EditedFile) -> io::Result<()> {
+    replace(&file.path, &file.before.bytes, &file.after.bytes)
 }
 
 fn replace(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {

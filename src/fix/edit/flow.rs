@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::layout::{Layout, end_of, own_children, start_of};
+use super::splice::{Splice, UNKNOWN_LAYOUT};
 use super::style::FlowStyle;
-use super::{Splice, UNKNOWN_LAYOUT};
 use crate::document::Node;
 
 /// Adds an entry, or without a key an item, after the last.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Splice;
+use super::splice::Splice;
 use crate::document::{Flags, Kind, Node, Span, Text};
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -20,7 +20,7 @@ impl<'a> Layout<'a> {
         self.slice(at..self.0.content.len())
     }
 
-    /// Through the text's index, since a line of JSON may be the whole file.
+    /// Uses the text's index and not a search, since a line of JSON may be the whole file.
     fn lines_below(self, at: usize, lines: usize) -> Option<Range<usize>> {
         self.0.line(self.0.position(at as u32).line + lines).map(Span::range)
     }
@@ -82,7 +82,7 @@ impl<'a> Layout<'a> {
     /// The line break of this line, or else of the one above: a file may mix them.
     pub fn line_break(self, at: usize) -> &'static str {
         let after = self.next_line(at).unwrap_or_else(|| self.line_start(at));
-        if self.slice(0..after).ends_with("\r\n") { "\r\n" } else { "\n" }
+        ["\r\n", "\r"].into_iter().find(|end| self.slice(0..after).ends_with(end)).unwrap_or("\n")
     }
 
     /// The start of the comment lines that stand right above this line, and so belong to it.
@@ -99,7 +99,7 @@ impl<'a> Layout<'a> {
         start
     }
 
-    /// The comments in `range`, which lies in or around `node`. A `#` in a key or a scalar is none.
+    /// The comments in `range`, which lies in or around `node`. A `#` in a key or a scalar starts no comment.
     pub fn comments(self, node: Node<'_>, range: Range<usize>) -> Vec<Range<usize>> {
         if !self.slice(range.clone()).contains('#') {
             return Vec::new();
@@ -125,7 +125,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Replaces `range` with `text`. Its comments stay: the first after `text`, the others each on a line that starts
-    /// with `indent`. The flag tells that a comment now ends the range.
+    /// with `indent`. Also returns whether a comment now ends the range.
     pub fn clear(self, node: Node<'_>, range: Range<usize>, text: &str, indent: &str) -> (Vec<Splice>, bool) {
         let comments = self.comments(node, range.clone());
         let (mut splices, mut at) = (Vec::new(), range.start);
@@ -145,7 +145,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// The children that stand in this collection's own text, which those from a merge do not.
+/// The children that are written in this collection, without those that a `<<` merges in.
 pub fn own_children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.written_children().filter(|child| !child.flags().has(Flags::MERGED))
 }

@@ -12,7 +12,7 @@ pub fn is_filled(value: &Value) -> bool {
         || value.as_object().is_some_and(|entries| !entries.is_empty())
 }
 
-/// The first answer from the node, its ancestors and their children, or else from anywhere in the document.
+/// The first result of `measure`: on the node, its ancestors and their children, or else anywhere in the document.
 fn nearest<'a, T>(node: Node<'a>, measure: impl Fn(Node<'a>) -> Option<T>) -> Option<T> {
     let around = node.ancestors().flat_map(|above| std::iter::once(above).chain(above.written_children()));
     let is_own = |node: &Node<'_>| !node.ancestors().any(|above| above.flags().has(Flags::ALIASED));

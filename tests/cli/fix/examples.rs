@@ -32,7 +32,7 @@ fn tally(report: &Value) -> BTreeMap<String, [usize; 3]> {
 }
 
 /// Whether the example has an edit that was made.
-fn mends(rule: &str, example: &Example) -> bool {
+fn fixes(rule: &str, example: &Example) -> bool {
     let project = Project::new(&[("a.yaml", &example.to_manifest())]);
     let flags = flags(example);
     let all: Vec<&str> = flags.iter().map(String::as_str).collect();
@@ -49,20 +49,20 @@ fn mends(rule: &str, example: &Example) -> bool {
         let known = before.get(id).copied().unwrap_or_default();
         assert!(*errors <= known[0] && *warnings <= known[1], "{id} is new. {context}");
     }
-    let is_mended = after.get(rule) < before.get(rule);
-    assert!(is_mended || run.stdout.contains("it would cause"), "{context}");
-    is_mended
+    let is_fixed = after.get(rule) < before.get(rule);
+    assert!(is_fixed || run.stdout.contains("it would cause"), "{context}");
+    is_fixed
 }
 
 #[test]
-fn each_edit_mends_its_finding_and_brings_no_new_one() {
+fn each_edit_fixes_its_finding_and_brings_no_new_one() {
     let rules = RuleSet::load(&[]).unwrap();
     std::thread::scope(|scope| {
         for rule in rules.rules().iter().filter(|rule| rule.is_fixable) {
             scope.spawn(|| {
                 let firing = rule.examples().iter().filter(|example| example.fires());
-                let mended = firing.filter(|example| mends(&rule.id, example)).count();
-                assert!(mended > 0, "no example shows the edit of {}", rule.id);
+                let fixed = firing.filter(|example| fixes(&rule.id, example)).count();
+                assert!(fixed > 0, "no example shows the edit of {}", rule.id);
             });
         }
     });

@@ -46,6 +46,7 @@ fn a_read_only_file_is_a_problem_and_the_others_are_fixed() {
     let project = marking(manifest("x: 1"));
     project.write("b.yaml", manifest("x: 1"));
     std::fs::set_permissions(project.path("a.yaml"), Permissions::from_mode(0o444)).unwrap();
+    assert_eq!(project.run(&["fix", "a.yaml", "--diff"]).code, 1);
     let run = project.run(&["fix", "a.yaml", "b.yaml"]);
     assert_eq!(run.code, 2);
     assert!(run.stderr.contains("a.yaml: not fixed: the file is read-only"), "{}", run.stderr);

@@ -12,7 +12,7 @@ fn add_rule(project: &Project, id: &str, severity: &str, when: &str, rest: &str)
 }
 
 #[test]
-fn only_the_harmful_edit_is_withdrawn_whichever_rules_are_selected() {
+fn only_the_edit_that_causes_a_finding_is_withdrawn_whichever_rules_are_selected() {
     for (flag, config) in [("--all", ""), ("--skip-rule=breaks", ""), ("--all", "rules: {breaks: off}")] {
         let project = marking(format!("{}---\n{}", thing("a", "frail: 1, x: 1"), thing("b", "x: 1")));
         project.write(".pitfalls.yaml", format!("ruleDirs: [rules]\n{config}\n"));
@@ -28,7 +28,7 @@ fn only_the_harmful_edit_is_withdrawn_whichever_rules_are_selected() {
 }
 
 #[test]
-fn an_info_is_harm_only_where_the_config_raises_it() {
+fn an_info_is_a_regression_only_where_the_config_raises_it() {
     for (config, spec) in [("", "x: 1, done: true"), ("rules: {noted: error}", "x: 1")] {
         let project = marking(thing("a", "x: 1"));
         project.write(".pitfalls.yaml", format!("ruleDirs: [rules]\n{config}\n"));
@@ -39,7 +39,7 @@ fn an_info_is_harm_only_where_the_config_raises_it() {
 }
 
 #[test]
-fn harm_to_an_object_in_another_file_is_traced() {
+fn a_regression_in_an_object_in_another_file_is_traced() {
     let project = marking("");
     let when = "named('example.com/Thing', object.spec.?needs.orValue('')).exists(it, has(it.spec.done))";
     add_rule(&project, "breaks", "error", when, "");
@@ -54,19 +54,19 @@ fn harm_to_an_object_in_another_file_is_traced() {
 }
 
 #[test]
-fn a_new_warning_may_pass_only_if_its_own_edit_mends_it() {
-    for (spec, fixed) in [("x: 1", "x: 1, done: true, mended: 1"), ("frail: 1", "frail: 1")] {
+fn a_new_warning_may_pass_only_if_its_own_edit_fixes_it() {
+    for (spec, fixed) in [("x: 1", "x: 1, done: true, fixed: 1"), ("frail: 1", "frail: 1")] {
         let project = marking(thing("a", spec));
-        let mend = "fix: [{set: object.spec.mended, value: '1'}]";
-        add_rule(&project, "follows", "warning", "has(object.spec.done) && !has(object.spec.mended)", mend);
-        add_rule(&project, "breaks", "error", "has(object.spec.frail) && has(object.spec.mended)", "");
+        let own_fix = "fix: [{set: object.spec.fixed, value: '1'}]";
+        add_rule(&project, "follows", "warning", "has(object.spec.done) && !has(object.spec.fixed)", own_fix);
+        add_rule(&project, "breaks", "error", "has(object.spec.frail) && has(object.spec.fixed)", "");
         fix(&project, &["a.yaml"]);
         assert_eq!(text(&project, "a.yaml"), thing("a", fixed));
     }
 }
 
 #[test]
-fn an_edit_that_a_later_one_makes_harmless_is_made_in_the_same_run() {
+fn an_edit_that_a_later_one_makes_safe_is_made_in_the_same_run() {
     let project = marking(thing("a", "x: 1, frail: 1, z: 1"));
     add_rule(&project, "breaks", "error", "has(object.spec.frail) && has(object.spec.done)", "");
     add_rule(&project, "first", "info", "has(object.spec.x)", "fix: [{remove: object.spec.x}]");

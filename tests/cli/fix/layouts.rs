@@ -180,7 +180,7 @@ fn remove_in_lists() {
 }
 
 #[test]
-fn the_reader_s_remarks_are_mended() {
+fn the_reader_s_remarks_are_fixed() {
     let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n";
     let project = marking(format!("{map}  on: 010 # c\n  k: v # first\n  k: v\n...\n# next\n{map}  k: v\n"));
     project.write("b.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: b}}");
@@ -208,10 +208,12 @@ fn a_config_in_a_literal_block_is_edited_where_it_lies() {
 
 #[test]
 fn a_byte_order_mark_and_line_ends_stay() {
-    let saved = |spec| format!("\u{feff}# 日本 🦀 é\n{HEAD}spec:\n  {spec}\n").replace('\n', "\r\n");
-    let project = marking(saved("x: é"));
-    fix(&project, &["a.yaml"]);
-    assert_eq!(text(&project, "a.yaml"), saved("x: é\n  done: true"));
+    for end in ["\r\n", "\r"] {
+        let saved = |spec| format!("\u{feff}# 日本 🦀 é\n{HEAD}spec:\n  {spec}\n").replace('\n', end);
+        let project = marking(saved("x: é"));
+        fix(&project, &["a.yaml"]);
+        assert_eq!(text(&project, "a.yaml"), saved("x: é\n  done: true"));
+    }
 }
 
 #[test]

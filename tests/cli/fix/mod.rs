@@ -17,7 +17,7 @@ const HEAD: &str = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}
 fn rule(id: &str, severity: &str, when: &str, rest: &str) -> String {
     format!(
         "id: {id}\nsummary: A test\nseverity: {severity}\ntarget: object\nwhen: >-\n  {when}\n\
-         at: object\nmessage: it is {id}\nhelp: mend it\n{rest}\n"
+         at: object\nmessage: it is {id}\nhelp: fix it\n{rest}\n"
     )
 }
 

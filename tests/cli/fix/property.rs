@@ -1,4 +1,6 @@
 //! Generated layouts, read back by another YAML parser than the product's.
+//!
+//! `FIX_CASES=4000 cargo test --test cli fix::property` tries more cases.
 
 use serde_json::Value;
 

@@ -14,7 +14,7 @@ use crate::model::{Input, Object, Origin, Source};
 pub(super) const CHANGED_MEANWHILE: &str = "the file changed while it was being fixed";
 
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub struct EditedFile {
     /// As the user gave it.
     pub name: InputPath,
     /// With symbolic links resolved.
@@ -28,15 +28,15 @@ pub(super) struct Content {
     pub bytes: Vec<u8>,
     pub text: Arc<Text>,
     pub objects: Vec<Arc<Object>>,
-    /// How many problems, skips and documents that are no objects the reader met in it.
-    pub faults: usize,
+    /// How many problems, skips and other documents than objects the reader met in it.
+    pub unread: usize,
 }
 
-impl Draft {
-    /// The bytes are read again, because a decoded text does not always give them back.
+impl EditedFile {
+    /// Reads the bytes again, because the source's text lacks the byte order mark.
     pub(super) fn open(source: &Source, reread: impl Fn(Vec<u8>) -> Input) -> io::Result<Self> {
         let (Origin::File, Some(path)) = (&source.origin, source.path.absolute()) else {
-            return Err(io::Error::other("this is no file"));
+            return Err(io::Error::other("this is not a file"));
         };
         let path = path.canonicalize()?;
         Replacement::check(&path)?;
@@ -59,8 +59,8 @@ impl Draft {
 impl Content {
     pub fn new(bytes: Vec<u8>, read: &Input) -> Self {
         let text = read.sources.first().and_then(|source| source.text.clone()).unwrap_or_default();
-        let faults = read.problems.len() + read.skipped.len() + read.other_documents;
-        Self { bytes, text, objects: read.objects.clone(), faults }
+        let unread = read.problems.len() + read.skipped.len() + read.other_documents;
+        Self { bytes, text, objects: read.objects.clone(), unread }
     }
 
     /// The splices come in the order of the text.
