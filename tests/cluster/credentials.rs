@@ -64,6 +64,7 @@ fn bad_flags_and_kubeconfigs_are_refused_by_name() {
         ("--kubeconfig good --cache-dir here", "--cache-dir"),
         ("--kubeconfig good -l app=web .", "cannot be used with a PATH"),
         ("--kubeconfig good --all-contexts .", "add --live"),
+        ("--kubeconfig good -", "add --live"),
     ] {
         let run = project.scan(&args.split(' ').collect::<Vec<_>>());
         let output = run.stdout + &run.stderr;
@@ -71,7 +72,6 @@ fn bad_flags_and_kubeconfigs_are_refused_by_name() {
         assert_has(&output, message);
         assert!(!output.contains("hunter2"));
     }
-    assert_eq!(project.scan(&["--kubeconfig", "good", "-"]).code, 0);
     assert!(mock.requests().is_empty());
 }
 

@@ -1,4 +1,4 @@
-//! The rules' own examples, before a real server.
+//! The rules' own examples, sent to a real API server.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ struct Case<'a> {
     input: Input,
 }
 
-/// The examples for this server's release or for none, whose kinds it serves.
+/// The examples that this server can take: it serves their kinds, and they name its release or none.
 fn cases<'a>(rules: &'a RuleSet, server: &ControlPlane) -> Vec<Case<'a>> {
     let release = Version::parse(&server.version()).map(Version::release);
     let table = server.kubectl(&["api-resources", "--no-headers", "--verbs=create"]);
@@ -32,7 +32,7 @@ fn cases<'a>(rules: &'a RuleSet, server: &ControlPlane) -> Vec<Case<'a>> {
     let numbered = |rule: &'a Rule| {
         rule.examples().iter().zip(1..).map(|(example, n)| (format!("{}-{n}", rule.id), example))
     };
-    // Text is read by kubectl and not by the server, and an older kubectl reads it differently.
+    // kubectl parses the YAML, and an older kubectl does so differently, so rules about the text need a new one.
     let client: Value =
         serde_json::from_str(&server.kubectl(&["version", "--client", "-o", "json"])).unwrap();
     let client =

@@ -9,9 +9,9 @@ use crate::support::objects::{PITFALL, deployment, manifest, owned_by, workload}
 #[test]
 fn annotations_the_config_and_the_baseline_hold_in_a_cluster() {
     let Some(server) = ControlPlane::shared() else { return };
-    let mut excused = deployment("excused");
-    excused["spec"]["template"]["metadata"]["annotations"] = json!({"kubectl-pitfalls/ignore": PITFALL});
-    server.fill_namespace("gate-a", &manifest(&[excused, deployment("listed"), deployment("old")]));
+    let mut annotated = deployment("annotated");
+    annotated["spec"]["template"]["metadata"]["annotations"] = json!({"kubectl-pitfalls/ignore": PITFALL});
+    server.fill_namespace("gate-a", &manifest(&[annotated, deployment("listed"), deployment("old")]));
     server.fill_namespace("gate-b", &manifest(&[deployment("other")]));
     let config = format!("kubeVersion: 1.20\nignore: [{{rule: {PITFALL}, object: Deployment/listed}}]");
     let project = Project::new(&[("config", &server.config().to_string()), (".pitfalls.yaml", &config)]);

@@ -38,14 +38,15 @@ fn files_are_judged_among_the_objects_that_they_will_join() {
 }
 
 #[test]
-fn a_file_replaces_its_live_twin_and_that_twins_pods() {
+fn a_file_replaces_the_live_object_of_its_name_and_that_objects_pods() {
     let Some(server) = ControlPlane::shared() else { return };
-    server.fill_namespace("twins", "");
-    let live = server.create("twins", &deployment("web"));
-    let set = server.create("twins", &owned_by(&live, workload("ReplicaSet", "web-1", "web")));
-    server.create("twins", &owned_by(&set, workload("Pod", "web-1-a", "web")));
+    server.fill_namespace("reapplied", "");
+    let live = server.create("reapplied", &deployment("web"));
+    let set = server.create("reapplied", &owned_by(&live, workload("ReplicaSet", "web-1", "web")));
+    server.create("reapplied", &owned_by(&set, workload("Pod", "web-1-a", "web")));
     let change = [workload("Deployment", "web", "renamed"), service("web", json!({"app": "web"}))];
-    let run = project_in(server, "twins", &change).scan(&["change.yaml", "--live", "--kubeconfig", "config"]);
+    let run =
+        project_in(server, "reapplied", &change).scan(&["change.yaml", "--live", "--kubeconfig", "config"]);
     assert_eq!((run.reported(UNMATCHED), run.reported(PITFALL)), (vec!["web".into()], vec!["web".into()]));
 }
 

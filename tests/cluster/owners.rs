@@ -18,25 +18,25 @@ fn only_the_top_owner_is_reported_live_and_in_a_dump() {
     let nightly = create(workload("CronJob", "nightly", "nightly"));
     child(&child(&nightly, "Job", "nightly-1", "nightly"), "Pod", "nightly-1-a", "nightly");
 
-    let mut mended = deployment("mended");
-    mended["spec"]["template"]["spec"]["volumes"].take();
-    child(&child(&create(mended), "ReplicaSet", "mended-stalled", "mended"), "Pod", "mended-a", "mended");
+    let mut fixed = deployment("fixed");
+    fixed["spec"]["template"]["spec"]["volumes"].take();
+    child(&child(&create(fixed), "ReplicaSet", "fixed-stalled", "fixed"), "Pod", "fixed-a", "fixed");
 
     child(&create(workload("ReplicaSet", "orphan", "orphan")), "Pod", "orphan-a", "orphan");
     create(workload("Pod", "bare", "bare"));
     let unread =
-        json!({"apiVersion": "example.com/v1", "kind": "Herd", "metadata": {"name": "herd", "uid": "7"}});
-    let mut old = owned_by(&unread, workload("ReplicaSet", "herd-old", "herd"));
+        json!({"apiVersion": "example.com/v1", "kind": "Pool", "metadata": {"name": "pool", "uid": "7"}});
+    let mut old = owned_by(&unread, workload("ReplicaSet", "pool-old", "pool"));
     old["spec"]["replicas"] = json!(0);
     create(old);
-    child(&unread, "Pod", "herd-a", "herd");
-    child(&unread, "Pod", "herd-b", "herd");
+    child(&unread, "Pod", "pool-a", "pool");
+    child(&unread, "Pod", "pool-b", "pool");
 
     let dump = server.kubectl(&["get", "deploy,rs,cronjobs,jobs,pods", "-n", "owners", "-o", "yaml"]);
     for run in [server.scan(&["-n", "owners"]), Project::new(&[("dump.yaml", &dump)]).scan(&["dump.yaml"])] {
         let mut reported = run.reported(PITFALL);
         reported.sort();
-        assert_eq!(reported, ["bare", "herd-a", "nightly", "orphan", "web"]);
+        assert_eq!(reported, ["bare", "nightly", "orphan", "pool-a", "web"]);
     }
 }
 

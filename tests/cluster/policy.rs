@@ -35,7 +35,7 @@ fn install(server: &ControlPlane, flags: &[&str]) {
     let run = Project::new(&[]).run(&[&["policy"], flags].concat());
     assert_eq!(run.code, 0, "{}", run.stderr);
     server.kubectl_with(&["create", "-f", "-"], &run.stdout);
-    // The server reloads all policies at once, so a last one that warns shows that those before it are in force.
+    // The server reloads all policies at once. When one that was created last warns, the others are in force too.
     server.kubectl_with(&["create", "-f", "-"], &warn_unless("last", &["false"]));
     server.wait_until("the policies are in force", || server.limit_range_warnings().contains("'last'"));
 }
@@ -103,7 +103,7 @@ fn the_server_warns_for_exactly_the_rules_that_a_scan_reports() {
             scan::run(&rules, &read_text("case", object.to_string().into(), &kinds), &settings).findings;
         let ours: BTreeSet<String> = findings.iter().map(|finding| finding.rule.id.clone()).collect();
         assert_eq!(warning_rules(&warnings), ours, "{object}\n{warnings}");
-        // The server respells quantities, and so the messages that quote them.
+        // The server normalises quantities, which changes the messages that quote them.
         for id in ours.iter().filter(|_| !object.to_string().contains("limits")) {
             let is_quoted =
                 |finding: &scan::Finding| finding.rule.id == *id && warnings.contains(&finding.message);

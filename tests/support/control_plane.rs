@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use k8s_openapi::ByteString;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::{Http, Response};
@@ -224,8 +225,12 @@ impl ControlPlane {
 
     /// Makes a namespace, and the manifest's objects in it.
     pub fn fill_namespace(&self, namespace: &str, manifest: &str) {
-        let head = format!("apiVersion: v1\nkind: Namespace\nmetadata: {{name: {namespace}}}\n---\n");
-        self.kubectl_with(&["apply", "-n", namespace, "-f", "-"], &(head + manifest));
+        self.create("", &json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}));
+        let documents =
+            serde_yaml::Deserializer::from_str(manifest).map(|it| Value::deserialize(it).unwrap());
+        for object in documents.filter(Value::is_object) {
+            self.create(namespace, &object);
+        }
     }
 
     /// `kubectl pitfalls scan ARGS -o json`

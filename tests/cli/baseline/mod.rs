@@ -1,5 +1,6 @@
 //! --baseline and --write-baseline
 
+mod built_in;
 mod covering;
 mod fixtures;
 mod names;
