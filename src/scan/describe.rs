@@ -123,7 +123,7 @@ fn edit_or_refusal<'a>(evaluator: &mut Evaluator<'a>, entry: &'a program::Fix) -
     let action = match change {
         Change::Set(value) | Change::Replace(value) => Action::Set(evaluator.eval(value)?.to_json()?),
         Change::Append(value) => Action::Append(evaluator.eval(value)?.to_json()?),
-        Change::ReplaceText(text) => Action::Spell(text.render_unmasked(evaluator)?),
+        Change::ReplaceText(text) => Action::ReplaceText(text.render_unmasked(evaluator)?),
         Change::Prepend(text) => Action::Prepend(text.render_unmasked(evaluator)?),
         Change::Remove => Action::Remove,
         Change::Quote => Action::Quote,

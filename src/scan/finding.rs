@@ -90,7 +90,7 @@ pub struct Edit {
 pub enum Action {
     Set(serde_json::Value),
     /// Replace a scalar with this text, unquoted.
-    Spell(String),
+    ReplaceText(String),
     Append(serde_json::Value),
     Remove,
     Quote,

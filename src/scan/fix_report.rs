@@ -68,7 +68,7 @@ fn describe(edit: &Edit) -> String {
     match &edit.action {
         Action::Set(value) if value.is_array() || value.is_object() => format!("set {path}"),
         Action::Set(value) => format!("set {path} to {}", shown_json(value)),
-        Action::Spell(text) => format!("set {path} to {}", shown(text)),
+        Action::ReplaceText(text) => format!("set {path} to {}", shown(text)),
         Action::Append(value) => format!("add {} to {path}", shown_json(value)),
         Action::Remove => format!("remove {path}"),
         Action::Quote => format!("quote {path}"),

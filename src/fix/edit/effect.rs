@@ -43,7 +43,7 @@ pub fn effect(edit: &Edit) -> Result<Option<(Node<'_>, Effect)>, &'static str> {
             None if node.is_scalar() => (node, Effect::Becomes(plain(node.spelling())?.into())),
             None => return Err("the field is not a scalar"),
         },
-        (Action::Spell(text), [])
+        (Action::ReplaceText(text), [])
             if node.is_scalar() && !node.span().is_empty() && !is_block_scalar(node) =>
         {
             if node.tree().is_json && serde_json::from_str::<Value>(text).is_err() {
@@ -51,7 +51,7 @@ pub fn effect(edit: &Edit) -> Result<Option<(Node<'_>, Effect)>, &'static str> {
             }
             (node, Effect::Spelled(text.clone()))
         }
-        (Action::Spell(_) | Action::Prepend(_), []) => return Err("the field is not a simple scalar"),
+        (Action::ReplaceText(_) | Action::Prepend(_), []) => return Err("the field is not a simple scalar"),
     };
     Ok(Some(effect))
 }
