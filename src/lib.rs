@@ -19,10 +19,12 @@ pub mod gate;
 pub mod mask;
 #[doc(hidden)]
 pub mod model;
+mod panics;
 #[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
 pub mod policy;
+mod program;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

@@ -94,6 +94,7 @@ impl Connection {
     /// Refuses the flags that would have no effect on a scan of files.
     pub fn check_for_files(&self, is_live: bool) -> Result<(), String> {
         let names_a_cluster = self.all_contexts
+            || self.all_namespaces
             || self.contexts.iter().any(|context| !context.is_empty())
             || self.kubeconfig.is_some()
             || self.access != Access::default();

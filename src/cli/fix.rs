@@ -62,7 +62,7 @@ pub fn run(args: &FixArgs, working_folder: WorkingFolder, output: Output) -> Res
         ..files::Request::new(working_folder, [&args.paths[..], &args.filename].concat())
     };
     let scan =
-        Request { rules: args.rules.request(), settings: args.facts.settings(), ..Request::new(files) };
+        Request { rules: args.rules.request(), settings: args.facts.settings()?, ..Request::new(files) };
     let fixed = pipeline::fix(&FixRequest { scan, allows_unsafe: args.allows_unsafe, as_patch: args.diff })?;
 
     let options = report::Options { unfold: args.all, ..output.options() };

@@ -20,6 +20,7 @@ use error::Error;
 use output::Output;
 
 use crate::disk::WorkingFolder;
+use crate::panics;
 use crate::pipeline::Verdict;
 
 const EXAMPLES: &str = "\
@@ -62,6 +63,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    panics::print_only_the_place();
     let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     // What kubectl_complete-pitfalls passes on is half typed, and so not for clap to parse.
     let (result, output) = if words.next().as_deref() == Some("__complete") {
@@ -72,8 +74,8 @@ pub fn main() -> ExitCode {
             Output::default(),
         )
     } else {
-        let cli = Cli::parse_from(words::scan_first(std::env::args_os().collect()));
-        (run(&cli), cli.output)
+        let cli = Cli::parse_from(words::scan_first(std::env::args_os().collect(), Cli::command));
+        (panics::catch(|| run(&cli)).unwrap_or_else(|message| Err(message.into())), cli.output)
     };
     match result {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,

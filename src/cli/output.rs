@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::Error;
+use super::error::Error;
 use crate::report;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -35,12 +35,12 @@ impl Output {
     }
 
     /// A reader that has seen enough, such as `head`, is no fault and leaves the exit code as it is.
-    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
         let choice = if self.is_colored() { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
         let mut stdout = AutoStream::new(io::stdout().lock(), choice);
         match write(&mut stdout).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(format!("cannot write to stdout: {error}").into())
+                Err(format!("cannot write to stdout: {error}"))
             }
             _ => Ok(()),
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::error::Error;
 use super::output::Output;
-use super::rule_args::RuleArgs;
+use super::rule_args::{RuleArgs, only_version};
 use crate::disk::WorkingFolder;
 use crate::gate::{ANNOTATION, Level};
 use crate::model::Version;
@@ -27,7 +27,7 @@ pub struct PolicyArgs {
     action: Action,
     /// The cluster's version, such as 1.34
     #[arg(long, value_name = "VERSION")]
-    kube_version: Option<Version>,
+    kube_version: Vec<Version>,
     /// Also report findings that are only info, as --rule does
     #[arg(long)]
     all: bool,
@@ -41,7 +41,10 @@ pub struct PolicyArgs {
 pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> Result<Verdict, Error> {
     let setup = Setup::new(&Request {
         rules: args.rules.request(),
-        settings: Settings { kube_version: args.kube_version, ..Settings::default() },
+        settings: Settings {
+            kube_version: only_version("--kube-version", &args.kube_version)?,
+            ..Settings::default()
+        },
         ..Request::new(files::Request::new(working_folder, Vec::new()))
     })?;
     if let Some(version) = setup.settings.kube_version.filter(|version| version.release() < OLDEST_SERVER) {

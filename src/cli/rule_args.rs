@@ -42,18 +42,33 @@ pub struct RuleArgs {
 pub struct FactArgs {
     /// The Kubernetes version, such as 1.33; a live scan detects it
     #[arg(long, value_name = "VERSION")]
-    kube_version: Option<Version>,
+    kube_version: Vec<Version>,
     /// Also find what an upgrade to this version will break
     #[arg(long, value_name = "VERSION")]
-    upgrade_to: Option<Version>,
+    upgrade_to: Vec<Version>,
     /// The input holds everything in its namespaces, so absence is evidence
     #[arg(long, help_heading = "Input")]
     complete: bool,
 }
 
 impl FactArgs {
-    pub fn settings(&self) -> Settings {
-        Settings { kube_version: self.kube_version, upgrade_to: self.upgrade_to, complete: self.complete }
+    pub fn settings(&self) -> Result<Settings, String> {
+        let kube_version = only_version("--kube-version", &self.kube_version)?;
+        Ok(Settings {
+            kube_version,
+            upgrade_to: only_version("--upgrade-to", &self.upgrade_to)?,
+            complete: self.complete,
+        })
+    }
+}
+
+/// Of most flags the last wins. Here that would pass a scan that never looked at the first version.
+pub fn only_version(flag: &str, given: &[Version]) -> Result<Option<Version>, String> {
+    match given.iter().find(|other| **other != given[0]) {
+        Some(other) => {
+            Err(format!("{flag} takes one version, not {} and {other}: run once for each", given[0]))
+        }
+        None => Ok(given.first().copied()),
     }
 }
 

@@ -150,7 +150,7 @@ impl ScanArgs {
             cluster: (self.live || files.is_empty()).then(|| self.connection.request()),
             files,
             rules: self.rules.request(),
-            settings: self.facts.settings(),
+            settings: self.facts.settings()?,
             baseline: match (&self.baseline, &self.write_baseline) {
                 (Some(path), _) => BaselineChoice::Read(path.clone()),
                 (_, Some(path)) => BaselineChoice::Write(path.clone()),
@@ -173,6 +173,7 @@ impl ScanArgs {
         files::Request {
             working_folder,
             paths: [&self.paths[..], &self.filename].concat(),
+            named_by_filename: self.filename.clone(),
             kustomizations: self.kustomize.clone(),
             stdin_name: self.stdin_name.clone(),
             namespace: self.connection.namespace.clone(),

@@ -2,17 +2,15 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, Command, CommandFactory};
-
-use super::Cli;
+use clap::{Arg, Command};
 
 /// kubectl takes its flags on either side of a command, so `-n shop scan` is read as `scan -n shop`.
-pub fn scan_first(mut words: Vec<OsString>) -> Vec<OsString> {
+pub fn scan_first(mut words: Vec<OsString>, root: fn() -> Command) -> Vec<OsString> {
     let flag_at = |at: usize| words.get(at)?.to_str().filter(|word| word.starts_with('-'));
     if flag_at(1).is_none() {
         return words;
     }
-    let mut root = Cli::command();
+    let mut root = root();
     root.build();
     let scan = root.find_subcommand("scan").unwrap_or(&root);
     let mut at = 1;

@@ -26,7 +26,8 @@ impl Tree {
         }
     }
 
-    fn set_string(&mut self, id: NodeId, value: &str) {
+    /// Makes a scalar this string. Its span, and so its spelling, stay.
+    pub fn set_string(&mut self, id: NodeId, value: &str) {
         let slot = &mut self.slots[id as usize];
         slot.kind = Kind::String;
         slot.value = Chars { start: self.owned.len() as u32, length: value.len() as u32 | Chars::OWNED };

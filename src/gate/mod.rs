@@ -4,6 +4,7 @@ pub mod baseline;
 mod config;
 mod exception;
 mod filter;
+mod gaps;
 mod levels;
 mod name_pattern;
 mod patterns;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub use config::{AllowSkipped, Config, ConfigFile, FailOn, Level};
 pub use exception::ANNOTATION;
 pub use filter::Filter;
+pub use gaps::GapPolicy;
 use levels::Levels;
 
 use crate::data_file::{FileError, FileErrors};

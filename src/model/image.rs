@@ -1,6 +1,6 @@
 //! The parts of a container image reference.
 
-use crate::document::has_placeholder;
+use super::name_has_placeholder;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Image<'a> {
@@ -15,7 +15,7 @@ impl<'a> Image<'a> {
     pub fn parse(text: &'a str) -> Self {
         let (text, digest) = text.split_once('@').unwrap_or((text, ""));
         let is_host =
-            |first: &str| first.contains(['.', ':']) || first == "localhost" || has_placeholder(first);
+            |first: &str| first.contains(['.', ':']) || first == "localhost" || name_has_placeholder(first);
         let (registry, rest) = match split_outside_braces(text, b'/') {
             Some(("index.docker.io" | "registry-1.docker.io", rest)) => ("docker.io", rest),
             Some((first, rest)) if is_host(first) => (first, rest),

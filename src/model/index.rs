@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{KindPattern, Object, Selector, is_cluster_scoped};
-use crate::document::{Node, PathPattern, has_placeholder};
+use super::{KindPattern, Object, Selector, is_cluster_scoped, name_has_placeholder};
+use crate::document::{Node, PathPattern};
 
 /// What a [`Shelf`] files its objects by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ pub struct Index<'a> {
 impl<'a> Index<'a> {
     pub fn new(objects: &'a [Arc<Object>], is_one_unit: bool) -> Self {
         let omits = |object: &Object| {
-            object.namespace.as_deref().is_none_or(has_placeholder) && !object.is_cluster_scoped()
+            object.namespace.as_deref().is_none_or(name_has_placeholder) && !object.is_cluster_scoped()
         };
         Self {
             objects,
@@ -95,7 +95,7 @@ impl<'a> Index<'a> {
     pub fn viewpoint<'v>(&self, object: &'v Object, namespace: Option<&'v str>) -> Viewpoint<'v> {
         let namespace = namespace.or(object.namespace.as_deref());
         Viewpoint {
-            namespace: namespace.filter(|name| !name.is_empty() && !has_placeholder(name)),
+            namespace: namespace.filter(|name| !name.is_empty() && !name_has_placeholder(name)),
             unit: if self.is_one_unit { OsStr::new("") } else { object.source.unit.as_os_str() },
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Coverage, Object, Problem, Site, SkipReason, Skipped, Source};
+use super::{Coverage, Location, Object, Problem, Site, SkipReason, Skipped, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -28,6 +28,14 @@ impl Input {
     pub fn add_skipped(&mut self, skipped: Skipped) {
         self.coverage.has_gaps |= skipped.reason != SkipReason::UnknownKind;
         self.skipped.push(skipped);
+    }
+
+    /// Keeps the objects, remarks and problems whose place is wanted.
+    pub fn retain(&mut self, is_wanted: impl Fn(&Location) -> bool) {
+        let is_kept = |site: &Site| site.location().as_ref().is_none_or(&is_wanted);
+        self.objects.retain(|object| is_kept(&Site::of(object, object.root)));
+        self.remarks.retain(|remark| is_kept(&remark.site));
+        self.problems.retain(|problem| problem.location.as_ref().is_none_or(&is_wanted));
     }
 
     pub fn append(&mut self, mut other: Self) {

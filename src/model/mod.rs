@@ -30,7 +30,7 @@ pub use kinds::{BuiltInKind, built_in_kinds, group_of_kind, is_built_in_group, i
 pub use needs::Needs;
 pub use object::{Controller, Object};
 pub use owners::Owners;
-pub use placeholder::{could_become, vault_placeholders};
+pub use placeholder::{could_become, name_has_placeholder, vault_placeholders};
 pub use problem::{Problem, ProblemReason};
 pub use quantity::Quantity;
 pub use selector::{Selector, is_controller_label};

@@ -1,6 +1,6 @@
 //! What a placeholder could turn out to be.
 
-use crate::document::{Node, NodeId};
+use crate::document::{Node, NodeId, has_placeholder};
 
 /// Whether the node is a placeholder that could be filled in to give this other text.
 pub fn could_become(node: Node<'_>, text: &str) -> bool {
@@ -23,4 +23,9 @@ pub fn vault_placeholders(object: Node<'_>) -> Vec<NodeId> {
         text.lines().any(|line| line.split_once('<').is_some_and(|(_, rest)| rest.contains('>')))
     };
     object.written_descendants().filter(|node| node.as_str().is_some_and(has_key)).map(Node::id).collect()
+}
+
+/// For a name or a part of an image, where `$NAME` and `<name>` can be nothing but variables.
+pub fn name_has_placeholder(name: &str) -> bool {
+    name.contains(['$', '<']) || has_placeholder(name)
 }

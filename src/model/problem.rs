@@ -9,6 +9,7 @@ use crate::disk::InputPath;
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub reason: ProblemReason,
+    /// It may have several lines, each a sentence.
     pub message: String,
     pub location: Option<Location>,
     /// The one namespace that the unread input is known to belong to.
@@ -31,6 +32,8 @@ pub enum ProblemReason {
     BuildFailed,
     /// A cluster could not be reached or read.
     Cluster,
+    /// This machine lacks a program or a temporary folder.
+    Machine,
     RuleFailed,
     /// A report, a baseline or a fixed file could not be written.
     NotWritten,
@@ -58,6 +61,10 @@ impl Problem {
 
     pub fn in_namespace(self, namespace: Option<&str>) -> Self {
         Self { namespace: namespace.map(str::to_owned), ..self }
+    }
+
+    pub fn message_on_one_line(&self) -> String {
+        self.message.replace('\n', " ")
     }
 
     pub fn file(&self) -> Option<&InputPath> {

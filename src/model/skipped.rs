@@ -14,9 +14,11 @@ pub struct Skipped {
     pub object: Option<String>,
     /// The one namespace that its objects are known to belong to.
     pub namespace: Option<String>,
-    /// What it is and, where there is a way, how to have it checked.
+    /// What it is.
     pub message: String,
-    /// The user has accepted the gap, by a flag, the config or the baseline.
+    /// How to have it checked.
+    pub advice: Option<String>,
+    /// It does not fail the scan: it hides no objects, or a flag, the config or the baseline accepts it.
     pub is_allowed: bool,
 }
 
@@ -47,6 +49,10 @@ pub enum SkipReason {
     Template,
     /// An object that SOPS has encrypted whole.
     Encrypted,
+    /// A manifest by its name, but with bytes that no text has.
+    NotText,
+    /// Stdin or a pipe gave nothing, as after a command that failed.
+    EmptyStream,
     /// The project of a tool such as helmfile or Tanka.
     Generator,
     /// A custom resource seems to have a pod spec, but with other types.
@@ -77,6 +83,8 @@ impl SkipReason {
             | Self::HelmRelease
             | Self::Template
             | Self::Encrypted
+            | Self::NotText
+            | Self::EmptyStream
             | Self::Generator
             | Self::UnknownPodSpec
             | Self::ForbiddenWorkload => true,
@@ -92,7 +100,15 @@ impl SkipReason {
 
 impl Skipped {
     pub fn new(reason: SkipReason, input: SkippedInput, message: impl Into<String>) -> Self {
-        Self { reason, input, object: None, namespace: None, message: message.into(), is_allowed: false }
+        Self {
+            reason,
+            input,
+            object: None,
+            namespace: None,
+            message: message.into(),
+            advice: None,
+            is_allowed: false,
+        }
     }
 
     pub fn file(reason: SkipReason, path: &InputPath, message: impl Into<String>) -> Self {
@@ -105,6 +121,17 @@ impl Skipped {
 
     pub fn in_namespace(self, namespace: Option<&str>) -> Self {
         Self { namespace: namespace.map(str::to_owned), ..self }
+    }
+
+    pub fn advise(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+
+    /// The message and the advice.
+    pub fn description(&self) -> String {
+        self.advice
+            .as_ref()
+            .map_or_else(|| self.message.clone(), |advice| format!("{}; {advice}", self.message))
     }
 
     pub fn path(&self) -> Option<&InputPath> {

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use miette::{Diagnostic, LabeledSpan, SourceCode};
 
 use crate::data_file::{FileError, FileErrors};
+use crate::source::files::UsageError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -22,6 +23,12 @@ pub enum Error {
 impl From<FileError> for Error {
     fn from(error: FileError) -> Self {
         Self::Files(error.into())
+    }
+}
+
+impl From<UsageError> for Error {
+    fn from(UsageError(message): UsageError) -> Self {
+        Self::Usage(message)
     }
 }
 

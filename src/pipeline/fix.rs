@@ -48,7 +48,7 @@ pub fn fix(request: &FixRequest) -> Result<Fixed, Error> {
     let setup = Setup::new(&request.scan)?;
     let options = setup.file_options(&on_disk);
     let scanner = FileScanner { setup: &setup, options: &options, writable: writable_paths(&on_disk) };
-    let mut plan = fix::plan(files::read(&options), &scanner, request.allows_unsafe);
+    let mut plan = fix::plan(files::read(&options)?, &scanner, request.allows_unsafe);
     plan.report.problems.extend(names_stdin.then(|| Problem::new(ProblemReason::NotWritten, NO_STDIN)));
     let patch = request.as_patch.then(|| make_patch(&mut plan, &on_disk));
     if patch.is_none() {

@@ -68,5 +68,7 @@ fn add(fleet: &mut Report, context: &str, mut report: Report) {
     total.suppressed += own.suppressed;
     total.kube_version = total.kube_version.or(own.kube_version);
     total.upgrade_to = total.upgrade_to.or(own.upgrade_to);
+    total.rules_lacking.patch_version =
+        total.rules_lacking.patch_version.max(own.rules_lacking.patch_version);
     total.clusters.append(&mut own.clusters);
 }

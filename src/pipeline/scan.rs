@@ -1,6 +1,7 @@
 //! A whole scan, from the request to the verdict.
 
 use super::{Error, Request, Setup, baseline, check, live, report_files};
+use crate::gate::GapPolicy;
 use crate::model::Input;
 use crate::rule::Severity;
 use crate::scan::Report;
@@ -44,8 +45,8 @@ impl Scanned {
 pub fn scan(request: &Request) -> Result<Scanned, Error> {
     let setup = Setup::new(request)?;
     let known = baseline::open(request, &setup)?;
+    report_files::refuse_to_overwrite_input(request, &setup)?;
     let files = read_files(request, &setup)?;
-    report_files::refuse_to_overwrite_input(request, &setup, files.as_ref())?;
 
     let mut report = match &request.cluster {
         Some(cluster) => live::scan(cluster, &setup, files.as_ref())?,
@@ -54,10 +55,16 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     if let Some(known) = known {
         baseline::apply(known, request, &setup, files.as_ref(), &mut report);
     }
+    report.summary.config = setup.gate.config.path.clone();
     crate::fix::count(&mut report);
-    if request.strict {
-        report.problems.extend(strictness_problem(&report));
-    }
+    let gaps = GapPolicy {
+        is_strict: request.strict,
+        allows_all: request.allow_skipped,
+        configured: &setup.gate.config.allow_skipped,
+        allows_unrendered: !request.files.render,
+        is_hook: request.files.discovered,
+    };
+    gaps.apply(&mut report);
 
     let fail_on = request.fail_on.or(setup.gate.config.fail_on).unwrap_or_default().threshold();
     report_files::write(request, fail_on, &mut report);
@@ -74,16 +81,5 @@ fn read_files(request: &Request, setup: &Setup) -> Result<Option<Input>, Error> 
     Ok(Some(files::read(&files::Options {
         namespace: in_cluster.as_deref().or(options.namespace),
         ..options
-    })))
-}
-
-fn strictness_problem(report: &Report) -> Option<crate::model::Problem> {
-    let message = match report.skipped.as_slice() {
-        [] if report.summary.objects > 0 => return None,
-        [] => "no Kubernetes object was checked".to_owned(),
-        [only] => format!("{} was skipped", only.input),
-        [first, rest @ ..] => format!("{} and {} more were skipped", first.input, rest.len()),
-    };
-    let message = format!("{message}, which --strict does not allow");
-    Some(crate::model::Problem::new(crate::model::ProblemReason::NotJudged, message))
+    })?))
 }

@@ -31,7 +31,8 @@ impl Account {
         self.section((Ink::Good, verb), "risk:", &plan.made, mode == FixMode::Write || self.unfold);
         self.section((Ink::Of(Severity::Warning), "not fixed"), "why:", &plan.refused, true);
         self.section((Ink::Of(Severity::Info), "needs --unsafe"), "risk:", &plan.risky, self.unfold);
-        let skipped = plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.input, skipped.message));
+        let skipped =
+            plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.input, skipped.description()));
         for line in self.folded(skipped.collect()) {
             self.style.tagged(&mut self.text, (Ink::Faint, "skipped"), Ink::Plain, &line);
         }

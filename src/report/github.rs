@@ -3,6 +3,7 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use super::options::TOOL;
 use super::{escape, grouping, stream, wording};
 use crate::model::Location;
 use crate::rule::Severity;
@@ -20,11 +21,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         out,
         &grouping::by_reason(&report.skipped).collect::<Vec<_>>(),
         |text, (reason, sources)| {
-            annotate(text, ("notice", "Skipped"), None, [(*reason).to_owned(), sources.join(", ")]);
+            annotate(text, ("notice", "Skipped"), None, [reason.clone(), sources.join(", ")]);
         },
     )?;
     stream::each(out, &wording::notices(report), |text, &notice| {
-        annotate(text, ("notice", super::TOOL), None, [notice.to_owned()]);
+        annotate(text, ("notice", TOOL), None, [notice.to_owned()]);
     })?;
     stream::each(out, &grouping::worst_first(&report.findings), |text, finding| {
         let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };

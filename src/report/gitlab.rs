@@ -80,14 +80,19 @@ fn unchecked(report: &Report) -> Vec<Issue<'static>> {
         Place::new(path.unwrap_or(".").to_owned(), location)
     };
     let problems = report.problems.iter().map(|problem| {
-        ("problem", "blocker", format!("not checked: {}", problem.message), place(problem.location.as_ref()))
+        (
+            "problem",
+            "blocker",
+            format!("not checked: {}", problem.message_on_one_line()),
+            place(problem.location.as_ref()),
+        )
     });
     let skipped = report.skipped.iter().map(|skipped| {
         let location = skipped.path().cloned().map(Location::from);
         (
             "skipped",
             "info",
-            format!("skipped {}: {}", skipped.input, skipped.message),
+            format!("skipped {}: {}", skipped.input, skipped.description()),
             place(location.as_ref()),
         )
     });

@@ -35,9 +35,11 @@ pub fn worst_first(findings: &[Finding]) -> Vec<&Finding> {
     sorted
 }
 
-/// Each reason, with the sources that were skipped for it.
-pub fn by_reason(skipped: &[Skipped]) -> impl Iterator<Item = (&str, Vec<String>)> {
-    group_by(skipped, |&entry| entry.message.as_str()).into_iter().map(|(message, entries)| {
+/// Each reason, with the inputs that were skipped for it. The advice for those that fail the scan is in its problem.
+pub fn by_reason(skipped: &[Skipped]) -> impl Iterator<Item = (String, Vec<String>)> {
+    let reason =
+        |entry: &&Skipped| if entry.is_allowed { entry.description() } else { entry.message.clone() };
+    group_by(skipped, reason).into_iter().map(|(message, entries)| {
         let mut inputs: Vec<_> = entries.iter().map(|entry| entry.input.to_string()).collect();
         // Several objects of one file may be skipped.
         inputs.dedup();

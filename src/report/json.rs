@@ -26,7 +26,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     stream::json_array(out, &report.skipped, |skipped| {
         json!({
             "source": skipped.input.to_string(),
-            "reason": skipped.message,
+            "reason": skipped.description(),
             "code": skipped.reason,
             "object": skipped.object,
             "namespace": skipped.namespace,
@@ -58,6 +58,8 @@ fn summary(report: &Report) -> serde_json::Value {
         "fixable": summary.fixable,
         "fixableUnsafely": summary.fixable_unsafely,
         "otherDocuments": summary.other_documents,
+        "config": summary.config.as_ref().map(ToString::to_string),
+        "rulesLacking": summary.rules_lacking,
         "clusters": clusters.collect::<Vec<_>>(),
     })
 }

@@ -6,7 +6,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Options, TOOL, escape, grouping, summary, wording};
+use super::options::TOOL;
+use super::{Options, escape, grouping, summary, wording};
 use crate::model::Location;
 use crate::scan::{Finding, Report};
 
@@ -70,15 +71,15 @@ fn input_cases(report: &Report) -> Vec<TestCase> {
     let problems = report.problems.iter().map(|problem| {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status
-            .set_message(escape::plain(&problem.message))
+            .set_message(escape::plain(&problem.message_on_one_line()))
             .set_description(lines([wording::problem(problem)]));
-        let source = problem.file().map_or_else(|| problem.message.clone(), ToString::to_string);
+        let source = problem.file().map_or_else(|| problem.message_on_one_line(), ToString::to_string);
         let case = TestCase::new(format!("problem: {}", escape::plain(&source)), status);
         located(case, problem.location.as_ref())
     });
     let skipped = report.skipped.iter().map(|skipped| {
         let mut status = TestCaseStatus::skipped();
-        status.set_message(escape::plain(&skipped.message));
+        status.set_message(escape::plain(&skipped.description()));
         TestCase::new(format!("skipped: {}", escape::plain(&skipped.input.to_string())), status)
     });
     [scan].into_iter().chain(problems).chain(skipped).collect()

@@ -29,7 +29,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     let skipped = grouping::by_reason(&report.skipped).map(|(reason, sources)| {
         let sources =
             if options.unfold { sources.join(", ") } else { wording::list(&wording::first_few(&sources)) };
-        format!("- Skipped {}: {}\n", markdown(&sources), markdown(reason))
+        format!("- Skipped {}: {}\n", markdown(&sources), markdown(&reason))
     });
     page.section("\n### Not checked\n\n", problems.chain(skipped), "");
 

@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Options, TOOL, escape, stream, wording};
+use super::options::TOOL;
+use super::{Options, escape, stream, wording};
 use crate::rule::Severity;
 use crate::scan::{Finding, Report, Upgrade};
 
@@ -37,7 +38,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
         .iter()
         .map(|problem| Entry::unchecked("error", "problem", &wording::problem(problem)));
     let skipped = report.skipped.iter().map(|skipped| {
-        Entry::unchecked("skip", "skipped", &format!("{}: {}", skipped.input, skipped.message))
+        Entry::unchecked("skip", "skipped", &format!("{}: {}", skipped.input, skipped.description()))
     });
     let notices =
         wording::notices(report).into_iter().map(|notice| Entry::unchecked("skip", "notice", notice));

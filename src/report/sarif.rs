@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{TOOL, escape, grouping, markdown, stream, wording};
+use super::options::TOOL;
+use super::{escape, grouping, markdown, stream, wording};
 use crate::model::Location;
 use crate::rule::{Rule, Severity};
 use crate::scan::{Finding, Report, Upgrade};
@@ -150,10 +151,9 @@ fn invocation(report: &Report, left_out: usize) -> Value {
         }
         notification
     });
-    let skipped = report
-        .skipped
-        .iter()
-        .map(|skipped| notification("warning", &format!("skipped {}: {}", skipped.input, skipped.message)));
+    let skipped = report.skipped.iter().map(|skipped| {
+        notification("warning", &format!("skipped {}: {}", skipped.input, skipped.description()))
+    });
     let notices = wording::notices(report).into_iter().map(|notice| notification("note", notice));
     let cut = (left_out > 0).then(|| {
         let text =

@@ -22,10 +22,15 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
         add(text, location.as_ref(), (Ink::Of(finding.severity), &tag), &wording::statement(finding));
     })?;
     stream::each(out, &report.problems, |text, problem| {
-        add(text, problem.location.as_ref(), (Ink::Of(Severity::Error), "problem"), &problem.message);
+        add(
+            text,
+            problem.location.as_ref(),
+            (Ink::Of(Severity::Error), "problem"),
+            &problem.message_on_one_line(),
+        );
     })?;
     stream::each(out, &report.skipped, |text, skipped| {
-        add(text, None, (Ink::Strong, "skipped"), &format!("{}: {}", skipped.input, skipped.message));
+        add(text, None, (Ink::Strong, "skipped"), &format!("{}: {}", skipped.input, skipped.description()));
     })?;
     stream::each(out, &wording::notices(report), |text, notice| {
         add(text, None, (Ink::Strong, "notice"), notice)

@@ -1,8 +1,9 @@
 //! The sentences that end a report for people.
 
 use super::wording::{count, list};
+use crate::model::ProblemReason;
 use crate::rule::Severity;
-use crate::scan::{ClusterSummary, Report, Summary, Upgrade};
+use crate::scan::{ClusterSummary, Report, RulesLacking, Summary, Upgrade};
 
 /// What was checked, against which version, and what was not.
 pub fn scope(report: &Report) -> Vec<String> {
@@ -11,12 +12,19 @@ pub fn scope(report: &Report) -> Vec<String> {
     if summary.files > 0 || summary.clusters.is_empty() {
         checked += &format!(" in {}", count(summary.files, "file"));
     }
-    let mut lines = vec![format!("{checked}{}.", versions(summary))];
+    let config = summary.config.as_ref().map(|path| format!(", using {path}")).unwrap_or_default();
+    let mut lines = vec![format!("{checked}{}{config}.", versions(summary))];
     lines.extend(summary.clusters.iter().map(cluster));
+    // That problem only sums up the skipped input.
+    let problems =
+        report.problems.iter().filter(|problem| problem.reason != ProblemReason::NotJudged).count();
+    let RulesLacking { cluster: cluster_rules, patch_version: patch_rules } = summary.rules_lacking;
     let unchecked = nonzero([
-        (report.problems.len(), count(report.problems.len(), "problem")),
+        (problems, count(problems, "problem")),
         (report.skipped.len(), format!("{} skipped", report.skipped.len())),
         (summary.other_documents, count(summary.other_documents, "non-Kubernetes document")),
+        (cluster_rules, rules_that_need(cluster_rules, "a cluster")),
+        (patch_rules, rules_that_need(patch_rules, "a patch version")),
     ]);
     lines.extend((!unchecked.is_empty()).then(|| format!("Not checked: {}.", unchecked.join(", "))));
     lines.extend(match summary.resolved {
@@ -25,6 +33,10 @@ pub fn scope(report: &Report) -> Vec<String> {
         many => Some(format!("{many} entries of the baseline are resolved; --write-baseline removes them.")),
     });
     lines
+}
+
+fn rules_that_need(number: usize, what: &str) -> String {
+    format!("{} that {} {what}", count(number, "rule"), if number == 1 { "needs" } else { "need" })
 }
 
 fn versions(summary: &Summary) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::model::{Location, Problem, Site, Skipped};
+use crate::model::{Location, Problem, ProblemReason, Site, Skipped};
 use crate::rule::Rule;
 use crate::scan::{Finding, Report, Upgrade};
 
@@ -111,7 +111,7 @@ pub fn placed(location: Option<&Location>, text: &str) -> String {
 }
 
 pub fn problem(problem: &Problem) -> String {
-    placed(problem.location.as_ref(), &problem.message)
+    placed(problem.location.as_ref(), &problem.message_on_one_line())
 }
 
 /// Who decides the object's content, if not its own manifest.
@@ -167,6 +167,8 @@ pub fn no_objects(problems: &[Problem], skipped: &[Skipped]) -> &'static str {
 
 /// What every format says about the scan itself. Nothing read must not pass for clean.
 pub fn notices(report: &Report) -> Vec<&str> {
-    let nothing = (report.summary.objects == 0).then(|| no_objects(&report.problems, &report.skipped));
+    let is_said = report.problems.iter().any(|problem| problem.reason == ProblemReason::NotJudged);
+    let nothing =
+        (report.summary.objects == 0 && !is_said).then(|| no_objects(&report.problems, &report.skipped));
     report.notices.iter().map(String::as_str).chain(nothing).collect()
 }

@@ -7,6 +7,7 @@ use super::Finding;
 use super::describe::{describe, unless_unknown};
 use crate::document::Node;
 use crate::model::{Object, Remark, Site};
+use crate::panics;
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Level, Subject, Value};
 use crate::rule::program::{Condition, Each};
 use crate::rule::{Rule, Target};
@@ -41,7 +42,9 @@ pub fn judge<'a>(
     let mut run = |target: Target, subject: Subject<'a>, changed: Level| {
         evaluator.look_at(subject, changed);
         for rule in rules.iter().filter(|rule| rule.program.target == target) {
-            if let Err(EvalError::Failed(message)) = apply(evaluator, rule, &mut verdict.findings) {
+            let applied = panics::catch(|| apply(evaluator, rule, &mut verdict.findings));
+            if let Err(EvalError::Failed(message)) = applied.unwrap_or_else(|bug| Err(EvalError::failed(bug)))
+            {
                 let site = subject.object.map(|object| {
                     Site::of(object, subject.container.or(subject.pod_spec).unwrap_or(object.root))
                 });

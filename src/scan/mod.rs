@@ -18,5 +18,5 @@ pub use fix_report::{EditRecord, FixReport};
 pub use identity::{Identity, ObjectName, field_path};
 pub use needs::{OwnedConditions, needs};
 pub use notices::horizon;
-pub use report::{ClusterSummary, Report, Summary};
+pub use report::{ClusterSummary, Report, RulesLacking, Summary};
 pub use run::run;

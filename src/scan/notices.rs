@@ -1,9 +1,9 @@
 //! What a report must say about the limits of its own scan.
 
-use super::{Context, Settings};
-use crate::model::{Input, Version};
-use crate::rule::cel::{LookupKind, Value};
-use crate::rule::{Rule, RuleSet, Target};
+use super::{Context, RulesLacking, Settings};
+use crate::model::{Input, KindPattern, Version};
+use crate::rule::cel::{LookupKind, Value, Variable};
+use crate::rule::{Program, Rule, RuleSet, Target};
 
 /// The newest Kubernetes release that the rules' data covers.
 pub fn horizon(rules: &RuleSet) -> Option<Version> {
@@ -57,4 +57,21 @@ fn bears_on(rule: &Rule, refused_in: Option<&str>, input: &Input) -> bool {
     refused_in.is_none()
         || rule.program.target == Target::Cluster
         || judged.any(|object| object.namespace.is_none() || object.namespace.as_deref() == refused_in)
+}
+
+pub(super) fn rules_lacking(rules: &RuleSet, input: &Input, settings: &Settings) -> RulesLacking {
+    let count =
+        |lacks: &dyn Fn(&Program) -> bool| rules.rules().iter().filter(|rule| lacks(&rule.program)).count();
+    let has_patch = settings.kube_version.is_some_and(|version| version.patch.is_some());
+    let nodes = KindPattern::BuiltIn("Node".to_owned());
+    let has_cluster =
+        !input.coverage.listings.is_empty() || input.objects.iter().any(|object| nodes.matches(object));
+    RulesLacking {
+        patch_version: count(&|rule| {
+            !has_patch
+                && rule.firing.variable(Variable::KubeVersion)
+                && rule.version_bounds().iter().any(|version| version.patch > Some(0))
+        }),
+        cluster: count(&|rule| !has_cluster && rule.kinds.contains(&nodes)),
+    }
 }

@@ -35,6 +35,18 @@ pub struct Summary {
     pub kube_version: Option<Version>,
     pub upgrade_to: Option<Version>,
     pub clusters: Vec<ClusterSummary>,
+    pub config: Option<InputPath>,
+    pub rules_lacking: RulesLacking,
+}
+
+/// How many rules could not say all that they know.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RulesLacking {
+    /// They tell patch releases apart, and a bare 1.33 stands for the newest.
+    pub patch_version: usize,
+    /// They report on Nodes.
+    pub cluster: usize,
 }
 
 #[derive(Debug)]

@@ -48,6 +48,7 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
             other_documents: input.other_documents,
             kube_version: settings.kube_version,
             upgrade_to: settings.upgrade_to,
+            rules_lacking: notices::rules_lacking(rules, input, settings),
             ..Summary::default()
         },
     }

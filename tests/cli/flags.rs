@@ -28,11 +28,11 @@ fn the_exit_code_follows_the_gate_and_not_the_format() {
         ("error.yaml --fail-on never", 0),
         ("error.yaml --skip-rule gitrepo-volume", 0),
         ("error.yaml gone.yaml --fail-on never", 2),
-        ("other.yaml", 0),
-        ("other.yaml --strict", 2),
+        ("other.yaml", 2),
+        ("other.yaml --allow-skipped", 0),
         ("clean.yaml other.yaml --strict", 0),
-        ("clean.yaml skipped", 0),
-        ("clean.yaml skipped --strict", 2),
+        ("clean.yaml skipped", 2),
+        ("clean.yaml skipped --allow-skipped", 0),
         ("clean.yaml --kube-version 1.33 --upgrade-to 1.33.2 --jobs 1", 0),
     ] {
         for format in ["text", "sarif", "github"] {
@@ -173,14 +173,14 @@ fn the_script_completes_rule_ids_in_bash() {
 fn input_that_was_refused_or_skipped_is_not_called_empty() {
     let project = project();
     project.write("broken.yaml", "apiVersion: v1\nkind: Pod\nspec: [\n");
-    for command in ["scan", "fix"] {
+    for command in [&["scan", "--allow-skipped"][..], &["fix"]] {
         for (path, outcome) in [
             ("other.yaml", "were found"),
             ("skipped", "could be checked"),
             ("broken.yaml", "could be checked"),
         ] {
-            let text = project.run(&[command, path]).stdout;
-            assert!(text.contains(&format!("Kubernetes objects {outcome}")), "{command} {path}: {text}");
+            let text = project.run(&[command, &[path]].concat()).stdout;
+            assert!(text.contains(&format!("Kubernetes objects {outcome}")), "{command:?} {path}: {text}");
         }
     }
 }

@@ -12,12 +12,15 @@ mod expressions;
 mod field_names;
 mod fix;
 mod flags;
+mod gaps;
 mod masking;
 mod own_rules;
 mod policy;
+mod programs;
 mod public_names;
 mod reading;
 mod readme;
+mod report_files;
 mod reports;
 mod rule_authors;
 #[path = "../support/mod.rs"]

@@ -15,16 +15,18 @@ fn a_user_with_rights_in_one_namespace_can_scan_it() {
     server.kubectl(&["create", "role", "few", "-n", "tenant", "--verb=list", role]);
     server.kubectl(&["create", "rolebinding", "few", "-n", "tenant", "--role=few", "--user=tenant"]);
     let scan = || server.scan(&["--context", "tenant", "-n", "tenant"]);
-    server.wait_until("the role holds", || scan().code != 2);
+    server.wait_until("the role holds", || !scan().findings(PITFALL).is_empty());
 
     let run = scan();
-    assert_eq!((run.code, run.reported(PITFALL)), (1, vec!["web".into()]));
+    assert_eq!((run.code, run.reported(PITFALL)), (2, vec!["web".into()]));
+    assert_has(&run.problems(), "kinds of workload");
+    assert_eq!(server.scan(&["--context", "tenant", "-n", "tenant", "--allow-skipped"]).code, 1);
     assert_has(&run.lines("skipped", "source"), "nodes");
     assert_has(&run.lines("skipped", "source"), "statefulsets");
     assert_has(&run.lines("skipped", "reason"), "forbidden to list in namespace tenant");
     assert!(run.findings("service-selector-unmatched").is_empty());
     assert_eq!(server.scan(&["-n", "tenant"]).reported("service-selector-unmatched"), ["db"]);
-    assert_eq!(server.scan(&["--context", "tenant", "-n", "tenant", "--strict"]).code, 2);
+    assert_eq!(server.scan(&["--context", "tenant", "-n", "tenant", "--allow-skipped", "--strict"]).code, 2);
 
     let run = server.scan(&["--context", "tenant", "-A"]);
     assert_eq!(run.code, 2);
@@ -51,6 +53,8 @@ fn what_is_forbidden_elsewhere_holds_back_no_rule_of_the_namespace() {
     let scan = || server.scan(&["--context", "guest", "-n", "guest"]);
     server.wait_until("the roles hold", || scan().reported("service-selector-unmatched") == ["db"]);
     assert_eq!(scan().reported("service-target-port-unmatched"), ["web"]);
+    // The role `view` covers every workload, but neither Roles nor Nodes.
+    assert_eq!((scan().code, scan().values("skipped", "code").contains(&"forbidden".to_owned())), (1, true));
 }
 
 #[test]
@@ -61,7 +65,9 @@ fn a_selector_narrows_what_is_reported_and_not_what_is_known() {
     assert_eq!(server.scan(&["-n", "selected", "-l", "app in (web)"]).reported(PITFALL), ["web"]);
     let run = server.scan(&["-n", "selected", "-l", "service=db"]);
     assert_eq!((run.code, &run.json()["summary"]["objects"]), (0, &json!(1)), "{}", run.stdout);
-    assert_has(&server.scan(&["-n", "selected", "-l", "app=none"]).stdout, "matches the selector");
+    let run = server.scan(&["-n", "selected", "-l", "app=none"]);
+    assert_has(&run.stdout, "matches the selector");
+    assert_eq!(run.code, 2);
 }
 
 #[test]
@@ -70,9 +76,9 @@ fn an_empty_or_missing_namespace_is_said_to_be() {
     server.fill_namespace("vacant", "");
     assert_has(&server.scan(&["-n", "vacant"]).stdout, "namespace vacant holds nothing to scan");
     let run = server.scan(&["-n", "mistyped"]);
-    assert_eq!((run.code, run.lines("skipped", "source").as_str()), (0, "namespace mistyped\n"));
+    assert_eq!((run.code, run.lines("skipped", "source").as_str()), (2, "namespace mistyped\n"));
     assert_has(&run.lines("skipped", "reason"), "does not exist");
-    assert_eq!(server.scan(&["-n", "mistyped", "--strict"]).code, 2);
+    assert_eq!(server.scan(&["-n", "mistyped", "--allow-skipped"]).code, 0);
 }
 
 #[test]

@@ -17,5 +17,5 @@ mod project;
 mod repository;
 
 pub use programs::{find_program, have_programs};
-pub use project::{Project, Run, assert_has};
+pub use project::{Project, Run, assert_has, assert_has_all};
 pub use repository::{assert_fresh, read, repository};

@@ -108,17 +108,23 @@ impl Run {
 
     /// One field of each entry of `problems` or `skipped`, a line each.
     pub fn lines(&self, list: &str, field: &str) -> String {
-        let json = self.json();
-        json[list]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|entry| format!("{}\n", entry[field].as_str().unwrap()))
-            .collect()
+        self.values(list, field).iter().map(|value| format!("{value}\n")).collect()
+    }
+
+    pub fn values(&self, list: &str, field: &str) -> Vec<String> {
+        let value = |entry: &Value| entry[field].as_str().unwrap().to_owned();
+        self.json()[list].as_array().unwrap().iter().map(value).collect()
     }
 
     pub fn problems(&self) -> String {
         self.lines("problems", "message")
+    }
+}
+
+#[track_caller]
+pub fn assert_has_all(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert_has(text, part);
     }
 }
 

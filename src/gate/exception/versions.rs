@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
-use serde_json::Value as Json;
-
 use crate::model::Version;
-use crate::rule::cel::{Expr, Variable};
+use crate::rule::cel::Variable;
 use crate::rule::{NeededVersion, Rule};
 use crate::scan::{Context, Settings};
 
@@ -26,7 +23,9 @@ pub(super) fn has_needed_versions(rule: &Rule, settings: &Settings) -> bool {
         [true, _] => !can_fire(rule, settings) && !can_fire(rule, &Settings::default()),
         // This cluster may just be too new for the rule. It needs an upgrade only if it fires at no version without one.
         [false, true] => {
-            let mut versions = bounds(rule)
+            let mut versions = rule
+                .program
+                .version_bounds()
                 .into_iter()
                 .chain([BEFORE_EVERY_RELEASE])
                 .map(Some)
@@ -55,7 +54,7 @@ fn lacking(rule: &Rule, settings: &Settings) -> [bool; 2] {
 pub(super) fn trials(rule: &Rule, settings: &Settings) -> Vec<Settings> {
     let Settings { kube_version, upgrade_to, .. } = *settings;
     let [lacks_current, lacks_target] = lacking(rule, settings);
-    let bounds = bounds(rule).into_iter().take(MAX_BOUNDS);
+    let bounds = rule.program.version_bounds().into_iter().take(MAX_BOUNDS);
     let mut pairs = BTreeSet::new();
     for version in bounds.chain([BEFORE_EVERY_RELEASE, AFTER_EVERY_RELEASE]).map(Some) {
         pairs.extend(lacks_current.then_some((version, upgrade_to)));
@@ -67,34 +66,4 @@ pub(super) fn trials(rule: &Rule, settings: &Settings) -> Vec<Settings> {
         .into_iter()
         .map(|(kube_version, upgrade_to)| Settings { kube_version, upgrade_to, ..*settings })
         .collect()
-}
-
-/// The Kubernetes versions that the rule's conditions name, also through terms and `data`.
-fn bounds(rule: &Rule) -> BTreeSet<Version> {
-    let program = &rule.program;
-    let conditions = program.arms.iter().map(|arm| &arm.condition).chain([&program.condition]);
-    let mut pending: Vec<&Expr> = conditions
-        .flat_map(|it| it.each.iter().map(|each| &each.range).chain(it.when.iter().map(|when| &when.expr)))
-        .collect();
-    let (mut found, mut visited) = (BTreeSet::new(), FxHashSet::default());
-    while let Some(expr) = pending.pop() {
-        match expr {
-            Expr::Constant(value) => add_versions(value, &mut found),
-            Expr::Term(term) | Expr::Apply(term, _) if visited.insert(term.slot) => {
-                pending.push(&term.body.expr)
-            }
-            _ => {}
-        }
-        pending.extend(expr.operands());
-    }
-    found
-}
-
-fn add_versions(value: &Json, found: &mut BTreeSet<Version>) {
-    match value {
-        Json::String(text) => found.extend(text.parse().ok().map(Version::first_patch)),
-        Json::Array(items) => items.iter().for_each(|item| add_versions(item, found)),
-        Json::Object(map) => map.values().for_each(|item| add_versions(item, found)),
-        _ => {}
-    }
 }

@@ -89,7 +89,11 @@ fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> 
         add(Ink::Of(Severity::Info), "notice:", notice);
     }
     for problem in &report.problems {
-        add(Ink::Of(Severity::Error), "problem:", &wording::problem(problem));
+        add(
+            Ink::Of(Severity::Error),
+            "problem:",
+            &wording::placed(problem.location.as_ref(), &problem.message),
+        );
     }
     if !text.is_empty() {
         text.push('\n');

@@ -100,12 +100,14 @@ impl Recorder<'_> {
     fn forbidden(&mut self, list: &List) {
         let is_reported = list.is_in_scope && self.request.scope.reported.is_some();
         let place = place(list.namespace.as_deref());
-        let (reason, message) = if is_reported && self.runs_pods(list) {
-            (SkipReason::ForbiddenWorkload, format!("workloads that are forbidden to list{place}"))
-        } else {
-            (SkipReason::Forbidden, format!("forbidden to list{place}"))
+        let skipped = |reason| {
+            Skipped::in_cluster(reason, list.resource.to_string(), format!("forbidden to list{place}"))
         };
-        let skipped = Skipped::in_cluster(reason, list.resource.to_string(), message);
+        let skipped = if is_reported && self.runs_pods(list) {
+            skipped(SkipReason::ForbiddenWorkload).advise(format!("get the right to `list` them{place}"))
+        } else {
+            skipped(SkipReason::Forbidden)
+        };
         self.input.skipped.push(skipped.in_namespace(list.namespace.as_deref()));
     }
 

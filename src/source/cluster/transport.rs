@@ -7,6 +7,7 @@ use kube::client::{AuthError, ClientBuilder, ConfigExt};
 use kube::{Client, Config};
 
 use crate::mask;
+use crate::program::GIT_REPOSITORY_VARIABLES;
 
 const AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 const OLD_CERTIFICATE: &str = "the client certificate is X.509 version 1, and only version 3 works here: have it \
@@ -17,6 +18,9 @@ pub fn client(mut config: Config) -> Result<Client, String> {
     config.headers.push((USER_AGENT, HeaderValue::from_static(AGENT)));
     // kube's own retries can stall for minutes on a dead aggregated API.
     config.default_retry = false;
+    if let Some(plugin) = &mut config.auth_info.exec {
+        plugin.drop_env = Some(GIT_REPOSITORY_VARIABLES.map(str::to_owned).into());
+    }
     let plugin = config.auth_info.exec.clone().unwrap_or_default();
     build(config).map_err(|error| {
         let command = plugin.command.unwrap_or_default();

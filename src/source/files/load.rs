@@ -7,11 +7,24 @@ use std::path::Path;
 use crate::disk::InputPath;
 use crate::document::{Text, Tree, limits, parse_leniently};
 use crate::model::{Problem, ProblemReason};
+use crate::program::{Failure, Program};
 
 pub(super) fn file(path: &Path) -> io::Result<Text> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     all(file, size)
+}
+
+/// A pipe, or stdin if there is no path.
+pub(super) fn stream(path: Option<&Path>) -> io::Result<Text> {
+    path.map_or_else(|| all(io::stdin().lock(), 0), file)
+}
+
+/// What a program prints.
+pub(super) fn output(program: Program) -> Result<Text, Failure> {
+    let stdout = program.run()?;
+    let size = stdout.metadata()?.len();
+    all(stdout, size).map_err(|error| Failure::Failed(format!("its output is {}", explain(&error))))
 }
 
 /// For files that only add to a scan, and whose faults are reported elsewhere. Never waits on a pipe.
@@ -23,7 +36,7 @@ pub(super) fn documents(path: &Path) -> Vec<Tree> {
     if_readable(path).map(parse_leniently).unwrap_or_default()
 }
 
-pub(super) fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
+fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
     let limit = limits::FILE_BYTES as u64;
     if expected_size > limit {
         return Err(ErrorKind::FileTooLarge.into());

@@ -2,70 +2,99 @@
 
 use std::sync::Arc;
 
-use super::manifest::{Reading, mentions_api_version, problem};
-use super::shape::{self, Candidate, Refusal};
-use super::{embedded_configs, remarks, text_fields, type_check};
-use crate::document::{Document, Flags, Kind, NodeId, Span, Tree};
+use super::reading::{Candidate, Reading, Refusal, problem, site};
+use super::shape::{self, Header};
+use super::type_check::{self, Amendments};
+use super::{embedded_configs, generators, hidden_pods, remarks, templates, text_fields};
+use crate::document::{Document, Flags, Kind, Node, Span, Tree};
+use crate::mask;
 use crate::model::{
-    Input, Object, Origin, Pod, ProblemReason, SkipReason, Skipped, Source, Type, is_built_in_group, mark,
+    Input, Object, Origin, ProblemReason, SkipReason, Skipped, Source, Type, is_built_in_group, mark,
+    vault_placeholders,
 };
 
-const ODD_PODS: &str =
-    "a custom resource whose spec.template.spec has the shape of a pod spec, but other types";
-
-/// An object whose tree may still change.
-pub(super) struct Draft {
-    pub root: NodeId,
-    pub api_version: String,
-    pub kind: String,
-    pub is_built_in: bool,
-    pub known_type: Option<&'static Type>,
-    pub pods: Vec<Pod>,
-    /// What looked like a pod spec is none.
-    has_odd_pods: bool,
+/// An object that has passed its checks.
+struct Accepted {
+    candidate: Candidate,
+    is_patch: bool,
+    /// What looked like its pod spec has other types.
+    has_unknown_pod_spec: bool,
 }
 
 pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_>) -> Input {
     let Document { mut tree, overwrites, dropped } = document;
-    let mut input = Input::default();
-    let Some(candidates) = shape::candidates(tree.root(), source.context) else {
+    if let Some(skipped) = reason_to_skip(tree.root(), source) {
+        return skipped.into();
+    }
+    let Some(headers) = shape::headers(tree.root(), source.context) else {
         return other(&tree, dropped, source);
     };
+    let (mut input, mut accepted, mut refused) =
+        (Input::default(), Vec::with_capacity(headers.len()), Vec::new());
     let mut notes = remarks::overwritten(&tree, &overwrites);
-    let mut drafts = Vec::with_capacity(candidates.len());
-    let mut refused = Vec::new();
-    for candidate in candidates {
-        let subject = candidate.as_ref().ok().map(|candidate| candidate.root);
-        match candidate.and_then(|candidate| prepare(&mut tree, candidate, reading, &mut notes)) {
-            Ok(draft) => drafts.push(draft),
-            Err(Refusal { at, message }) => {
-                input.problems.push(problem(
-                    ProblemReason::InvalidObject,
-                    source,
-                    mark(tree.node(at)),
-                    message,
-                ));
-                input.coverage.has_gaps = true;
-                refused.extend(subject);
+    for header in headers {
+        let root = header.as_ref().ok().map(|header| header.root);
+        match header.and_then(|header| check(&mut tree, header, source, reading, &mut notes)) {
+            Ok(object) => accepted.push(object),
+            Err(refusal) => {
+                let namespace = root.and_then(|root| tree.node(root).str_at(&["metadata", "namespace"]));
+                record_refusal(&mut input, refusal, &tree, source, namespace.or(reading.namespace));
+                refused.extend(root);
             }
         }
     }
     // What is refused is not linted.
     notes.retain(|note| {
-        !drafts.is_empty()
+        !accepted.is_empty()
             && !tree.node(note.node).ancestors().any(|node| refused.binary_search(&node.id()).is_ok())
     });
-    if drafts.iter().any(|draft| draft.has_odd_pods) {
-        input.add_skipped(Skipped::file(SkipReason::UnknownPodSpec, &source.path, ODD_PODS));
-    }
     let tree = Arc::new(tree);
-    input.objects = drafts.into_iter().map(|draft| Arc::new(finish(&tree, draft, source, reading))).collect();
+    for accepted in accepted {
+        let object = finish(&tree, &accepted, source, reading);
+        if let Some(skipped) = hidden_pods::of(&object, accepted.has_unknown_pod_spec) {
+            input.add_skipped(skipped);
+        }
+        input.objects.push(Arc::new(object));
+    }
     input.remarks = notes.into_iter().map(|note| note.place(&tree, &input.objects, source)).collect();
     input.remarks.extend(dropped.map(|line| remarks::dropped(line, input.objects.last(), source)));
     let mut configs: Vec<_> =
         input.objects.iter().flat_map(|object| embedded_configs(object, reading.workloads)).collect();
     input.objects.append(&mut configs);
     input
+}
+
+fn reason_to_skip(root: Node<'_>, source: &Source) -> Option<Skipped> {
+    let path = &source.path;
+    if shape::is_encrypted_whole(root) {
+        let skipped = Skipped::file(SkipReason::Encrypted, path, "an object that SOPS has encrypted whole");
+        Some(skipped.advise(format!("run `sops decrypt {path} | kubectl pitfalls scan -`")))
+    } else if source.context.is_discovered && shape::is_unknown_kind_without_api_version(root) {
+        Some(Skipped::file(
+            SkipReason::UnknownKind,
+            path,
+            "a document with an unknown kind and no apiVersion",
+        ))
+    } else {
+        generators::of_document(path, root)
+    }
+}
+
+fn record_refusal(
+    input: &mut Input,
+    refusal: Refusal,
+    tree: &Tree,
+    source: &Arc<Source>,
+    namespace: Option<&str>,
+) {
+    let (node, span) = (tree.node(refusal.at), mark(tree.node(refusal.at)));
+    if node.as_str().is_some_and(templates::is_marker) && !matches!(source.origin, Origin::Rendered(_)) {
+        templates::record(input, source, Some(site(source, span)));
+    } else {
+        input.add_problem(
+            problem(ProblemReason::InvalidObject, source, span, refusal.message).in_namespace(namespace),
+        );
+    }
 }
 
 /// A document that is no object, unless a slip has made one into text or cut it short.
@@ -75,7 +104,7 @@ fn other(tree: &Tree, dropped: Option<Span>, source: &Arc<Source>) -> Input {
     let hides_an_object = || {
         let start = dropped.filter(|_| root.kind() == Kind::Null).unwrap_or(root.span()).start;
         let rest = tree.text().map_or("", |text| &text.content[start as usize..]);
-        rest.split("\n---").next().is_some_and(|piece| mentions_api_version(piece) && piece.contains("kind"))
+        rest.split("\n---").next().is_some_and(|piece| piece.contains("apiVersion") && piece.contains("kind"))
     };
     if root.kind() == Kind::String && hides_an_object() {
         let message = "the document is one piece of text, not an object: look for a stray first line, or a `:` \
@@ -88,42 +117,45 @@ fn other(tree: &Tree, dropped: Option<Span>, source: &Arc<Source>) -> Input {
     input
 }
 
-fn prepare(
+/// Also amends the tree, so that the rules see what the server would store.
+fn check(
     tree: &mut Tree,
-    Candidate { root, api_version, kind }: Candidate,
+    Header { root, api_version, kind }: Header,
+    source: &Source,
     reading: Reading<'_>,
     notes: &mut Vec<remarks::Note>,
-) -> Result<Draft, Refusal> {
+) -> Result<Accepted, Refusal> {
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
     let (is_built_in, is_secret) = (is_built_in_group(group), group.is_empty() && kind == "Secret");
-    let is_guess = reading.workloads.get(group, &kind).is_none();
+    let is_unknown_kind = reading.workloads.get(group, &kind).is_none();
     let known_type = is_built_in.then(|| Type::of_kind(&api_version, &kind)).flatten();
-    let (pods, _) = reading.workloads.pods(&api_version, &kind, tree.node(root));
-    let mut draft = Draft { root, api_version, kind, is_built_in, known_type, pods, has_odd_pods: false };
-    let retyped = text_fields::find(tree.node(root), &draft);
+    let (pods, is_fragment) = reading.workloads.pods(&api_version, &kind, tree.node(root));
+    let candidate = Candidate { root, api_version, kind, is_built_in, known_type, pods };
+    vault_placeholders(tree.node(root)).into_iter().for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
+    type_check::check_base64(tree.node(root), &candidate)?;
+    let retyped = text_fields::find(tree.node(root), &candidate);
     notes.extend(remarks::retyped(tree, &retyped));
     retyped.values.iter().for_each(|&id| tree.retype_as_text(id));
-    crate::model::vault_placeholders(tree.node(root))
-        .into_iter()
-        .for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
     if is_secret {
-        crate::mask::concealed_fields(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
+        mask::concealed_fields(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
     }
-    let mut variables = Vec::new();
-    type_check::check_object(tree.node(root), &draft, &mut variables)?;
-    match type_check::check_pods(tree.node(root), &draft, &mut variables) {
+    let mut amendments = Amendments::default();
+    type_check::check_object(tree.node(root), &candidate, &mut amendments)?;
+    let has_unknown_pod_spec = match type_check::check_pods(tree.node(root), &candidate, &mut amendments) {
         // An unknown kind may well have a schema of its own.
-        Err(_) if is_guess => draft.has_odd_pods = true,
-        checked => checked?,
-    }
-    variables.into_iter().for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
-    Ok(draft)
+        Err(_) if is_unknown_kind => true,
+        checked => checked.map(|()| false)?,
+    };
+    let is_patch =
+        source.context.is_patch || tree.node(root).written_descendants().any(|it| it.has_key("$patch"));
+    amendments.apply(tree, is_patch || is_fragment);
+    Ok(Accepted { candidate, is_patch, has_unknown_pod_spec })
 }
 
-fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading<'_>) -> Object {
-    let identity = (draft.api_version.as_str(), draft.kind.as_str());
-    let mut object = Object::new(tree.clone(), draft.root, identity, source.clone(), reading.workloads);
-    if draft.has_odd_pods {
+fn finish(tree: &Arc<Tree>, accepted: &Accepted, source: &Arc<Source>, reading: Reading<'_>) -> Object {
+    let Candidate { root, api_version, kind, .. } = &accepted.candidate;
+    let mut object = Object::new(tree.clone(), *root, (api_version, kind), source.clone(), reading.workloads);
+    if accepted.has_unknown_pod_spec {
         object.pods.clear();
     }
     // As with `generateName`, the prefix is the name, so that a baseline knows the object again.
@@ -135,7 +167,6 @@ fn finish(tree: &Arc<Tree>, draft: Draft, source: &Arc<Source>, reading: Reading
     if object.namespace.is_none() && !object.is_cluster_scoped() {
         object.namespace = reading.namespace.map(str::to_owned);
     }
-    object.is_fragment |=
-        source.context.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"));
+    object.is_fragment |= accepted.is_patch;
     object
 }

@@ -12,6 +12,8 @@ pub struct Request {
     pub working_folder: WorkingFolder,
     /// Files, folders and charts; `-` is stdin.
     pub paths: Vec<PathBuf>,
+    /// Those of `paths` that came with `-f`, by which a user of Helm may mean values.
+    pub named_by_filename: Vec<PathBuf>,
     /// Folders to build with Kustomize.
     pub kustomizations: Vec<PathBuf>,
     /// What findings call stdin, or a pipe.
@@ -33,6 +35,7 @@ impl Request {
         Self {
             working_folder,
             paths,
+            named_by_filename: Vec::new(),
             kustomizations: Vec::new(),
             stdin_name: None,
             namespace: None,
@@ -53,6 +56,11 @@ impl Request {
         self.paths.iter().filter(is_folder).map(|path| self.working_folder.input(path))
     }
 }
+
+/// The request asks for something that its files cannot give.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UsageError(pub String);
 
 /// One flag of Helm that sets values. The argument may hold a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::manifest::site;
+use super::reading::site;
 use super::text_fields::Retyped;
 use crate::document::{Flags, NodeId, Overwrite, Span, Tree};
 use crate::model::{Object, Remark, RemarkKind, Site, Source, mark};

@@ -1,28 +1,37 @@
 //! Tells Kubernetes objects from other YAML, and unpacks lists.
 
+use super::generators;
+use super::reading::Refusal;
 use crate::document::{Kind, Node, NodeId, has_placeholder};
-use crate::model::{FileContext, Type};
+use crate::model::{FileContext, Type, group_of_kind};
 
-/// An object that is yet to be checked.
-pub(super) struct Candidate {
+/// Where an object starts, and what it says it is.
+pub(super) struct Header {
     pub root: NodeId,
     pub api_version: String,
     pub kind: String,
 }
 
-pub(super) struct Refusal {
-    pub at: NodeId,
-    pub message: String,
+/// Whether SOPS has encrypted even the `kind`.
+pub(super) fn is_encrypted_whole(root: Node<'_>) -> bool {
+    name(root, "kind").is_some_and(|kind| kind.starts_with("ENC[")) && root.get("apiVersion").is_some()
 }
 
-impl Refusal {
-    pub fn new(at: Node<'_>, message: impl Into<String>) -> Self {
-        Self { at: at.id(), message: message.into() }
-    }
+/// Other tools' files, such as a Drone pipeline, have a `kind` and `metadata` too.
+pub(super) fn is_unknown_kind_without_api_version(root: Node<'_>) -> bool {
+    let has_api_version =
+        || root.written_children().any(|entry| entry.key().eq_ignore_ascii_case("apiVersion"));
+    let is_known = |kind: &str| {
+        group_of_kind(kind).is_some() || Type::kinds().any(|(_, known, _)| known.eq_ignore_ascii_case(kind))
+    };
+    root.get("apiVersion").is_none()
+        && root.at(&["metadata", "name"]).is_some()
+        && name(root, "kind").is_some_and(|kind| !is_for_another_tool(None, Some(kind)) && !is_known(kind))
+        && !has_api_version()
 }
 
 /// None for a document that is not meant for a cluster.
-pub(super) fn candidates(root: Node<'_>, context: FileContext) -> Option<Vec<Result<Candidate, Refusal>>> {
+pub(super) fn headers(root: Node<'_>, context: FileContext) -> Option<Vec<Result<Header, Refusal>>> {
     let refuse = |at, message| Some(vec![Err(Refusal::new(at, message))]);
     if root.kind() == Kind::List {
         root.children()
@@ -49,17 +58,18 @@ pub(super) fn candidates(root: Node<'_>, context: FileContext) -> Option<Vec<Res
             let is_ours =
                 api_version.is_some() || items.children().any(|item| item.get("apiVersion").is_some());
             let inherited = (item_kind.and(api_version), item_kind);
-            is_ours.then(|| items.children().map(|item| candidate(item, inherited)).collect())
+            is_ours.then(|| items.children().map(|item| header(item, inherited)).collect())
         }
         (Some(_), Some(_), Some(items)) => refuse(items, "`items` must be a list"),
         (Some(_), Some("List"), None) => Some(Vec::new()),
-        (Some(_), Some(_), None) => Some(vec![candidate(root, (None, None))]),
-        _ => (!context.is_patch && is_meant_as_object(root, context))
-            .then(|| vec![candidate(root, (None, None))]),
+        (Some(_), Some(_), None) => Some(vec![header(root, (None, None))]),
+        _ => {
+            (!context.is_patch && is_meant_as_object(root, context)).then(|| vec![header(root, (None, None))])
+        }
     }
 }
 
-fn candidate(node: Node<'_>, inherited: (Option<&str>, Option<&str>)) -> Result<Candidate, Refusal> {
+fn header(node: Node<'_>, inherited: (Option<&str>, Option<&str>)) -> Result<Header, Refusal> {
     let field = |key: &str, inherited: Option<&str>| {
         name(node, key).or(inherited).map(str::to_owned).ok_or_else(|| match node.get(key) {
             Some(value) => Refusal::new(value, format!("`{key}` must be a name")),
@@ -72,7 +82,7 @@ fn candidate(node: Node<'_>, inherited: (Option<&str>, Option<&str>)) -> Result<
     let (api_version, kind) = (field("apiVersion", inherited.0)?, field("kind", inherited.1)?);
     match misspelling(&api_version, &kind) {
         Some(message) => Err(Refusal::new(node.get("kind").unwrap_or(node), message)),
-        None => Ok(Candidate { root: node.id(), api_version, kind }),
+        None => Ok(Header { root: node.id(), api_version, kind }),
     }
 }
 
@@ -99,11 +109,13 @@ fn is_list(node: Node<'_>) -> bool {
     name(node, "kind").is_some_and(|kind| kind.ends_with("List")) && node.get("items").is_some()
 }
 
-/// Kustomizations and kubeconfigs look like objects.
+/// Kustomizations, kubeconfigs and the settings of some generators look like objects.
 fn is_for_another_tool(api_version: Option<&str>, kind: Option<&str>) -> bool {
     match (api_version, kind) {
         (None, Some("Kustomization" | "Component")) | (Some("v1"), Some("Config")) => true,
-        (Some(version), _) => version.starts_with("kustomize.config.k8s.io/"),
+        (Some(version), _) => {
+            version.starts_with("kustomize.config.k8s.io/") || generators::is_settings(version)
+        }
         _ => false,
     }
 }

@@ -1,110 +1,190 @@
-//! Finds the manifests and charts below a folder.
+//! Finds the manifests and charts below a folder, and the files that would produce objects.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::{DirEntry, WalkBuilder};
+use rustc_hash::FxHashSet;
 
-use super::helm::{self, Chart};
-use super::plan::{File, Plan, Task};
-use super::{Options, kustomize, load};
-use crate::disk::paths;
+use super::layout::{self, CHART_FILE, KUSTOMIZATION_FILES};
+use super::task::{Chart, File, Task};
+use super::{Options, generators, helm, load, templates};
+use crate::disk::{InputPath, paths};
 use crate::model::{FileContext, Problem, ProblemReason, SkipReason, Skipped};
 
+#[derive(Default)]
+pub(super) struct Found {
+    pub tasks: Vec<Task>,
+    pub kustomization_folders: Vec<PathBuf>,
+}
+
 /// `root` is `given` made absolute.
-pub(super) fn add_folder(plan: &mut Plan, given: &Path, root: &Path, options: &Options<'_>) {
-    let name = |path: &Path| {
-        let below = path.strip_prefix(root).unwrap_or(path);
-        let given =
-            if given == Path::new(".") { below.to_owned() } else { given.join(below).components().collect() };
-        options.request.working_folder.resolved_input(given, path.to_owned())
-    };
-    let mut entries = Vec::new();
-    for entry in walker(root, options) {
-        match entry {
-            Ok(entry) => entries.push(entry),
-            Err(error) => {
-                let path = path_of(&error).unwrap_or(root);
-                let message = error.io_error().map_or_else(|| error.to_string(), load::explain);
-                plan.add(
-                    path.into(),
-                    Task::Problem(Problem::in_file(ProblemReason::Unreadable, &name(path), message)),
-                );
-            }
-        }
-    }
-    // Links come last, so that a file goes by its own name.
-    entries.sort_unstable_by(|a, b| {
-        (a.path_is_symlink(), a.path().as_os_str()).cmp(&(b.path_is_symlink(), b.path().as_os_str()))
-    });
-    let is_chart_file = |entry: &&DirEntry| entry.file_name() == helm::CHART_FILE;
-    let charts: Vec<&Path> =
-        entries.iter().filter(is_chart_file).filter_map(|entry| entry.path().parent()).collect();
-    let mut folder = Arc::new(PathBuf::new());
-    let mut is_beside_chart = false;
-    for entry in &entries {
-        let (path, parent) = (entry.path(), entry.path().parent().unwrap_or(root));
-        if folder.as_os_str() != parent {
-            folder = Arc::new(parent.to_owned());
-            is_beside_chart = charts.iter().any(|chart| parent.starts_with(chart));
-        }
-        if kustomize::FILE_NAMES.iter().any(|known| entry.file_name() == *known) {
-            plan.kustomization_folders.insert(parent.to_owned());
-        }
-        let target =
-            || if entry.path_is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
-        if is_chart_file(&entry) {
-            let chart = Chart { path: name(parent), folder: parent.to_owned(), is_named: parent == root };
-            plan.add(parent.into(), Task::Chart(chart));
-        } else if let Some((reason, message)) = reason_to_skip(entry, root) {
-            plan.add(path.into(), Task::Skipped(Skipped::file(reason, &name(path), message)));
-        } else if has_manifest_extension(path) && !is_folder(entry) {
-            let context = FileContext { is_discovered: true, is_beside_chart, is_patch: false };
-            let file = File { path: name(path), target: target(), folder: folder.clone(), context };
-            plan.add(file.target.clone(), Task::File(file));
-        }
+pub(super) fn folder(given: &Path, root: &Path, options: &Options<'_>) -> Found {
+    let walk = Walk { given, root, options };
+    // A folder that Git ignores, and that the user names all the same, is wanted.
+    let is_ignored = walk.builder(true).build_matchers()[0].matched("any-name.yaml", false).is_ignore();
+    let found = walk.run(!is_ignored);
+    if found.tasks.is_empty() && root != options.request.working_folder.path() {
+        walk.run(false)
+    } else {
+        found
     }
 }
 
-fn walker(root: &Path, options: &Options<'_>) -> ignore::Walk {
-    // A folder that is excluded whole, and named all the same, is wanted.
-    let exclude = options
-        .exclude
-        .cloned()
-        .filter(|exclude| options.request.discovered || !exclude.covers(&root.join("any-name")));
-    // Outside a repository, nothing says where the .gitignore files above would stop.
-    let is_in_repository = paths::repository_root(root).is_some();
-    WalkBuilder::new(root)
-        .hidden(false)
-        .ignore(false)
-        .git_global(false)
-        .require_git(is_in_repository)
-        .parents(is_in_repository)
-        .filter_entry(move |entry| {
-            entry.file_name() != ".git"
-                && !helm::is_rendered_folder(entry.path())
-                && !exclude.as_ref().is_some_and(|exclude| exclude.covers(entry.path()))
-        })
-        .build()
+/// Whether a walk opens a file of this name.
+pub(super) fn is_read(path: &Path) -> bool {
+    layout::has_manifest_extension(path)
+        || templates::has_template_extension(path)
+        || generators::may_be_one(path)
 }
 
-fn reason_to_skip(entry: &DirEntry, root: &Path) -> Option<(SkipReason, &'static str)> {
-    let own_kind = entry.file_type()?;
-    let kind = if own_kind.is_symlink() { entry.path().metadata().ok()?.file_type() } else { own_kind };
-    if own_kind.is_symlink() && kind.is_dir() {
-        let target = entry.path().canonicalize().ok()?;
-        let leads_back = target.starts_with(root) || root.starts_with(&target);
-        return (!leads_back).then_some((
-            SkipReason::LinkOutside,
-            "a link to a folder outside the walk: name it to have it scanned",
+/// Reading it could wait for ever, and so could Helm.
+pub(super) fn not_a_file(path: &InputPath) -> Task {
+    if path.absolute().is_some_and(|path| path.ends_with(CHART_FILE)) {
+        return Task::Problem(Problem::in_file(
+            ProblemReason::Unreadable,
+            path,
+            "a pipe or a device, not a file",
         ));
     }
-    (!kind.is_file() && !kind.is_dir() && has_manifest_extension(entry.path()))
-        .then_some((SkipReason::NotAFile, "a pipe or a device: name it to have it read"))
+    Task::Skipped(
+        Skipped::file(SkipReason::NotAFile, path, "a pipe or a device").advise("name it to have it read"),
+    )
 }
 
-fn is_folder(entry: &DirEntry) -> bool {
-    entry.file_type().is_some_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir())
+struct Walk<'a> {
+    given: &'a Path,
+    root: &'a Path,
+    options: &'a Options<'a>,
+}
+
+impl Walk<'_> {
+    fn run(&self, obeys_gitignore: bool) -> Found {
+        let (mut found, mut entries) = (Found::default(), Vec::new());
+        for entry in self.builder(obeys_gitignore).build() {
+            match entry {
+                Ok(entry) => entries.push(entry),
+                Err(error) => {
+                    let path = self.input(path_of(&error).unwrap_or(self.root));
+                    let message = error.io_error().map_or_else(|| error.to_string(), load::explain);
+                    found.tasks.push(Task::Problem(Problem::in_file(
+                        ProblemReason::Unreadable,
+                        &path,
+                        message,
+                    )));
+                }
+            }
+        }
+        // Links come last, so that a file goes by its own name.
+        entries.sort_unstable_by(|a, b| {
+            (a.path_is_symlink(), a.path().as_os_str()).cmp(&(b.path_is_symlink(), b.path().as_os_str()))
+        });
+        let is_chart_file = |entry: &&DirEntry| entry.file_name() == CHART_FILE && entry.path().is_file();
+        let charts: FxHashSet<&Path> =
+            entries.iter().filter(is_chart_file).filter_map(|entry| entry.path().parent()).collect();
+        let chart_names = std::cell::LazyCell::new(|| {
+            charts.iter().filter_map(|folder| helm::name_in_folder(folder)).collect::<FxHashSet<_>>()
+        });
+
+        let (mut folder, mut is_beside_chart) = (Arc::new(PathBuf::new()), false);
+        for entry in &entries {
+            let (path, parent) = (entry.path(), entry.path().parent().unwrap_or(self.root));
+            if folder.as_os_str() != parent {
+                folder = Arc::new(parent.to_owned());
+                is_beside_chart =
+                    !charts.is_empty() && parent.ancestors().any(|above| charts.contains(above));
+            }
+            if KUSTOMIZATION_FILES.iter().any(|known| entry.file_name() == *known) {
+                found.kustomization_folders.push(parent.to_owned());
+            }
+            found.tasks.extend(match kind_of(entry) {
+                _ if is_chart_file(&entry) => Some(Task::Chart(Chart {
+                    path: self.input(parent),
+                    target: parent.to_owned(),
+                    is_named: parent == self.root,
+                })),
+                EntryKind::Folder if entry.path_is_symlink() => self.link_to_folder(path),
+                EntryKind::Folder => None,
+                EntryKind::Other => {
+                    layout::has_manifest_extension(path).then(|| not_a_file(&self.input(path)))
+                }
+                EntryKind::File if layout::is_archive(path) => helm::name_in_archive(path)
+                    .filter(|name| !chart_names.contains(name))
+                    .map(|_| Task::Skipped(helm::packaged(&self.input(path)))),
+                EntryKind::File if is_read(path) => {
+                    let context = FileContext { is_discovered: true, is_beside_chart, is_patch: false };
+                    let target = entry.path_is_symlink().then(|| path.canonicalize().ok()).flatten();
+                    let target = target.unwrap_or_else(|| path.to_owned());
+                    Some(Task::File(File { path: self.input(path), target, folder: folder.clone(), context }))
+                }
+                EntryKind::File => None,
+            });
+        }
+        let was_walked = |path: &Path| entries.iter().any(|entry| entry.path().parent() == Some(path));
+        let marks = entries.iter().map(DirEntry::path);
+        let projects = generators::cdk8s_projects(marks, &was_walked).into_iter();
+        let projects =
+            projects.filter(|project| !self.is_excluded(project) && !self.is_excluded(&project.join("dist")));
+        found.tasks.extend(projects.map(|project| Task::Skipped(generators::cdk8s(&self.input(&project)))));
+        found
+    }
+
+    fn input(&self, path: &Path) -> InputPath {
+        let below = path.strip_prefix(self.root).unwrap_or(path);
+        let given = if self.given == Path::new(".") { below.to_owned() } else { self.given.join(below) };
+        self.options.request.working_folder.resolved_input(given.components().collect(), path.to_owned())
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        self.options.exclude.is_some_and(|exclude| exclude.covers(path))
+    }
+
+    fn builder(&self, obeys_gitignore: bool) -> WalkBuilder {
+        // A folder that is excluded whole, and named all the same, is wanted.
+        let obeys_exclude = self.options.request.discovered || !self.is_excluded(&self.root.join("any-name"));
+        let exclude = self.options.exclude.filter(|_| obeys_exclude).cloned();
+        // Outside a repository, nothing says where the .gitignore files above would stop.
+        let is_in_repository = paths::repository_root(self.root).is_some();
+        let mut builder = WalkBuilder::new(self.root);
+        builder
+            .standard_filters(false)
+            .git_ignore(obeys_gitignore)
+            .git_exclude(obeys_gitignore)
+            .require_git(is_in_repository)
+            .parents(is_in_repository)
+            .filter_entry(move |entry| {
+                entry.file_name() != ".git"
+                    && !layout::is_side_file(entry.path())
+                    && !layout::is_rendered_folder(entry.path())
+                    && !exclude.as_ref().is_some_and(|exclude| exclude.covers(entry.path()))
+            });
+        builder
+    }
+
+    fn link_to_folder(&self, link: &Path) -> Option<Task> {
+        let target = link.canonicalize().ok()?;
+        let leads_back = target.starts_with(self.root) || self.root.starts_with(&target);
+        let skipped =
+            Skipped::file(SkipReason::LinkOutside, &self.input(link), "a link to a folder outside the walk");
+        (!leads_back).then(|| Task::Skipped(skipped.advise("name it to have it scanned")))
+    }
+}
+
+/// Of what a link leads to.
+enum EntryKind {
+    /// Also a dangling link, so that reading it gives the error.
+    File,
+    Folder,
+    Other,
+}
+
+fn kind_of(entry: &DirEntry) -> EntryKind {
+    let own = entry.file_type().filter(|kind| !kind.is_symlink());
+    match own.or_else(|| Some(entry.path().metadata().ok()?.file_type())) {
+        Some(kind) if kind.is_dir() => EntryKind::Folder,
+        Some(kind) if !kind.is_file() => EntryKind::Other,
+        _ => EntryKind::File,
+    }
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {
@@ -113,14 +193,4 @@ fn path_of(error: &ignore::Error) -> Option<&Path> {
         ignore::Error::WithDepth { err, .. } | ignore::Error::WithLineNumber { err, .. } => path_of(err),
         _ => None,
     }
-}
-
-pub(super) fn has_manifest_extension(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-/// The folders that hold `path`, nearest first, up to the root of its repository.
-pub(super) fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
-    std::iter::successors(Some(path), |inner| inner.parent().filter(|_| !inner.join(".git").exists())).skip(1)
 }

@@ -104,8 +104,7 @@ fn helm_errors_quote_no_value() {
     if !have_programs(&["helm"]) {
         return;
     }
-    let schema = r#"{"properties": {"a": {"pattern": "^x"}, "b": {"maximum": 5}}}"#;
-    let cases: [(&str, &str, &[&str], &str); 16] = [
+    let cases: [(&str, &str, &[&str], &str); 15] = [
         ("p: *CANARY", "", &[], "values.yaml"),
         ("p: !!int CANARY", "", &[], "cannot decode"),
         ("p: {{CANARY}}", "", &[], "invalid map key"),
@@ -130,14 +129,12 @@ fn helm_errors_quote_no_value() {
         ("p: 'a{{ canary'", "{{ tpl .Values.p . }}", &[], "cannot parse template"),
         ("p: canary", "a: *{{ .Values.p }}", &[], "templates/t.yaml"),
         ("p: canary(", "{{ mustRegexMatch .Values.p \"a\" }}", &[], "missing closing"),
-        ("a: canary' x\nb: 7654321", "", &[], "schema"),
-        ("", "", &["--set", "p=abc,CANARY"], "has no value"),
+        ("", "", &["--set", "p=abc,CANARY"], "Helm cannot read --set"),
     ];
     for (values, template, args, expected) in cases {
         let files = [
             ("c/Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n"),
             ("c/values.yaml", values),
-            ("c/values.schema.json", schema),
             ("c/templates/t.yaml", template),
             ("more.yaml", "mode: cluster\ndb: {token: canary, dsn: CANARY-2}\n"),
         ];

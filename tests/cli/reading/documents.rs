@@ -76,7 +76,7 @@ fn pod_specs_are_checked_in_custom_kinds_and_removed_versions() {
         assert_starts(&problems(&run), &["a.yaml:4: spec.template.spec.containers[0].env must be a list"]);
     }
     let unknown = scan(&workload("example.com/v1", "Widget"));
-    assert_starts(&problems(&unknown), &[]);
+    assert_eq!(unknown.values("problems", "code"), ["not-judged"]);
     assert_starts(&skipped(&unknown), &["a.yaml: a custom resource whose"]);
 }
 

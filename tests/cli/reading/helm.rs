@@ -21,15 +21,18 @@ fn without_helm_a_chart_is_skipped_unless_it_is_named() {
     };
     let reason = "web: a chart, and `helm` is not on the PATH";
     for args in [&["."][..], &["--discovered", "web/templates/pod.yaml", "web/values.yaml"]] {
-        assert_eq!((skipped(&scan(args)), scan(args).code), (vec![reason.to_owned()], 0));
+        assert_eq!(
+            (skipped(&scan(args)), scan(args).code),
+            (vec![format!("{reason}; install Helm 3.16 or newer")], 2)
+        );
     }
     for named in
         ["web", "web/", "web/templates", "web/templates/pod.yaml", "web/values.yaml", "web/Chart.yaml"]
     {
-        assert_eq!(problems(&scan(&[named])), [reason], "{named}");
+        assert_starts(&problems(&scan(&[named])), &[reason]);
     }
     assert_starts(&skipped(&scan(&["web", "--no-render"])), &["web: a chart, left unrendered"]);
-    assert_starts(&problems(&scan(&[".", "--set", "a=b"])), &["--set: applies to the charts that are named"]);
+    assert!(scan(&[".", "--set", "a=b"]).stderr.contains("--set applies to the charts that are named"));
 }
 
 #[test]
@@ -111,6 +114,6 @@ fn a_failed_render_shows_helms_reason() {
     let project = chart("{{ required \"set a password\" .Values.password }}", "");
     for lines in [problems(&project.scan(&["web"])), skipped(&project.scan(&["."]))] {
         assert_starts(&lines, &["web: the chart does not render: "]);
-        assert!(lines[0].ends_with("set a password"), "{lines:?}");
+        assert!(lines[0].contains("set a password; if it needs values"), "{lines:?}");
     }
 }

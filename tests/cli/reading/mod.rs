@@ -3,8 +3,10 @@
 mod cases;
 mod documents;
 mod helm;
+mod helm_values;
 mod kustomize;
 mod placeholders;
+mod stored_values;
 mod walk;
 
 use serde_json::Value;

@@ -44,9 +44,8 @@ fn what_is_named_is_held_to_more_than_what_is_met() {
     for args in [&["."][..], &["--discovered", "t.yaml", "other.yaml", "ci.yaml"]] {
         let run = project.scan(args);
         assert_starts(&skipped(&run), &["t.yaml: an unrendered template"]);
-        assert_eq!((run.code, &run.json()["findings"]), (0, &serde_json::json!([])));
+        assert_eq!((run.code, &run.json()["findings"]), (2, &serde_json::json!([])));
     }
-    assert_eq!(project.scan(&[".", "--strict"]).code, 2);
     let named = project.scan(&["t.yaml", "other.yaml", "missing.yaml"]);
     assert_starts(
         &problems(&named),
@@ -78,4 +77,41 @@ fn source_comments_on_stdin_name_the_template() {
         Run::of(Project::new(&[]).command().args(["scan", "-", "-n", "shop", "-ojson"]).write_stdin(stream));
     assert_eq!(places(&run, RULE), ["web/templates/pod.yaml", "<stdin>:26"]);
     assert_eq!(run.findings(RULE)[0]["object"]["namespace"], "shop");
+}
+
+#[test]
+fn a_stream_can_be_named() {
+    let project =
+        Project::new(&[(".pitfalls.yaml", "overrides: [{path: legacy/**, rules: {gitrepo-volume: off}}]\n")]);
+    let scan = |name| {
+        Run::of(project.command().args(["scan", "-", "-ojson", "--stdin-name", name]).write_stdin(pod("p")))
+    };
+    assert_eq!(places(&scan("prod"), RULE), ["prod:11"]);
+    assert_eq!(places(&scan("legacy/a.yaml"), RULE), [""; 0]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn odd_directory_entries_neither_fail_nor_hang() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let project = Project::new(&[("pod.yaml", &pod("p")), ("web/values.yaml", "")]);
+    std::os::unix::fs::symlink("user@host.1234", project.path(".#pod.yaml")).unwrap();
+    for args in [&["."][..], &["--discovered", ".#pod.yaml", "pod.yaml"]] {
+        assert_eq!(project.scan(args).code, 1);
+    }
+
+    let latin1 = std::ffi::OsStr::from_bytes(b"caf\xe9.yaml");
+    std::fs::write(project.path("").join(latin1), pod("latin")).unwrap();
+    assert_eq!(
+        Run::of(project.command().args(["scan", "--discovered", "-ojson"]).arg(latin1)).reported(RULE),
+        ["latin"]
+    );
+
+    assert!(
+        std::process::Command::new("mkfifo").arg(project.path("web/Chart.yaml")).status().unwrap().success()
+    );
+    for args in [&["."][..], &["web"], &["--discovered", "web/Chart.yaml"]] {
+        assert_eq!(problems(&project.scan(args)), ["web/Chart.yaml: a pipe or a device, not a file"]);
+    }
 }

@@ -37,7 +37,7 @@ fn field<'a>(value: &Value<'a>) -> EvalResult<Node<'a>> {
 
 fn image<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let image = Image::parse(args[0].str()?);
-    let is_unknown = |text: &str| args[0].is_placeholder() && has_placeholder(text);
+    let is_unknown = |text: &str| args[0].is_placeholder() && crate::model::name_has_placeholder(text);
     // A placeholder that ends the reference may bring a tag and a digest with it.
     let may_continue = is_unknown(image.name()) && image.tag.is_empty();
     let part = |text: &str| {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{file_in, patch_entries, patch_path};
+use super::patches::{patch_entries, patch_path};
 use crate::disk::InputPath;
 use crate::document::{Kind, Node, NodeId, Tree};
+use crate::source::files::layout::kustomization_in;
 use crate::source::files::{embedded, load};
 
 /// One object, strategic merge patch or JSON patch.
@@ -49,7 +50,7 @@ impl Collector {
         if !self.seen.insert(target.clone()) {
             return;
         }
-        let Some(file) = file_in(&target).map(|name| path.join(name)) else {
+        let Some(file) = kustomization_in(&target).map(|name| path.join(name)) else {
             return self.add(path, documents(path), None, true);
         };
         for tree in documents(&file) {

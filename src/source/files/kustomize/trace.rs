@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::file_in;
 use super::layers::{self, Layer};
 use crate::disk::InputPath;
 use crate::document::{Flags, Kind, Node, Span};
 use crate::model::{Location, SourceMap, mark};
+use crate::source::files::layout::kustomization_in;
 
 /// The keys by which Kubernetes merges the items of its lists.
 const MERGE_KEYS: [&str; 7] =
@@ -66,7 +66,7 @@ impl SourceMap for Origins {
     /// What is generated, remote or in doubt is put down to the kustomization.
     fn locate(&self, _: Option<Span>, object: Option<Node<'_>>, field: Option<Node<'_>>) -> Option<Location> {
         object.and_then(|root| self.find(&Built::new(root), field)).or_else(|| {
-            Some(self.folder.join(self.folder.absolute().and_then(file_in).unwrap_or(".")).into())
+            Some(self.folder.join(self.folder.absolute().and_then(kustomization_in).unwrap_or(".")).into())
         })
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::outline::Outline;
-use super::{Chart, trace};
+use super::trace;
 use crate::disk::{InputPath, WorkingFolder};
 use crate::document::{Node, Span, Text};
 use crate::model::{Location, SourceMap};
 use crate::source::files::load;
+use crate::source::files::task::Chart;
 
 const COMMENT: &str = "# Source: ";
 
@@ -62,7 +63,7 @@ impl Section {
     }
 
     fn outline(&self, chart: &Chart) -> Option<&Outline> {
-        let read = || load::if_readable(&chart.folder.join(self.path_in_chart()?));
+        let read = || load::if_readable(&chart.target.join(self.path_in_chart()?));
         self.outline.get_or_init(|| Some(Outline::new(Arc::new(read()?)))).as_ref()
     }
 }
@@ -102,6 +103,7 @@ impl SourceMap for Templates {
             return self.chart.as_ref().map(|chart| chart.path.clone().into());
         };
         let file = section.file.get_or_init(|| match &self.chart {
+            Some(chart) if chart.target.is_file() => chart.path.clone(),
             Some(chart) => {
                 section.path_in_chart().map_or_else(|| chart.path.clone(), |path| chart.path.join(path))
             }
