@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{KindPattern, Object, Selector, is_cluster_scoped, name_has_placeholder};
 use crate::document::{Node, PathPattern};
 
-/// What a [`Shelf`] files its objects by.
+/// What a [`KindIndex`] finds its objects by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Filing {
+pub enum IndexBy {
     /// Under [`ALL`].
     Namespace,
     Name,
@@ -23,12 +23,12 @@ pub enum Filing {
 
 pub type Key<'k> = (&'k str, &'k str);
 pub const ALL: Key<'static> = ("", "");
-/// Objects whose key is a placeholder are filed here too.
+/// Objects whose key is a placeholder are under this key too.
 pub const UNCERTAIN: Key<'static> = ("$", "");
 
-/// The point of view of a lookup.
+/// Where a lookup starts from, which decides the objects that are related.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Viewpoint<'v> {
+pub struct LookupScope<'v> {
     pub namespace: Option<&'v str>,
     pub unit: &'v OsStr,
 }
@@ -43,7 +43,7 @@ enum Scope<'s> {
 }
 
 impl Scope<'_> {
-    /// Keys own their bytes, so that an index also serves objects that live shorter than it, such as streamed Pods.
+    /// An owned key, so that a lookup can start from an object that is dropped before the index, as a listed Pod is.
     fn with(self, (name, value): Key<'_>) -> Vec<u8> {
         let (tag, place) = match self {
             Self::Cluster => (1, &[][..]),
@@ -58,11 +58,11 @@ impl Scope<'_> {
 
 /// Positions among the objects, by scope and key.
 type Entries = FxHashMap<Vec<u8>, Vec<u32>>;
-type Shelves = FxHashMap<(KindPattern, Filing), Arc<OnceLock<Arc<Entries>>>>;
+type ByKind = FxHashMap<(KindPattern, IndexBy), Arc<OnceLock<Arc<Entries>>>>;
 
-/// The objects of one kind, filed.
+/// The objects of one kind, indexed in one way.
 #[derive(Clone, Debug)]
-pub struct Shelf<'a> {
+pub struct KindIndex<'a> {
     objects: &'a [Arc<Object>],
     is_cluster_scoped: bool,
     some_omit_namespace: bool,
@@ -75,7 +75,7 @@ pub struct Index<'a> {
     /// Complete input is one unit.
     is_one_unit: bool,
     some_omit_namespace: bool,
-    shelves: Mutex<Shelves>,
+    indexes: Mutex<ByKind>,
 }
 
 impl<'a> Index<'a> {
@@ -87,27 +87,27 @@ impl<'a> Index<'a> {
             objects,
             is_one_unit,
             some_omit_namespace: objects.iter().any(|object| omits(object)),
-            shelves: Mutex::default(),
+            indexes: Mutex::default(),
         }
     }
 
     /// An empty namespace, or one that a placeholder fills in, counts as omitted.
-    pub fn viewpoint<'v>(&self, object: &'v Object, namespace: Option<&'v str>) -> Viewpoint<'v> {
+    pub fn lookup_scope<'v>(&self, object: &'v Object, namespace: Option<&'v str>) -> LookupScope<'v> {
         let namespace = namespace.or(object.namespace.as_deref());
-        Viewpoint {
+        LookupScope {
             namespace: namespace.filter(|name| !name.is_empty() && !name_has_placeholder(name)),
             unit: if self.is_one_unit { OsStr::new("") } else { object.source.unit.as_os_str() },
         }
     }
 
     /// Built on first use. This takes a lock, so keep the result.
-    pub fn shelf(&self, kind: &KindPattern, filing: &Filing) -> Shelf<'a> {
+    pub fn of_kind(&self, kind: &KindPattern, index_by: &IndexBy) -> KindIndex<'a> {
         let is_cluster_scoped = matches!(kind, KindPattern::BuiltIn(kind) if is_cluster_scoped(kind));
-        let mut shelves = self.shelves.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = shelves.entry((kind.clone(), filing.clone())).or_default().clone();
-        drop(shelves);
-        let entries = cell.get_or_init(|| Arc::new(self.file(kind, filing, is_cluster_scoped))).clone();
-        Shelf {
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = indexes.entry((kind.clone(), index_by.clone())).or_default().clone();
+        drop(indexes);
+        let entries = cell.get_or_init(|| Arc::new(self.build(kind, index_by, is_cluster_scoped))).clone();
+        KindIndex {
             objects: self.objects,
             is_cluster_scoped,
             some_omit_namespace: self.some_omit_namespace,
@@ -115,24 +115,25 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn file(&self, kind: &KindPattern, filing: &Filing, is_cluster_scoped: bool) -> Entries {
+    fn build(&self, kind: &KindPattern, index_by: &IndexBy, is_cluster_scoped: bool) -> Entries {
         let belongs =
             |object: &Object| kind.matches(object) && object.is_cluster_scoped() == is_cluster_scoped;
         let members: Vec<(u32, &Arc<Object>)> =
             (0..).zip(self.objects).filter(|(_, object)| belongs(object)).collect();
-        let demand = if *filing == Filing::Selector { label_demand(&members) } else { FxHashMap::default() };
+        let counts =
+            if *index_by == IndexBy::Selector { label_counts(&members) } else { FxHashMap::default() };
         let mut entries = Entries::with_capacity_and_hasher(members.len(), Default::default());
         for (position, object) in members {
-            let view = self.viewpoint(object, None);
+            let view = self.lookup_scope(object, None);
             let own = view.namespace.map_or(Scope::Omitted(view.unit), Scope::Namespace);
             let scopes = match is_cluster_scoped {
                 true => [Some(Scope::Cluster), None],
                 false => [Some(own), self.some_omit_namespace.then_some(Scope::Unit(view.unit))],
             };
-            for key in keys(object, filing, &demand) {
+            for key in keys(object, index_by, &counts) {
                 for scope in scopes.into_iter().flatten() {
-                    let filed = entries.entry(scope.with(key)).or_default();
-                    filed.extend((filed.last() != Some(&position)).then_some(position));
+                    let indexed = entries.entry(scope.with(key)).or_default();
+                    indexed.extend((indexed.last() != Some(&position)).then_some(position));
                 }
             }
         }
@@ -140,26 +141,26 @@ impl<'a> Index<'a> {
     }
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> KindIndex<'a> {
     /// Every related object under the key, variants included.
     pub fn find<'s>(
         &'s self,
-        view: Viewpoint<'_>,
+        view: LookupScope<'_>,
         key: Key<'_>,
     ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a, 's> {
         self.buckets(view, key).into_iter().flatten().map(|&position| &self.objects[position as usize])
     }
 
-    pub fn count(&self, view: Viewpoint<'_>, key: Key<'_>) -> usize {
+    pub fn count(&self, view: LookupScope<'_>, key: Key<'_>) -> usize {
         self.buckets(view, key).iter().map(|bucket| bucket.len()).sum()
     }
 
     /// Whether what the namespace holds depends on the unit that looks at it.
-    pub fn depends_on_unit(&self, view: Viewpoint<'_>) -> bool {
+    pub fn depends_on_unit(&self, view: LookupScope<'_>) -> bool {
         view.namespace.is_none() || !self.omitted(view, ALL).is_empty()
     }
 
-    fn buckets(&self, view: Viewpoint<'_>, key: Key<'_>) -> [&[u32]; 2] {
+    fn buckets(&self, view: LookupScope<'_>, key: Key<'_>) -> [&[u32]; 2] {
         match view.namespace {
             _ if self.entries.is_empty() => [&[], &[]],
             _ if self.is_cluster_scoped => [self.bucket(Scope::Cluster, key), &[]],
@@ -168,7 +169,7 @@ impl<'a> Shelf<'a> {
         }
     }
 
-    fn omitted(&self, view: Viewpoint<'_>, key: Key<'_>) -> &[u32] {
+    fn omitted(&self, view: LookupScope<'_>, key: Key<'_>) -> &[u32] {
         if self.some_omit_namespace { self.bucket(Scope::Omitted(view.unit), key) } else { &[] }
     }
 
@@ -181,34 +182,34 @@ pub fn selector_of(object: &Object) -> Selector<'_> {
     object.node().at(&["spec", "selector"]).map(Selector::read).unwrap_or_default()
 }
 
-/// How many selectors require each label. Filing each under its rarest keeps the buckets small.
-fn label_demand<'a>(objects: &[(u32, &'a Arc<Object>)]) -> FxHashMap<Key<'a>, usize> {
-    let mut demand = FxHashMap::default();
+/// How many selectors require each label. Indexing each selector under its rarest label keeps the buckets small.
+fn label_counts<'a>(objects: &[(u32, &'a Arc<Object>)]) -> FxHashMap<Key<'a>, usize> {
+    let mut counts = FxHashMap::default();
     for (_, object) in objects {
-        selector_of(object).required_labels().for_each(|label| *demand.entry(label).or_default() += 1);
+        selector_of(object).required_labels().for_each(|label| *counts.entry(label).or_default() += 1);
     }
-    demand
+    counts
 }
 
-fn keys<'a>(object: &'a Object, filing: &Filing, demand: &FxHashMap<Key<'a>, usize>) -> Vec<Key<'a>> {
-    let file = |key: &'a str, value: Node<'a>| {
+fn keys<'a>(object: &'a Object, index_by: &IndexBy, counts: &FxHashMap<Key<'a>, usize>) -> Vec<Key<'a>> {
+    let keys_of = |key: &'a str, value: Node<'a>| {
         [(key, value.scalar())].into_iter().chain(value.is_placeholder().then_some(UNCERTAIN))
     };
-    match filing {
-        Filing::Namespace => vec![ALL],
-        Filing::Name => {
-            object.node().at(&["metadata", "name"]).into_iter().flat_map(|name| file("", name)).collect()
+    match index_by {
+        IndexBy::Namespace => vec![ALL],
+        IndexBy::Name => {
+            object.node().at(&["metadata", "name"]).into_iter().flat_map(|name| keys_of("", name)).collect()
         }
-        Filing::Field(path) => {
-            path.find(object.node()).into_iter().flat_map(|value| file("", value)).collect()
+        IndexBy::Field(path) => {
+            path.find(object.node()).into_iter().flat_map(|value| keys_of("", value)).collect()
         }
-        Filing::PodLabels => {
+        IndexBy::PodLabels => {
             let labels = object.pod_labels().flatten().flat_map(Node::children);
-            labels.flat_map(|label| file(label.key(), label)).chain([ALL]).collect()
+            labels.flat_map(|label| keys_of(label.key(), label)).chain([ALL]).collect()
         }
-        Filing::Selector => match selector_of(object) {
+        IndexBy::Selector => match selector_of(object) {
             selector if selector.is_empty() => Vec::new(),
-            selector => vec![selector.required_labels().min_by_key(|label| demand.get(label)).unwrap_or(ALL)],
+            selector => vec![selector.required_labels().min_by_key(|label| counts.get(label)).unwrap_or(ALL)],
         },
     }
 }

@@ -1,4 +1,4 @@
-//! What a scan is given: the objects, and an account of all that was not read.
+//! What a scan is given: the objects, and a record of all that was not read.
 
 use std::sync::Arc;
 
@@ -74,7 +74,8 @@ pub struct Remark {
     pub other: Option<Site>,
     pub text: String,
     pub becomes: String,
-    pub mendable: bool,
+    /// Rules call it `mendable`.
+    pub is_fixable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

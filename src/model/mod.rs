@@ -23,7 +23,7 @@ mod workload;
 
 pub use coverage::{Coverage, Listing};
 pub use image::Image;
-pub use index::{ALL, Filing, Index, Shelf, UNCERTAIN, Viewpoint, selector_of};
+pub use index::{ALL, Index, IndexBy, KindIndex, LookupScope, UNCERTAIN, selector_of};
 pub use input::{Input, Remark, RemarkKind};
 pub use kind_pattern::KindPattern;
 pub use kinds::{BuiltInKind, built_in_kinds, group_of_kind, is_built_in_group, is_cluster_scoped, plural};

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Object, Shelf, Viewpoint};
+use super::{KindIndex, LookupScope, Object};
 
-/// Keeps the candidates that no variant of theirs beats. `names` is their kind, filed by name.
-/// A patch is no rival of the object that it patches.
+/// Drops each candidate that has a variant nearer to `from`. `names` is the index of their kind by name.
+/// A patch is no variant of the object that it patches.
 pub fn keep_nearest<'o>(
     candidates: &mut Vec<&'o Arc<Object>>,
     from: &Object,
-    view: Viewpoint<'_>,
-    names: &Shelf<'_>,
+    view: LookupScope<'_>,
+    names: &KindIndex<'_>,
 ) {
     let mut nearest = FxHashMap::default();
     let mut least_distance = |candidate: &'o Object| {

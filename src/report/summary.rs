@@ -58,7 +58,7 @@ fn cluster(cluster: &ClusterSummary) -> String {
     format!("Context {}: {version}, {namespaces}.", cluster.context)
 }
 
-/// How many findings there are. `emphasise` dresses the count of each severity.
+/// How many findings there are. `emphasise` styles the count of each severity.
 pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) -> String {
     let summary = &report.summary;
     let counts = nonzero([Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
@@ -93,15 +93,15 @@ fn upgrade_counts(report: &Report) -> Vec<String> {
     ])
 }
 
-/// How many findings `fix` can mend.
+/// How many findings `fix` can fix.
 pub fn fixes(summary: &Summary) -> Option<String> {
-    let mended = match (summary.fixable, summary.fixable_unsafely) {
+    let fixable = match (summary.fixable, summary.fixable_unsafely) {
         (0, 0) => return None,
         (safe, 0) => safe.to_string(),
         (0, risky) => format!("{risky} with --unsafe"),
         (safe, risky) => format!("{safe}, and {risky} more with --unsafe"),
     };
-    Some(format!("`kubectl pitfalls fix` can mend {mended}."))
+    Some(format!("`kubectl pitfalls fix` can fix {fixable}."))
 }
 
 fn nonzero(phrases: impl IntoIterator<Item = (usize, String)>) -> Vec<String> {

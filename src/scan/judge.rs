@@ -27,7 +27,7 @@ pub struct Failure {
 }
 
 #[derive(Default)]
-pub struct Verdict {
+pub struct Results {
     pub findings: Vec<Finding>,
     pub failures: Vec<Failure>,
 }
@@ -37,12 +37,12 @@ pub fn judge<'a>(
     evaluator: &mut Evaluator<'a>,
     rules: &[&'a Arc<Rule>],
     case: Case<'a>,
-    verdict: &mut Verdict,
+    results: &mut Results,
 ) {
     let mut run = |target: Target, subject: Subject<'a>, changed: Level| {
         evaluator.look_at(subject, changed);
         for rule in rules.iter().filter(|rule| rule.program.target == target) {
-            let applied = panics::catch(|| apply(evaluator, rule, &mut verdict.findings));
+            let applied = panics::catch(|| apply(evaluator, rule, &mut results.findings));
             if let Err(EvalError::Failed(message)) = applied.unwrap_or_else(|bug| Err(EvalError::failed(bug)))
             {
                 let site = subject.object.map(|object| {
@@ -52,7 +52,7 @@ pub fn judge<'a>(
                     .object
                     .map_or(message.as_str().into(), |it| it.mask().computed(&message))
                     .into_owned();
-                verdict.failures.push(Failure { rule: Arc::clone(rule), message, site });
+                results.failures.push(Failure { rule: Arc::clone(rule), message, site });
             }
         }
     };

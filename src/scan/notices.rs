@@ -50,7 +50,7 @@ pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Ve
     notices
 }
 
-/// Whether the rule judged anything that a refusal in this namespace leaves in doubt.
+/// Whether the rule applies to any object in the namespace where a list was refused.
 fn bears_on(rule: &Rule, refused_in: Option<&str>, input: &Input) -> bool {
     let mut judged =
         input.objects.iter().filter(|object| object.is_reported && rule.program.applies_to(object));

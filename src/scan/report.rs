@@ -28,7 +28,7 @@ pub struct Summary {
     pub baselined: usize,
     /// Entries of the baseline that this scan could have found again, and did not.
     pub resolved: usize,
-    /// Findings that `fix` mends, and those that it mends only with `--unsafe`.
+    /// Findings that `fix` fixes, and those that it fixes only with `--unsafe`.
     pub fixable: usize,
     pub fixable_unsafely: usize,
     /// Given or detected; none for a fleet of several versions.

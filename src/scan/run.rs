@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::identity::{Identity, fold_siblings, make_fingerprints_unique};
-use super::judge::{Case, Failure, Verdict, judge};
+use super::judge::{Case, Failure, Results, judge};
 use super::needs::asks_for_owned;
 use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
 use crate::document::{NodeId, Span};
@@ -29,7 +29,7 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
         .chain([Case::Cluster])
         .collect();
     let context = Context::new(&input.objects, input.coverage.clone(), *settings);
-    let Verdict { mut findings, mut failures } = judge_all(rules, &context, &cases);
+    let Results { mut findings, mut failures } = judge_all(rules, &context, &cases);
     super::foreign_secrets::mask(&mut findings, &mut failures, input);
     if !input.remarks.is_empty() {
         sort_by_place(&mut findings, input);
@@ -55,21 +55,21 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
 }
 
 /// Each thread keeps one evaluator, and with it every term that it has worked out, for all the batches that it takes.
-fn judge_all<'a>(rules: &'a RuleSet, context: &'a Context<'a>, cases: &[Case<'a>]) -> Verdict {
+fn judge_all<'a>(rules: &'a RuleSet, context: &'a Context<'a>, cases: &[Case<'a>]) -> Results {
     let (batches, next) = (cases.chunks(CASES_IN_A_BATCH).collect::<Vec<_>>(), AtomicUsize::new(0));
     let work = |_| {
         let mut worker = Worker::new(rules, context);
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&batch| batch < batches.len());
         std::iter::from_fn(take).map(|batch| (batch, worker.judge_batch(batches[batch]))).collect::<Vec<_>>()
     };
-    let mut verdicts: Vec<_> =
+    let mut batches_done: Vec<_> =
         (0..rayon::current_num_threads().min(batches.len())).into_par_iter().flat_map_iter(work).collect();
-    verdicts.sort_unstable_by_key(|(batch, _)| *batch);
-    let mut all = Verdict::default();
-    all.findings.reserve(verdicts.iter().map(|(_, verdict)| verdict.findings.len()).sum());
-    for (_, verdict) in verdicts {
-        all.findings.extend(verdict.findings);
-        all.failures.extend(verdict.failures);
+    batches_done.sort_unstable_by_key(|(batch, _)| *batch);
+    let mut all = Results::default();
+    all.findings.reserve(batches_done.iter().map(|(_, results)| results.findings.len()).sum());
+    for (_, results) in batches_done {
+        all.findings.extend(results.findings);
+        all.failures.extend(results.failures);
     }
     all
 }
@@ -94,20 +94,20 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn judge_batch(&mut self, cases: &[Case<'a>]) -> Verdict {
-        let mut batch = Verdict::default();
+    fn judge_batch(&mut self, cases: &[Case<'a>]) -> Results {
+        let mut batch = Results::default();
         for &case in cases {
-            let (rules, mut verdict) = (self.rules_for(case), Verdict::default());
-            judge(&mut self.evaluator, &rules, case, &mut verdict);
-            verdict.findings.sort_by(|a, b| order(a).cmp(&order(b)));
-            verdict.findings.dedup_by(|later, earlier| place(later) == place(earlier));
-            self.mark_upgrades(&rules, case, &mut verdict.findings);
-            verdict
+            let (rules, mut results) = (self.rules_for(case), Results::default());
+            judge(&mut self.evaluator, &rules, case, &mut results);
+            results.findings.sort_by(|a, b| order(a).cmp(&order(b)));
+            results.findings.dedup_by(|later, earlier| place(later) == place(earlier));
+            self.mark_upgrades(&rules, case, &mut results.findings);
+            results
                 .findings
                 .iter_mut()
                 .for_each(|finding| finding.fingerprint = Identity::of(finding).fingerprint());
-            batch.findings.append(&mut verdict.findings);
-            batch.failures.append(&mut verdict.failures);
+            batch.findings.append(&mut results.findings);
+            batch.failures.append(&mut results.failures);
         }
         batch
     }
@@ -150,7 +150,7 @@ impl<'a> Worker<'a> {
         let has_fired = |rule: &Arc<Rule>| findings.iter().any(|finding| Arc::ptr_eq(&finding.rule, rule));
         let rules: Vec<_> =
             rules.iter().copied().filter(|rule| may_differ(rule) && has_fired(rule)).collect();
-        let mut now = Verdict::default();
+        let mut now = Results::default();
         if !rules.is_empty() {
             judge(today, &rules, case, &mut now);
         }

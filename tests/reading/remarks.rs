@@ -14,7 +14,7 @@ fn marked(site: &Site) -> &str {
     site.source.text.as_ref().unwrap().slice(site.span().unwrap())
 }
 
-/// The kind and the marked text, then `=` and what it becomes, and `!` if it is mendable.
+/// The kind and the marked text, then `=` and what it becomes, and `!` if it is is_fixable.
 fn remarks(text: &str) -> Vec<String> {
     let input = read(text);
     let describe = |remark: &kubectl_pitfalls::model::Remark| {
@@ -23,7 +23,7 @@ fn remarks(text: &str) -> Vec<String> {
             "{} {}{becomes}{}",
             remark.kind.name(),
             marked(&remark.site),
-            if remark.mendable { " !" } else { "" }
+            if remark.is_fixable { " !" } else { "" }
         )
     };
     input.remarks.iter().map(describe).collect()

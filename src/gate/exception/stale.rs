@@ -68,7 +68,7 @@ fn remark(kind: RemarkKind, site: &Site, text: &str, nearest: &str) -> Remark {
         other: None,
         text: text.into(),
         becomes: nearest.into(),
-        mendable: false,
+        is_fixable: false,
     }
 }
 

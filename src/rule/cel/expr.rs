@@ -6,7 +6,7 @@ use super::functions::Function;
 use super::operators::Operator;
 use super::pattern::{Pattern, PatternUse};
 use super::table::Table;
-use crate::model::{Filing, KindPattern};
+use crate::model::{IndexBy, KindPattern};
 
 #[derive(Debug)]
 pub enum Expr {
@@ -110,7 +110,7 @@ pub struct Lookup {
     pub slot: usize,
     pub how: LookupKind,
     pub kind: KindPattern,
-    pub filing: Filing,
+    pub index_by: IndexBy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

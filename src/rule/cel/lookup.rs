@@ -12,8 +12,8 @@ use super::value::{EvalError, EvalResult, Value};
 use super::variables::Environment;
 use crate::document::Node;
 use crate::model::{
-    ALL, Filing, KindPattern, Object, Selector, Shelf, UNCERTAIN, Viewpoint, could_become, keep_nearest,
-    selector_of,
+    ALL, IndexBy, KindIndex, KindPattern, LookupScope, Object, Selector, UNCERTAIN, could_become,
+    keep_nearest, selector_of,
 };
 
 /// How many objects are tried when the index cannot answer: for a near miss, or for what a placeholder could become.
@@ -27,15 +27,15 @@ pub(super) struct Lookups<'a> {
     environment: Environment<'a>,
     /// By the slot of a lookup.
     indexes: FxHashMap<usize, Rc<Indexes<'a>>>,
-    workload_names: Option<Shelf<'a>>,
+    workload_names: Option<KindIndex<'a>>,
     /// Values that are computed once for all the objects that see the same namespace.
     pub by_namespace: FxHashMap<NamespaceKey<'a>, EvalResult<Value<'a>>>,
 }
 
 /// The objects of one lookup's kind, by that lookup's key and by name.
 struct Indexes<'a> {
-    by_key: Shelf<'a>,
-    by_name: OnceCell<Shelf<'a>>,
+    by_key: KindIndex<'a>,
+    by_name: OnceCell<KindIndex<'a>>,
 }
 
 impl<'a> Lookups<'a> {
@@ -78,10 +78,10 @@ impl<'a> Lookups<'a> {
         }
         let object =
             object.ok_or_else(|| EvalError::failed("there is no object to find related ones for"))?;
-        let view = environment.index.viewpoint(object, namespace);
+        let view = environment.index.lookup_scope(object, namespace);
         let indexes = self.indexes(lookup);
         let (by_key, names) = (&indexes.by_key, || {
-            indexes.by_name.get_or_init(|| environment.index.shelf(&lookup.kind, &Filing::Name))
+            indexes.by_name.get_or_init(|| environment.index.of_kind(&lookup.kind, &IndexBy::Name))
         });
         // Distant variants are dropped first, so that no selector is matched against them.
         let nearest = |candidates: &mut dyn Iterator<Item = &'a Arc<Object>>| {
@@ -95,11 +95,11 @@ impl<'a> Lookups<'a> {
             LookupKind::ByValue => {
                 let mut found = nearest(&mut by_key.find(view, ("", operands[0].str()?)));
                 if let Some(workload) =
-                    workload_named_by(&operands[0]).filter(|_| lookup.filing != Filing::Name)
+                    workload_named_by(&operands[0]).filter(|_| lookup.index_by != IndexBy::Name)
                 {
                     self.keep_referrers_of(&mut found, workload);
                 }
-                unless_value_is_uncertain(found, by_key, view, &lookup.filing, &operands[0])?
+                unless_value_is_uncertain(found, by_key, view, &lookup.index_by, &operands[0])?
             }
             LookupKind::SelectedBy => {
                 let selector = selector(&operands[0])?;
@@ -139,7 +139,7 @@ impl<'a> Lookups<'a> {
         namespace: Option<&str>,
     ) -> NamespaceKey<'a> {
         let index = self.environment.index;
-        let (view, unit) = (index.viewpoint(object, namespace), index.viewpoint(object, None).unit);
+        let (view, unit) = (index.lookup_scope(object, namespace), index.lookup_scope(object, None).unit);
         let mut listing = lookups.iter().filter(|lookup| lookup.how == LookupKind::InNamespace);
         let depends_on_unit = listing.any(|lookup| self.indexes(lookup).by_key.depends_on_unit(view));
         (slot, view.namespace.map(str::to_owned), depends_on_unit.then_some(unit))
@@ -148,7 +148,7 @@ impl<'a> Lookups<'a> {
     fn indexes(&mut self, lookup: &Lookup) -> Rc<Indexes<'a>> {
         let own = || {
             Rc::new(Indexes {
-                by_key: self.environment.index.shelf(&lookup.kind, &lookup.filing),
+                by_key: self.environment.index.of_kind(&lookup.kind, &lookup.index_by),
                 by_name: Default::default(),
             })
         };
@@ -159,10 +159,11 @@ impl<'a> Lookups<'a> {
     fn keep_referrers_of(&mut self, referrers: &mut Objects<'a>, workload: &'a Arc<Object>) {
         let index = self.environment.index;
         referrers.retain(|referrer| {
-            let names =
-                self.workload_names.get_or_insert_with(|| index.shelf(&KindPattern::Workload, &Filing::Name));
+            let names = self
+                .workload_names
+                .get_or_insert_with(|| index.of_kind(&KindPattern::Workload, &IndexBy::Name));
             let mut own = vec![workload];
-            keep_nearest(&mut own, referrer, index.viewpoint(referrer, None), names);
+            keep_nearest(&mut own, referrer, index.lookup_scope(referrer, None), names);
             !own.is_empty()
         });
     }
@@ -187,7 +188,7 @@ fn selector<'a>(value: &Value<'a>) -> EvalResult<Selector<'a>> {
 }
 
 /// The workloads that meet the selector's rarest requirement, or all if the index can answer none.
-fn candidates_for<'a>(by_key: &Shelf<'a>, view: Viewpoint<'_>, selector: &Selector<'_>) -> Objects<'a> {
+fn candidates_for<'a>(by_key: &KindIndex<'a>, view: LookupScope<'_>, selector: &Selector<'_>) -> Objects<'a> {
     let count = |labels: &Vec<_>| labels.iter().map(|label| by_key.count(view, *label)).sum::<usize>();
     let labels = selector.required_choices().min_by_key(count).unwrap_or_else(|| vec![ALL]);
     let mut seen = FxHashSet::default();
@@ -208,8 +209,8 @@ fn label_keys(workload: &Object) -> Vec<(&str, &str)> {
 fn unless_uncertain<'a>(
     found: Objects<'a>,
     sought_placeholder: bool,
-    by_key: &Shelf<'a>,
-    view: Viewpoint<'_>,
+    by_key: &KindIndex<'a>,
+    view: LookupScope<'_>,
     could_match: impl Fn(&Object) -> bool,
 ) -> EvalResult<Objects<'a>> {
     let could_have = || {
@@ -223,15 +224,15 @@ fn unless_uncertain<'a>(
 
 fn unless_value_is_uncertain<'a>(
     found: Objects<'a>,
-    by_key: &Shelf<'a>,
-    view: Viewpoint<'_>,
-    filing: &Filing,
+    by_key: &KindIndex<'a>,
+    view: LookupScope<'_>,
+    index_by: &IndexBy,
     wanted: &Value<'a>,
 ) -> EvalResult<Objects<'a>> {
     let text = wanted.str()?;
-    unless_uncertain(found, wanted.is_placeholder() && *filing == Filing::Name, by_key, view, |object| {
-        match filing {
-            Filing::Field(path) => {
+    unless_uncertain(found, wanted.is_placeholder() && *index_by == IndexBy::Name, by_key, view, |object| {
+        match index_by {
+            IndexBy::Field(path) => {
                 path.find(object.node()).into_iter().any(|value| could_become(value, text))
             }
             _ => object.node().at(&["metadata", "name"]).is_some_and(|name| could_become(name, text)),
@@ -241,8 +242,8 @@ fn unless_value_is_uncertain<'a>(
 
 /// Every workload misses a selector of one requirement by one, so there it counts only if it is the only workload.
 fn nearly_selected_by<'a>(
-    by_key: &Shelf<'a>,
-    view: Viewpoint<'_>,
+    by_key: &KindIndex<'a>,
+    view: LookupScope<'_>,
     selector: &Selector<'_>,
 ) -> Option<&'a Arc<Object>> {
     let mut keys: Vec<_> = selector.required_labels().collect();

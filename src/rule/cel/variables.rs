@@ -72,7 +72,7 @@ fn remark_value(remark: &Remark) -> Value<'_> {
         ("text", Value::Str(&remark.text)),
         ("becomes", Value::Str(&remark.becomes)),
         ("type", Value::Str(if is_boolean { "boolean" } else { "number" })),
-        ("mendable", Value::Bool(remark.mendable)),
+        ("mendable", Value::Bool(remark.is_fixable)),
     ];
     Value::record(fields.into_iter().chain(remark.other.as_ref().map(|other| ("other", Value::Place(other)))))
 }

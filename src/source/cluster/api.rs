@@ -19,7 +19,7 @@ const DEADLINE: Duration = Duration::from_secs(30);
 /// For `/version`, which tells whether there is a server at all.
 const SHORT_DEADLINE: Duration = Duration::from_secs(5);
 /// As kubectl, where the server says when to come back.
-const INVITED_RETRIES: u32 = 10;
+const RETRIES_WITH_RETRY_AFTER: u32 = 10;
 const OTHER_RETRIES: u32 = 2;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
@@ -91,7 +91,7 @@ impl Api {
 
     pub fn get(&self, path: &str, accept: &str) -> Result<String, Failure> {
         self.get_with_retries(path, accept, DEADLINE).map_err(|failure| {
-            // One kind can fail alone, behind a dead webhook. If the whole server has, the rest need not wait too.
+            // One kind can fail alone, behind a dead webhook. If the whole server is down, no other request waits.
             let is_lost = match &failure {
                 Failure::Unauthorized => true,
                 Failure::Refused(status, _) if !is_transient(*status) => false,
@@ -111,7 +111,7 @@ impl Api {
             if let Some(reason) = self.lost.get() {
                 return Err(Failure::ServerLost(reason.clone()));
             }
-            let (failure, invitation) = match self.send(path, accept, self.timeout.unwrap_or(deadline)) {
+            let (failure, asked_pause) = match self.send(path, accept, self.timeout.unwrap_or(deadline)) {
                 Ok(reply) if reply.status().is_success() => {
                     return String::from_utf8(reply.into_body())
                         .map_err(|error| Failure::Malformed(error.to_string()));
@@ -122,10 +122,10 @@ impl Api {
                 Err(failure) => return Err(failure),
             };
             self.is_throttled.fetch_or(failure.is(StatusCode::TOO_MANY_REQUESTS), Ordering::Relaxed);
-            if retries >= invitation.map_or(OTHER_RETRIES, |_| INVITED_RETRIES) {
+            if retries >= asked_pause.map_or(OTHER_RETRIES, |_| RETRIES_WITH_RETRY_AFTER) {
                 return Err(failure);
             }
-            std::thread::sleep(invitation.unwrap_or(FIRST_PAUSE * 4_u32.pow(retries)).min(LONGEST_PAUSE));
+            std::thread::sleep(asked_pause.unwrap_or(FIRST_PAUSE * 4_u32.pow(retries)).min(LONGEST_PAUSE));
             retries += 1;
         }
     }

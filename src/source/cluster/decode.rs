@@ -4,24 +4,24 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::bulk::Cut;
 use super::discovery::Resource;
+use super::trim::Trim;
 use crate::document::{Builder, Flags, Key, Kind, Span, Tree};
 
 pub fn for_each_item(
     page: &str,
     resource: &Resource,
-    cut: Cut,
+    trim: Trim,
     take: impl FnMut(Tree),
 ) -> serde_json::Result<()> {
     let mut reader = serde_json::Deserializer::from_str(page);
-    reader.deserialize_map(List { resource, cut, take })?;
+    reader.deserialize_map(List { resource, trim, take })?;
     reader.end()
 }
 
 struct List<'a, F> {
     resource: &'a Resource,
-    cut: Cut,
+    trim: Trim,
     take: F,
 }
 
@@ -76,7 +76,7 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for Items<'_, '_, F> {
         let mut builder = Builder::new(None);
         loop {
             let root_of = Some(self.0.resource);
-            let root = Value { builder: &mut builder, key: Key::default(), cut: self.0.cut, root_of };
+            let root = Value { builder: &mut builder, key: Key::default(), trim: self.0.trim, root_of };
             if items.next_element_seed(root)?.is_none() {
                 return Ok(());
             }
@@ -93,7 +93,7 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for Items<'_, '_, F> {
 struct Value<'a> {
     builder: &'a mut Builder,
     key: Key,
-    cut: Cut,
+    trim: Trim,
     /// For an item itself, which takes `apiVersion` and `kind` from its list.
     root_of: Option<&'a Resource>,
 }
@@ -104,8 +104,8 @@ impl Value<'_> {
         Ok(())
     }
 
-    fn child(&mut self, key: Key, cut: Cut) -> Value<'_> {
-        Value { builder: self.builder, key, cut, root_of: None }
+    fn child(&mut self, key: Key, trim: Trim) -> Value<'_> {
+        Value { builder: self.builder, key, trim, root_of: None }
     }
 }
 
@@ -145,13 +145,13 @@ impl<'de> Visitor<'de> for Value<'_> {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<(), E> {
-        let kept = self.cut.shorten(value);
+        let kept = self.trim.shorten(value);
         self.scalar(Kind::String, &kept)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
         self.builder.open(self.key, Kind::List, 0, Flags::NONE);
-        while items.next_element_seed(self.child(Key::default(), self.cut))?.is_some() {}
+        while items.next_element_seed(self.child(Key::default(), self.trim))?.is_some() {}
         self.builder.close(0);
         Ok(())
     }
@@ -161,12 +161,12 @@ impl<'de> Visitor<'de> for Value<'_> {
         if let Some(resource) = self.root_of {
             for (name, text) in [("apiVersion", &resource.api_version), ("kind", &resource.kind)] {
                 let key = self.builder.key(name, Span::default());
-                self.child(key, Cut::NOTHING).scalar(Kind::String, text)?;
+                self.child(key, Trim::NOTHING).scalar(Kind::String, text)?;
             }
         }
         while let Some(entry) = entries.next_key_seed(EntryKey(&mut self))? {
             match entry {
-                Some((key, cut)) => entries.next_value_seed(self.child(key, cut))?,
+                Some((key, trim)) => entries.next_value_seed(self.child(key, trim))?,
                 None => drop(entries.next_value::<IgnoredAny>()?),
             }
         }
@@ -179,7 +179,7 @@ impl<'de> Visitor<'de> for Value<'_> {
 struct EntryKey<'a, 'b>(&'a mut Value<'b>);
 
 impl<'de> DeserializeSeed<'de> for EntryKey<'_, '_> {
-    type Value = Option<(Key, Cut)>;
+    type Value = Option<(Key, Trim)>;
 
     fn deserialize<D: Deserializer<'de>>(self, key: D) -> Result<Self::Value, D::Error> {
         key.deserialize_str(self)
@@ -187,17 +187,17 @@ impl<'de> DeserializeSeed<'de> for EntryKey<'_, '_> {
 }
 
 impl Visitor<'_> for EntryKey<'_, '_> {
-    type Value = Option<(Key, Cut)>;
+    type Value = Option<(Key, Trim)>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a key")
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(match self.0.cut.under(name) {
-            Cut::Drop => None,
+        Ok(match self.0.trim.under(name) {
+            Trim::Drop => None,
             _ if self.0.root_of.is_some() && matches!(name, "apiVersion" | "kind") => None,
-            cut => Some((self.0.builder.key(name, Span::default()), cut)),
+            trim => Some((self.0.builder.key(name, Span::default()), trim)),
         })
     }
 }
@@ -212,7 +212,9 @@ mod tests {
         let (group, api_version, plural) = (String::new(), "v1".to_owned(), String::new());
         let resource = Resource { group, api_version, kind: kind.to_owned(), plural, is_namespaced: true };
         let mut items = Vec::new();
-        for_each_item(page, &resource, Cut::bulk_of(&resource), |tree| items.push(tree.root().to_json()))?;
+        for_each_item(page, &resource, Trim::unread_parts_of(&resource), |tree| {
+            items.push(tree.root().to_json())
+        })?;
         Ok(items)
     }
 

@@ -81,11 +81,11 @@ impl Discovery {
         for entry in entries.unwrap_or_default() {
             let Some(resource) = entry.into_listable(&group, &api_version) else { continue };
             // Ingresses and Events have been served by two of Kubernetes' own groups at once.
-            let is_twin = |known: &Resource| {
+            let is_same_kind = |known: &Resource| {
                 known.kind == resource.kind
                     && (known.group == group || is_built_in_group(&known.group) && is_built_in_group(&group))
             };
-            match self.resources.iter_mut().find(|known| is_twin(known)) {
+            match self.resources.iter_mut().find(|known| is_same_kind(known)) {
                 Some(known) if known.group == "extensions" => *known = resource,
                 Some(_) => {}
                 None => self.resources.push(resource),

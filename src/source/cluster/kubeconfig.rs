@@ -68,7 +68,7 @@ impl Kubeconfig {
 
     /// Flags alone can name a cluster; the context is then called after it.
     pub fn current_context(&self) -> Result<String, String> {
-        let current = self.merged.current_context.clone().or_else(|| self.stand_in_context());
+        let current = self.merged.current_context.clone().or_else(|| self.context_from_flags());
         current.ok_or_else(|| {
             format!("the kubeconfig has no current context; pass --context with one of {}", self.choices())
         })
@@ -95,7 +95,7 @@ impl Kubeconfig {
         Ok(Target { config })
     }
 
-    fn stand_in_context(&self) -> Option<String> {
+    fn context_from_flags(&self) -> Option<String> {
         let server = self.overrides.cluster.server.as_deref();
         let host = server
             .and_then(|server| server.split("://").last()?.rsplit('@').next()?.split(['?', '#']).next());
@@ -109,7 +109,7 @@ impl Kubeconfig {
     fn context(&self, name: &str) -> Result<Context, String> {
         match self.merged.contexts.iter().find(|context| context.name == name) {
             Some(named) => Ok(named.context.clone().unwrap_or_default()),
-            None if self.stand_in_context().as_deref() == Some(name) => Ok(Context::default()),
+            None if self.context_from_flags().as_deref() == Some(name) => Ok(Context::default()),
             None => Err(format!("the kubeconfig has no context `{name}`; it has {}", self.choices())),
         }
     }
@@ -150,8 +150,8 @@ impl Kubeconfig {
             (user.exec, user.auth_provider) = (None, None);
         }
         // kube would send the file's final newline as part of the token. The files that the kubelet renews have none.
-        let filed = user.token_file.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
-        if let Some(token) = filed.filter(|token| token.trim() != token) {
+        let from_file = user.token_file.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
+        if let Some(token) = from_file.filter(|token| token.trim() != token) {
             user.token = Some(token.trim().into());
         }
         if flags.client_certificate.is_some() {

@@ -4,7 +4,6 @@
 //! the `pages` through `decode` and `owners`, and `coverage` records what could not be read.
 
 mod api;
-mod bulk;
 mod coverage;
 mod decode;
 mod discovery;
@@ -16,6 +15,7 @@ mod read;
 mod request;
 mod selector;
 mod transport;
+mod trim;
 
 pub use kubeconfig::{Kubeconfig, Overrides, Target};
 pub use plan::{Scope, is_namespace_name};

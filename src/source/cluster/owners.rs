@@ -9,8 +9,9 @@ use super::discovery::Resource;
 use crate::document::Node;
 use crate::model::{Object, Pod, is_controller_label};
 
-/// 0 for a kind that is kept whole. The others are mostly copies of a lower generation's pod template.
-pub fn generation(resource: &Resource) -> u8 {
+/// 0 for a kind of which every object is kept. Objects of the other kinds mostly copy the pod template of an owner
+/// with a lower depth.
+pub fn ownership_depth(resource: &Resource) -> u8 {
     match (resource.group.as_str(), resource.kind.as_str()) {
         ("apps", "ReplicaSet") | ("batch", "Job") => 1,
         ("", "Pod") => 2,
@@ -18,18 +19,18 @@ pub fn generation(resource: &Resource) -> u8 {
     }
 }
 
-/// What stands for a workload and for all that it owns.
+/// The highest owner that was read, which is judged in place of all that it owns.
 #[derive(Clone)]
-enum Top {
+enum TopOwner {
     Kept(Arc<Object>),
-    /// Nothing: it is an old ReplicaSet, or a manifest replaces it.
+    /// None is judged: it is an old ReplicaSet, or a manifest replaces it.
     Gone,
 }
 
 #[derive(Default)]
 pub struct OwnerFilter {
     /// By uid, for every workload so far but the Pods.
-    tops: FxHashMap<Box<str>, Top>,
+    top_owners: FxHashMap<Box<str>, TopOwner>,
     /// Digests of the variants that were kept from the current list.
     variants: FxHashSet<u64>,
 }
@@ -39,17 +40,17 @@ impl OwnerFilter {
         self.variants.clear();
     }
 
-    /// For an object of generation 0.
+    /// For an object whose [`ownership_depth`] is 0.
     pub fn keep(&mut self, object: Object) -> Arc<Object> {
         let top = self.top_of(&object);
         let object = Arc::new(object);
-        self.record(&object, top.unwrap_or_else(|| Top::Kept(object.clone())));
+        self.record(&object, top.unwrap_or_else(|| TopOwner::Kept(object.clone())));
         object
     }
 
     /// Drops the object, and all that it owns.
     pub fn discard(&mut self, object: &Object) {
-        self.record(object, Top::Gone);
+        self.record(object, TopOwner::Gone);
     }
 
     /// `is_wanted` tells whether a rule asks for an object that its owner would otherwise stand for.
@@ -58,46 +59,47 @@ impl OwnerFilter {
         mut object: Object,
         is_wanted: &dyn Fn(&Arc<Object>) -> bool,
     ) -> Option<Arc<Object>> {
-        let top = self.top_of(&object).or_else(|| is_old_replica_set(&object).then_some(Top::Gone));
+        let top = self.top_of(&object).or_else(|| is_old_replica_set(&object).then_some(TopOwner::Gone));
         object.is_owned = top.is_some();
         let object = Arc::new(object);
         let is_kept = match (&top, object.controller()) {
-            (Some(Top::Gone), _) => is_wanted(&object),
-            (Some(Top::Kept(top)), _) => self.is_new_evidence(&object, top) || is_wanted(&object),
+            (Some(TopOwner::Gone), _) => is_wanted(&object),
+            (Some(TopOwner::Kept(top)), _) => self.is_new_evidence(&object, top) || is_wanted(&object),
             (None, Some(unread)) => self.is_new_sibling(&object, unread.uid) || is_wanted(&object),
             (None, None) => true,
         };
         if object.kind != "Pod" {
-            let own = if is_kept { Top::Kept(object.clone()) } else { Top::Gone };
+            let own = if is_kept { TopOwner::Kept(object.clone()) } else { TopOwner::Gone };
             self.record(&object, top.unwrap_or(own));
         }
         is_kept.then_some(object)
     }
 
-    fn top_of(&self, object: &Object) -> Option<Top> {
-        self.tops.get(object.controller()?.uid).cloned()
+    fn top_of(&self, object: &Object) -> Option<TopOwner> {
+        self.top_owners.get(object.controller()?.uid).cloned()
     }
 
-    fn record(&mut self, object: &Object, top: Top) {
+    fn record(&mut self, object: &Object, top: TopOwner) {
         if let Some(uid) = object.uid().filter(|_| object.is_workload()) {
-            self.tops.insert(uid.into(), top);
+            self.top_owners.insert(uid.into(), top);
         }
     }
 
-    /// Selectors and named ports meet the labels and containers that a Pod gains at run time.
+    /// Whether the Pod has gained labels or containers at run time, which a selector or a named port may refer to.
     fn is_new_evidence(&mut self, object: &Object, top: &Object) -> bool {
         let Some(pod) = object.pods.first().filter(|_| object.kind == "Pod") else { return false };
-        let own = outline(object, pod);
-        top.pods.iter().all(|template| outline(top, template) != own)
+        let own = labels_and_containers(object, pod);
+        top.pods.iter().all(|template| labels_and_containers(top, template) != own)
             && self.variants.insert(digest((top.uid(), own)))
     }
 
-    /// With no template above them, siblings may differ in anything.
+    /// Whether the object differs from the children of its owner so far. That owner was not read, so no template
+    /// tells what they have in common.
     fn is_new_sibling(&mut self, object: &Object, owner: &str) -> bool {
         let mut hasher = DefaultHasher::new();
         (owner, object.is_reported).hash(&mut hasher);
         for pod in &object.pods {
-            outline(object, pod).hash(&mut hasher);
+            labels_and_containers(object, pod).hash(&mut hasher);
             hash_shared_fields(object.tree.node(pod.spec), &mut hasher);
         }
         self.variants.insert(hasher.finish())
@@ -111,7 +113,7 @@ fn is_old_replica_set(object: &Object) -> bool {
 }
 
 /// A digest of the labels, less those that controllers add, and of the containers' names.
-fn outline(object: &Object, pod: &Pod) -> u64 {
+fn labels_and_containers(object: &Object, pod: &Pod) -> u64 {
     let children = |node: Option<u32>, key| {
         node.and_then(|id| object.tree.node(id).get(key)).into_iter().flat_map(Node::children)
     };

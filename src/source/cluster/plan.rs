@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Selector;
-use super::bulk::Cut;
 use super::discovery::{Discovery, Resource};
-use super::owners::generation;
+use super::owners::ownership_depth;
+use super::trim::Trim;
 use crate::model::{KindPattern, Needs, WorkloadKinds, is_built_in_group};
 
 /// Where kube-proxy and the components' configs live.
@@ -30,7 +30,7 @@ pub struct List {
     pub namespace: Option<String>,
     /// Otherwise it is read only as evidence.
     pub is_in_scope: bool,
-    pub cut: Cut,
+    pub trim: Trim,
 }
 
 /// A kind that a rule names.
@@ -63,7 +63,7 @@ pub struct Plan {
     pub unserved: Vec<(NamedKind, bool)>,
     /// The needed groups that do not answer, with the reason.
     pub unavailable: Vec<(String, String)>,
-    /// A rule of the user's asks for them.
+    /// A rule of the user's asks for Secrets, which are never listed.
     pub withholds_secrets: bool,
 }
 
@@ -73,7 +73,7 @@ impl Plan {
         let mut local: Vec<&KindPattern> = subjects.chain(&needs.related).collect();
         // Without its owners, a Pod would be reported in their place.
         let is_ownable =
-            |resource: &Resource| generation(resource) > 0 && covers(&local, resource, workloads);
+            |resource: &Resource| ownership_depth(resource) > 0 && covers(&local, resource, workloads);
         if discovery.resources.iter().any(is_ownable) {
             local.push(&KindPattern::Workload);
         }
@@ -83,8 +83,8 @@ impl Plan {
 
         let mut resources: Vec<&Resource> = discovery.resources.iter().collect();
         resources.retain(|resource| covers(&local, resource, workloads));
-        resources.sort_by_key(|resource| (generation(resource), &resource.kind, &resource.group));
-        // The built-in rules that look one up expect not to find it.
+        resources.sort_by_key(|resource| (ownership_depth(resource), &resource.kind, &resource.group));
+        // Only a user's rule makes this worth telling: the built-in rules expect to see no Secret.
         let withholds_secrets = resources.iter().any(|resource| resource.is("", "Secret"))
             && needs.whole.contains(&KindPattern::BuiltIn("Secret".to_owned()));
         resources.retain(|resource| !resource.is("", "Secret"));
@@ -93,10 +93,10 @@ impl Plan {
         for resource in resources {
             let is_among = |kinds: &[&KindPattern]| covers(kinds, resource, workloads);
             let is_whole = whole.iter().any(|kind| matches(kind, resource, workloads));
-            let cut = if is_whole { Cut::MANAGED_FIELDS } else { Cut::bulk_of(resource) };
+            let trim = if is_whole { Trim::MANAGED_FIELDS } else { Trim::unread_parts_of(resource) };
             let mut add = |namespace: Option<&str>, is_in_scope| {
                 let (resource, namespace) = (resource.clone(), namespace.map(str::to_owned));
-                lists.push(List { resource, namespace, is_in_scope, cut });
+                lists.push(List { resource, namespace, is_in_scope, trim });
             };
             match &scope.namespaces {
                 None => add(None, true),
@@ -107,7 +107,7 @@ impl Plan {
                         add(Some(SYSTEM_NAMESPACE), false);
                     }
                 }
-                // A template for all namespaces, which runs no pods itself.
+                // A cluster-scoped workload is only a template, and runs no pods itself.
                 Some(_) if is_among(&[&KindPattern::Workload]) => {}
                 Some(_) if is_among(&everywhere) || is_among(&related) => add(None, false),
                 Some(_) => {}

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 
 use super::api::{Api, Failure, JSON};
 use super::discovery::Discovery;
-use super::owners::{OwnerFilter, generation};
+use super::owners::{OwnerFilter, ownership_depth};
 use super::pages::{Event, fetch_ahead};
 use super::plan::{List, Plan, needs_group};
 use super::{IsWanted, ReadRequest, Target, coverage, decode};
@@ -54,7 +54,7 @@ impl Cluster {
         let objects = std::thread::scope(|threads| {
             let mut lists = plan.lists.iter().zip(fetch_ahead(threads, &self.api, &plan.lists)).peekable();
             let (mut objects, mut owned) = (Vec::new(), Vec::new());
-            while let Some((list, events)) = lists.next_if(|(list, _)| generation(&list.resource) == 0) {
+            while let Some((list, events)) = lists.next_if(|(list, _)| ownership_depth(&list.resource) == 0) {
                 objects.extend(reader.read(list, &events, &|_| true));
             }
             let is_wanted = request.retention.beside(&objects);
@@ -96,7 +96,7 @@ impl Reader<'_> {
             self.request.progress.set_message(format!("{} {}", HumanCount(seen), list.resource));
             match events.recv() {
                 Ok(Event::Page(page)) => {
-                    let read = decode::for_each_item(&page, &list.resource, list.cut, |tree| {
+                    let read = decode::for_each_item(&page, &list.resource, list.trim, |tree| {
                         seen += 1;
                         let kind = (list.resource.api_version.as_str(), list.resource.kind.as_str());
                         let object =
@@ -128,7 +128,7 @@ impl Reader<'_> {
         object.is_reported = selector.is_some_and(|selector| selector.matches(object.node()));
         if (self.request.is_replaced)(&object) {
             self.owners.discard(&object);
-        } else if generation(&list.resource) > 0 {
+        } else if ownership_depth(&list.resource) > 0 {
             kept.extend(self.owners.keep_if_needed(object, is_wanted));
         } else {
             let object = self.owners.keep(object);

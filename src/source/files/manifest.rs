@@ -62,6 +62,6 @@ fn remark_not_json(input: &Input, source: &Arc<Source>, not_json: NotJson) -> Op
         other: Some(Site { object: Some(object.clone()), ..site(source, not_json.brace) }),
         text: String::new(),
         becomes: String::new(),
-        mendable: not_json.is_yaml,
+        is_fixable: not_json.is_yaml,
     })
 }

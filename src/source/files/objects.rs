@@ -31,10 +31,10 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
     };
     let (mut input, mut accepted, mut refused) =
         (Input::default(), Vec::with_capacity(headers.len()), Vec::new());
-    let mut notes = remarks::overwritten(&tree, &overwrites);
+    let mut pending = remarks::overwritten(&tree, &overwrites);
     for header in headers {
         let root = header.as_ref().ok().map(|header| header.root);
-        match header.and_then(|header| check(&mut tree, header, source, reading, &mut notes)) {
+        match header.and_then(|header| check(&mut tree, header, source, reading, &mut pending)) {
             Ok(object) => accepted.push(object),
             Err(refusal) => {
                 let namespace = root.and_then(|root| tree.node(root).str_at(&["metadata", "namespace"]));
@@ -44,9 +44,9 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
         }
     }
     // What is refused is not linted.
-    notes.retain(|note| {
+    pending.retain(|remark| {
         !accepted.is_empty()
-            && !tree.node(note.node).ancestors().any(|node| refused.binary_search(&node.id()).is_ok())
+            && !tree.node(remark.node).ancestors().any(|node| refused.binary_search(&node.id()).is_ok())
     });
     let tree = Arc::new(tree);
     for accepted in accepted {
@@ -56,7 +56,7 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
         }
         input.objects.push(Arc::new(object));
     }
-    input.remarks = notes.into_iter().map(|note| note.place(&tree, &input.objects, source)).collect();
+    input.remarks = pending.into_iter().map(|remark| remark.place(&tree, &input.objects, source)).collect();
     input.remarks.extend(dropped.map(|line| remarks::dropped(line, input.objects.last(), source)));
     let mut configs: Vec<_> =
         input.objects.iter().flat_map(|object| embedded_configs(object, reading.workloads)).collect();
@@ -123,7 +123,7 @@ fn check(
     Header { root, api_version, kind }: Header,
     source: &Source,
     reading: Reading<'_>,
-    notes: &mut Vec<remarks::Note>,
+    pending: &mut Vec<remarks::PendingRemark>,
 ) -> Result<Accepted, Refusal> {
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
     let (is_built_in, is_secret) = (is_built_in_group(group), group.is_empty() && kind == "Secret");
@@ -134,7 +134,7 @@ fn check(
     vault_placeholders(tree.node(root)).into_iter().for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
     type_check::check_base64(tree.node(root), &candidate)?;
     let retyped = text_fields::find(tree.node(root), &candidate);
-    notes.extend(remarks::retyped(tree, &retyped));
+    pending.extend(remarks::retyped(tree, &retyped));
     retyped.values.iter().for_each(|&id| tree.retype_as_text(id));
     if is_secret {
         mask::concealed_fields(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));

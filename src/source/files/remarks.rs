@@ -8,17 +8,17 @@ use crate::document::{Flags, NodeId, Overwrite, Span, Tree};
 use crate::model::{Object, Remark, RemarkKind, Site, Source, mark};
 
 /// A remark that is taken before the tree is amended, and placed once the objects exist.
-pub(super) struct Note {
+pub(super) struct PendingRemark {
     kind: RemarkKind,
     pub node: NodeId,
     span: Option<Span>,
     other: Option<NodeId>,
     text: String,
     becomes: String,
-    mendable: bool,
+    is_fixable: bool,
 }
 
-impl Note {
+impl PendingRemark {
     fn new(kind: RemarkKind, node: NodeId, text: &str) -> Self {
         Self {
             kind,
@@ -27,7 +27,7 @@ impl Note {
             other: None,
             text: text.to_owned(),
             becomes: String::new(),
-            mendable: false,
+            is_fixable: false,
         }
     }
 
@@ -53,23 +53,23 @@ impl Note {
             other: self.other.map(at),
             text: self.text,
             becomes: self.becomes,
-            mendable: self.mendable,
+            is_fixable: self.is_fixable,
         }
     }
 }
 
-pub(super) fn overwritten(tree: &Tree, overwrites: &[Overwrite]) -> Vec<Note> {
-    let mut notes: Vec<Note> =
+pub(super) fn overwritten(tree: &Tree, overwrites: &[Overwrite]) -> Vec<PendingRemark> {
+    let mut pending: Vec<PendingRemark> =
         overwrites.iter().filter_map(|overwrite| overwritten_entry(tree, *overwrite)).collect();
-    // Two objects with no `---` between them: to drop what they share would maim the first.
-    let is_on_top = |note: &Note| tree.node(note.node).parent().is_some_and(|map| map.id() == 0);
-    if notes.iter().any(|note| is_on_top(note) && !note.mendable) {
-        notes.iter_mut().for_each(|note| note.mendable &= !is_on_top(note));
+    // Two objects with no `---` between them: removing a key that they share would damage the first.
+    let is_on_top = |remark: &PendingRemark| tree.node(remark.node).parent().is_some_and(|map| map.id() == 0);
+    if pending.iter().any(|remark| is_on_top(remark) && !remark.is_fixable) {
+        pending.iter_mut().for_each(|remark| remark.is_fixable &= !is_on_top(remark));
     }
-    notes
+    pending
 }
 
-fn overwritten_entry(tree: &Tree, overwrite: Overwrite) -> Option<Note> {
+fn overwritten_entry(tree: &Tree, overwrite: Overwrite) -> Option<PendingRemark> {
     let (lost, winner) = (tree.node(overwrite.lost), tree.node(overwrite.winner));
     if lost.parent()?.is_lost() {
         return None;
@@ -77,26 +77,30 @@ fn overwritten_entry(tree: &Tree, overwrite: Overwrite) -> Option<Note> {
     let is_same = lost.to_json() == winner.to_json();
     Some(match overwrite.merge {
         Some(_) if is_same => return None,
-        Some(merge) => {
-            Note { other: Some(merge), ..Note::new(RemarkKind::MergeOverride, lost.id(), lost.key()) }
-        }
-        None => Note {
+        Some(merge) => PendingRemark {
+            other: Some(merge),
+            ..PendingRemark::new(RemarkKind::MergeOverride, lost.id(), lost.key())
+        },
+        None => PendingRemark {
             other: Some(lost.id()),
-            mendable: is_same,
-            ..Note::new(RemarkKind::DuplicateKey, winner.id(), winner.key())
+            is_fixable: is_same,
+            ..PendingRemark::new(RemarkKind::DuplicateKey, winner.id(), winner.key())
         },
     })
 }
 
-pub(super) fn retyped<'a>(tree: &'a Tree, retyped: &'a Retyped) -> impl Iterator<Item = Note> + 'a {
+pub(super) fn retyped<'a>(tree: &'a Tree, retyped: &'a Retyped) -> impl Iterator<Item = PendingRemark> + 'a {
     let values = retyped.values.iter().map(|&id| {
         let node = tree.node(id);
-        Note { becomes: node.scalar().to_owned(), ..Note::new(RemarkKind::RetypedValue, id, node.spelling()) }
+        PendingRemark {
+            becomes: node.scalar().to_owned(),
+            ..PendingRemark::new(RemarkKind::RetypedValue, id, node.spelling())
+        }
     });
     let keys = retyped.keys.iter().filter_map(|&id| {
         let node = tree.node(id);
-        let note = Note::new(RemarkKind::RetypedKey, id, tree.text()?.slice(node.key_span()?));
-        Some(Note { span: node.key_span(), becomes: node.key().to_owned(), ..note })
+        let remark = PendingRemark::new(RemarkKind::RetypedKey, id, tree.text()?.slice(node.key_span()?));
+        Some(PendingRemark { span: node.key_span(), becomes: node.key().to_owned(), ..remark })
     });
     values.chain(keys)
 }
@@ -108,6 +112,6 @@ pub(super) fn dropped(line: Span, before: Option<&Arc<Object>>, source: &Arc<Sou
         other: None,
         text: String::new(),
         becomes: String::new(),
-        mendable: false,
+        is_fixable: false,
     }
 }

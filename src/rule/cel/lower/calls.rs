@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::expression::{Lowered, Lowering, unknown};
 use super::scope::is_identifier;
 use crate::document::PathPattern;
-use crate::model::{Filing, KindPattern};
+use crate::model::{IndexBy, KindPattern};
 use crate::rule::cel::compile_error::CompileError;
 use crate::rule::cel::expr::{Expr, Level, Lookup, LookupKind, Variable};
 use crate::rule::cel::functions;
@@ -183,16 +183,16 @@ impl<'l> Lowering<'l> {
                 &arguments[1..],
             ),
         };
-        let (filing, rest) = match how {
-            LookupKind::ByValue if name == "named" => (Filing::Name, rest),
+        let (index_by, rest) = match how {
+            LookupKind::ByValue if name == "named" => (IndexBy::Name, rest),
             LookupKind::ByValue => {
                 let path =
                     PathPattern::parse(self.literal_text(&rest[0], "a path")?).map_err(CompileError::new)?;
-                (Filing::Field(path), &rest[1..])
+                (IndexBy::Field(path), &rest[1..])
             }
-            LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (Filing::PodLabels, rest),
-            LookupKind::Selecting => (Filing::Selector, rest),
-            _ => (Filing::Namespace, rest),
+            LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (IndexBy::PodLabels, rest),
+            LookupKind::Selecting => (IndexBy::Selector, rest),
+            _ => (IndexBy::Namespace, rest),
         };
         self.calls_everywhere |= how == LookupKind::Everywhere;
         self.depends_on(match how {
@@ -202,7 +202,7 @@ impl<'l> Lowering<'l> {
             }
             _ => Level::OBJECT,
         });
-        let lookup = Arc::new(Lookup { slot: self.scope.library().new_slot(), how, kind, filing });
+        let lookup = Arc::new(Lookup { slot: self.scope.library().new_slot(), how, kind, index_by });
         self.uses.lookups.push(lookup.clone());
         Ok(Expr::Lookup(lookup, rest.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?))
     }

@@ -1,4 +1,4 @@
-//! The keys and list items that a template spells out, nested by their indentation. It is no YAML yet.
+//! The keys and list items that a template spells out, nested by their indentation. A template is no YAML, so it is read by lines.
 
 use std::sync::Arc;
 
@@ -124,7 +124,7 @@ impl Reader<'_> {
         self.open.push((id, rank));
     }
 
-    /// It may print keys at its column or items, so it goes under the holder of either.
+    /// The action may print keys or list items at its column, so it goes under the parent of each.
     fn add_printer(&mut self, column: usize) {
         let holder = |rank: usize| {
             let inner = self.open.iter().skip(1).rfind(|&&(_, open)| open < rank);

@@ -33,7 +33,7 @@ impl<'a> Tracer<'a> {
         if self.children(parent, Role::Printer).next().is_none() && !is_inline {
             return Some(found);
         }
-        // Beside an action, only what is always printed is certain.
+        // An action here could have printed the field too, so only an entry outside `if` and `range` is certain.
         let is_certain = |entry: &&Entry| {
             entry.blocks <= parent.blocks && (!is_item || self.is_that_item(parent, entry, node))
         };
@@ -56,7 +56,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// By a name without actions, or by standing first in both lists.
+    /// Whether the template's item is certain to be this one: it has a literal name, or it is the first in both lists.
     fn is_that_item(self, list: &'a Entry, item: &'a Entry, node: Node<'_>) -> bool {
         let name = if node.is_scalar() { Some(item) } else { self.keyed(item, "name").next() };
         let is_first = list.children.first().is_some_and(|&first| std::ptr::eq(&self.0.entries[first], item));
@@ -71,7 +71,7 @@ impl<'a> Tracer<'a> {
             || value.is_some_and(|value| entries.any(|entry| self.could_print(entry, value)))
     }
 
-    /// Takes all from the first action to the last for a wildcard.
+    /// Whether the template's value can give the node's. Anything may stand between its first `{{` and its last `}}`.
     fn could_print(self, entry: &Entry, node: Node<'_>) -> bool {
         let (pattern, printed) =
             (self.value(entry), node.spelling().lines().next().unwrap_or_default().trim_end());

@@ -36,7 +36,7 @@ impl Origins {
             .chain(patches)
             .filter_map(|layer| Some((layer, state(layer, &path)?)))
             .collect();
-        // A value is the last word on it. A map or list that several build is shown where it began.
+        // For a scalar the last layer wins. A map or list that several layers add to is shown in the first.
         let found = if field.is_scalar() {
             stated
                 .iter()
@@ -63,7 +63,7 @@ impl SourceMap for Origins {
         texts
     }
 
-    /// What is generated, remote or in doubt is put down to the kustomization.
+    /// A field that is generated, remote or not found is placed in the kustomization file.
     fn locate(&self, _: Option<Span>, object: Option<Node<'_>>, field: Option<Node<'_>>) -> Option<Location> {
         object.and_then(|root| self.find(&Built::new(root), field)).or_else(|| {
             Some(self.folder.join(self.folder.absolute().and_then(kustomization_in).unwrap_or(".")).into())
@@ -92,7 +92,8 @@ impl<'a> Built<'a> {
     }
 }
 
-/// The name may have gained a prefix and a suffix, so the longest that it holds is taken, if one is.
+/// The built name may have gained a prefix and a suffix, so this is the base with the longest name inside it, unless
+/// two bases tie.
 fn base_of<'a>(object: &Built<'_>, layers: &'a [Layer]) -> Option<&'a Layer> {
     let rank = |layer: &Layer| (layer.name.len(), Some(layer.namespace.as_str()) == object.namespace);
     let bases = layers

@@ -6,9 +6,9 @@ use super::discovery::Resource;
 
 /// What becomes of a value.
 #[derive(Clone, Copy)]
-pub enum Cut {
+pub enum Trim {
     /// Keep it, but for these keys of it or of its items. `*` is every key.
-    Within(&'static [(&'static str, Cut)]),
+    Within(&'static [(&'static str, Trim)]),
     Drop,
     /// Empty it if it is large and no component's config.
     LargeText,
@@ -16,26 +16,26 @@ pub enum Cut {
     LargeManifest,
 }
 
-use Cut::{Drop, LargeManifest, LargeText, Within};
+use Trim::{Drop, LargeManifest, LargeText, Within};
 
 const LARGE: usize = 4096;
 
-const METADATA: (&str, Cut) = ("metadata", Within(&[("managedFields", Drop)]));
+const METADATA: (&str, Trim) = ("metadata", Within(&[("managedFields", Drop)]));
 /// The last-applied annotation repeats the whole object, bulk included.
-const BULKY_METADATA: (&str, Cut) = (
+const BULKY_METADATA: (&str, Trim) = (
     "metadata",
     Within(&[
         ("managedFields", Drop),
         ("annotations", Within(&[("kubectl.kubernetes.io/last-applied-configuration", LargeManifest)])),
     ]),
 );
-const VALUES: Cut = Within(&[("*", LargeText)]);
+const VALUES: Trim = Within(&[("*", LargeText)]);
 
-impl Cut {
+impl Trim {
     pub const NOTHING: Self = Within(&[]);
     pub const MANAGED_FIELDS: Self = Within(&[METADATA]);
 
-    pub fn bulk_of(resource: &Resource) -> Self {
+    pub fn unread_parts_of(resource: &Resource) -> Self {
         match (resource.group.as_str(), resource.kind.as_str()) {
             ("", "Node") => Within(&[METADATA, ("status", Within(&[("images", Drop)]))]),
             ("", "ConfigMap") => Within(&[BULKY_METADATA, ("data", VALUES), ("binaryData", VALUES)]),
@@ -48,8 +48,8 @@ impl Cut {
 
     #[inline]
     pub fn under(self, key: &str) -> Self {
-        let Within(cuts) = self else { return Self::NOTHING };
-        cuts.iter().find(|(name, _)| *name == key || *name == "*").map_or(Self::NOTHING, |(_, cut)| *cut)
+        let Within(trims) = self else { return Self::NOTHING };
+        trims.iter().find(|(name, _)| *name == key || *name == "*").map_or(Self::NOTHING, |(_, trim)| *trim)
     }
 
     #[inline]
