@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Finding;
 use super::describe::{describe, unless_unknown};
 use crate::document::Node;
-use crate::model::{Object, Remark, Site};
+use crate::model::{Object, ProblemReason, Remark, Site};
 use crate::panics;
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Level, Subject, Value};
 use crate::rule::program::{Condition, Each};
@@ -22,6 +22,7 @@ pub enum Case<'a> {
 /// A rule that could not be evaluated.
 pub struct Failure {
     pub rule: Arc<Rule>,
+    pub reason: ProblemReason,
     pub message: String,
     pub site: Option<Site>,
 }
@@ -42,18 +43,23 @@ pub fn judge<'a>(
     let mut run = |target: Target, subject: Subject<'a>, changed: Level| {
         evaluator.look_at(subject, changed);
         for rule in rules.iter().filter(|rule| rule.program.target == target) {
-            let applied = panics::catch(|| apply(evaluator, rule, &mut results.findings));
-            if let Err(EvalError::Failed(message)) = applied.unwrap_or_else(|bug| Err(EvalError::failed(bug)))
-            {
-                let site = subject.object.map(|object| {
-                    Site::of(object, subject.container.or(subject.pod_spec).unwrap_or(object.root))
-                });
-                let message = subject
-                    .object
-                    .map_or(message.as_str().into(), |it| it.mask().computed(&message))
-                    .into_owned();
-                results.failures.push(Failure { rule: Arc::clone(rule), message, site });
-            }
+            let (reason, message) = match panics::catch(|| apply(evaluator, rule, &mut results.findings)) {
+                Ok(Err(EvalError::Failed(message))) => (ProblemReason::RuleFailed, message.to_string()),
+                Ok(_) => continue,
+                Err(message) => {
+                    evaluator.reset();
+                    (ProblemReason::Panic, message.to_owned())
+                }
+            };
+            let field = subject.container.or(subject.pod_spec);
+            let site = subject.object.map(|object| Site::of(object, field.unwrap_or(object.root)));
+            let message = subject.object.map_or(message.as_str().into(), |it| it.mask().computed(&message));
+            results.failures.push(Failure {
+                rule: Arc::clone(rule),
+                reason,
+                message: message.into_owned(),
+                site,
+            });
         }
     };
     let object = match case {

@@ -11,7 +11,7 @@ use super::judge::{Case, Failure, Results, judge};
 use super::needs::asks_for_owned;
 use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
 use crate::document::{NodeId, Span};
-use crate::model::{Input, Object, Origin, Problem, ProblemReason, Site, Source};
+use crate::model::{Input, Object, Origin, Problem, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
@@ -210,7 +210,7 @@ fn as_problems(failures: &[Failure]) -> Vec<Problem> {
         let (id, path) = (&first.rule.id, &first.rule.path);
         let message =
             format!("the rule {id} ({path}) failed{}{more}: {}", object.unwrap_or_default(), first.message);
-        Problem::new(ProblemReason::RuleFailed, message).at(first.site.as_ref().and_then(Site::location))
+        Problem::new(first.reason, message).at(first.site.as_ref().and_then(Site::location))
     };
     by_rule.into_values().map(problem).collect()
 }

@@ -71,6 +71,13 @@ impl<'a> Evaluator<'a> {
         self.string_indexes.clear();
     }
 
+    /// Forgets all but the subject, since a panic may have left anything half done.
+    pub fn reset(&mut self) {
+        let subject = self.subject;
+        *self = Self::new(self.environment);
+        self.look_at(subject, Level::NAMESPACE);
+    }
+
     #[inline]
     fn local(&self, position: usize) -> &Value<'a> {
         &self.locals[self.base + position]
