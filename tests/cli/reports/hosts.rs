@@ -145,7 +145,7 @@ fn gitlab_entries_are_whole_and_unique() {
         assert!(!issue["location"]["path"].as_str().unwrap().starts_with("./"));
         assert!(issue["location"]["lines"]["begin"].as_u64().unwrap() >= 1);
     }
-    assert_eq!(fingerprints.len(), 6);
+    assert_eq!(fingerprints.len(), 7);
     assert_eq!(clean("gitlab").stdout, "[]\n");
 }
 
@@ -162,7 +162,7 @@ fn junit_cases(xml: &str) -> (Vec<String>, Vec<String>) {
 fn junit_fails_the_cases_that_fail_the_scan() {
     let count =
         |run: Run, element: &str| junit_cases(&run.stdout).1.iter().filter(|name| *name == element).count();
-    assert_eq!(["failure", "error", "skipped"].map(|element| count(mixed("junit"), element)), [3, 1, 1]);
+    assert_eq!(["failure", "error", "skipped"].map(|element| count(mixed("junit"), element)), [3, 2, 1]);
     for (level, failures) in [("info", 3), ("error", 1), ("never", 1)] {
         assert_eq!(count(many(2, &["-o", "junit", "--fail-on", level]), "failure"), failures, "{level}");
     }
@@ -219,7 +219,7 @@ fn openreports_keeps_to_the_fields_of_its_crd() {
     }
     let outline =
         |report: &Value| json!([report["kind"], report["metadata"]["namespace"], report["summary"]]);
-    assert_eq!(outline(&reports[0])[2]["error"], 1);
+    assert_eq!(outline(&reports[0])[2]["error"], 2);
     assert_eq!(
         outline(&reports[1]),
         json!(["Report", "demo", {"pass": 0, "fail": 2, "warn": 0, "error": 0, "skip": 0}])

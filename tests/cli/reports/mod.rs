@@ -218,10 +218,9 @@ fn every_format_shows_everything_and_keeps_the_exit_code() {
 #[test]
 fn nothing_read_is_told_from_clean() {
     let project = project(&[("values.yaml", "replicas: 2\n"), ("clean.yaml", CLEAN)]);
-    // GitLab's format has no place for a remark on the scan.
-    for format in FORMATS.into_iter().filter(|format| *format != "gitlab") {
+    for format in FORMATS {
         let says_so =
-            |file| scan(&project, &[file, "-o", format]).stdout.contains("no Kubernetes objects were found");
+            |file| scan(&project, &[file, "-o", format]).stdout.contains("no Kubernetes object was checked");
         assert!(says_so("values.yaml") && !says_so("clean.yaml"), "{format}");
     }
 }
