@@ -20,13 +20,13 @@ spec:
 ";
 const OWN_RULE: &str = "\
 id: own
-summary: Reads the pod's metadata
+summary: A pod has no labels
 severity: info
 target: podSpec
-when: podMetadata.?name.orValue('') == 'web'
+when: size(podLabels(object)) == 0
 at: podSpec
-message: it is called web
-help: rename it
+message: it has no labels
+help: add one
 ";
 
 fn repository() -> tempfile::TempDir {

@@ -41,8 +41,6 @@ pub enum ProblemReason {
     NotJudged,
     /// A bug in this program.
     Panic,
-    /// The config or the baseline is not valid.
-    Config,
 }
 
 impl Problem {
