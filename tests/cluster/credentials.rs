@@ -80,7 +80,7 @@ fn a_credential_plugin_runs_once() {
     let mock = Mock::start(|_| None);
     let status = json!({"status": {"token": "from-plugin", "expirationTimestamp": "2999-01-01T00:00:00Z"}});
     let project = with_plugin(&mock, &format!("echo run >>runs; echo '{status}'"));
-    assert_eq!(project.scan(&["--kubeconfig", "kube/config"]).problems(), "");
+    assert_eq!(project.scan(&["--kubeconfig", "kube/config", "--allow-skipped"]).problems(), "");
     assert_eq!(std::fs::read_to_string(project.path("runs")).unwrap(), "run\n");
     for request in mock.requests() {
         assert_has(&request.headers.join("\n"), "authorization: Bearer from-plugin");
