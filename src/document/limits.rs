@@ -1,4 +1,4 @@
-//! What the reader refuses. All lie far above any real manifest; docs/input.md states them.
+//! What the reader refuses. All lie far above any real manifest; docs/limits.md states them.
 
 const MIB: usize = 1 << 20;
 

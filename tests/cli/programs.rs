@@ -32,7 +32,7 @@ fn no_program_sees_the_repository_variables_of_a_hook() {
     let listed = String::from_utf8(listed).unwrap();
     assert!(listed.contains("GIT_INDEX_FILE"));
     let (project, path) = with_script("env | grep -e ^GIT_ | sort > \"$HOME/seen\"");
-    for args in [&["web"][..], &["-k", "base"]] {
+    for args in [&["web"][..], &["--kustomize", "base"]] {
         let mut command = project.command();
         for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("GIT_")) {
             command.env_remove(name);

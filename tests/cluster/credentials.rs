@@ -88,6 +88,27 @@ fn a_credential_plugin_runs_once() {
 }
 
 #[test]
+fn a_credential_plugin_does_not_see_the_repository_of_a_hook() {
+    let mock = Mock::start(|_| None);
+    let project = with_plugin(&mock, r#"echo "$GIT_DIR,$OWN" >seen; echo '{"status": {"token": "t"}}'"#);
+    Run::of(project.command().env("GIT_DIR", ".git").env("OWN", "kept").args([
+        "scan",
+        "--kubeconfig",
+        "kube/config",
+    ]));
+    assert_eq!(project.read("seen"), ",kept\n");
+}
+
+#[test]
+fn a_user_name_and_password_are_sent_as_basic_authentication() {
+    let mock = Mock::start(|_| None);
+    let flags = "--username ann --password pw --all-namespaces --selector app=web --output json --server";
+    let args: Vec<_> = ["scan"].into_iter().chain(flags.split(' ')).chain([mock.url.as_str()]).collect();
+    assert!(Project::new(&[]).run(&args).json()["summary"]["clusters"][0]["namespace"].is_null());
+    assert_has(&mock.requests()[0].headers.join("\n"), "authorization: Basic YW5uOnB3");
+}
+
+#[test]
 fn a_broken_credential_plugin_is_named_and_its_output_is_not_shown() {
     let mock = Mock::start(|_| None);
     for (script, message) in [
@@ -136,6 +157,11 @@ fn a_client_certificate_is_enough_unless_it_is_of_version_1() {
         project.scan(&["--kubeconfig", "config", "--insecure-skip-tls-verify", "-n", "certified"])
     };
     assert_eq!(scan(&certificate).reported(PITFALL), ["web"]);
+    let project = Project::new(&[("crt", &certificate), ("key", &key)]);
+    let flags =
+        "--client-certificate crt --client-key key --insecure-skip-tls-verify --namespace certified --server";
+    let by_flags = project.scan(&flags.split(' ').chain([server.url().as_str()]).collect::<Vec<_>>());
+    assert_eq!(by_flags.reported(PITFALL), ["web"]);
     // The version field, in Base64.
     assert_has(&scan(&certificate.replacen("AwIBAg", "AwIBAA", 1)).problems(), "X.509 version 1");
 }

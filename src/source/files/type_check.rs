@@ -73,8 +73,11 @@ pub(super) fn check_base64(root: Node<'_>, object: &Candidate) -> Result<(), Ref
     };
     let is_refused = |value: &Node<'_>| {
         let text = value.as_str().unwrap_or_default();
-        let stands_for_another = value.is_placeholder() || is_variable(text) || value.key().starts_with('$');
-        !stands_for_another && BASE64.decode(text.replace(['\r', '\n'], "")).is_err()
+        let is_placeholder =
+            value.is_placeholder() || is_variable(text) || text.starts_with('<') && text.ends_with('>');
+        !is_placeholder
+            && !value.key().starts_with('$')
+            && BASE64.decode(text.replace(['\r', '\n'], "")).is_err()
     };
     root.get(key).into_iter().flat_map(Node::children).find(is_refused).map_or(Ok(()), |value| {
         let path = value.path_from(root.id());
@@ -147,11 +150,9 @@ fn is_name(node: Node<'_>) -> bool {
     }
 }
 
-/// `$NAME`, `$(NAME)`, or `<name>` as argocd-vault-plugin writes it.
+/// `$NAME` or `$(NAME)`
 fn is_variable(text: &str) -> bool {
-    let Some(name) = text.strip_prefix('$') else {
-        return text.starts_with('<') && text.ends_with('>') && !text.starts_with("<%");
-    };
+    let Some(name) = text.strip_prefix('$') else { return false };
     match name.strip_prefix('(') {
         Some(inside) => inside.contains(')'),
         None => name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'),

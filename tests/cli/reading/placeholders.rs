@@ -15,8 +15,7 @@ fn a_vault_placeholder_is_an_unknown_value() {
     for (annotations, replicas, is_read) in [
         ("", "<path:kv/data/a#replicas#2>", true),
         ("avp.kubernetes.io/path: kv/data/a", "<replicas>", true),
-        ("", "<replicas>", true),
-        ("", "replicas", false),
+        ("", "<replicas>", false),
     ] {
         let run = Project::new(&[("a.yaml", &deployment(annotations, replicas))]).scan(&["a.yaml"]);
         assert_eq!(run.json()["problems"].as_array().unwrap().is_empty(), is_read, "{}", run.stdout);

@@ -53,7 +53,7 @@ fn a_variable_in_a_name_or_label_is_unknown_and_the_other_rules_run() {
     };
     assert_eq!(rules(manifest("canary", "web", "5")).len(), 3);
     for (track, account, seconds) in
-        [("$TRACK", "$SA", "$GRACE"), ("st$X", "app-$ENV", "5"), ("<track>", "<sa>", "<n>")]
+        [("$TRACK", "$SA", "$GRACE"), ("st$X", "app-$ENV", "5"), ("<track>", "<sa>", "5")]
     {
         assert_eq!(rules(manifest(track, account, seconds)), ["frozen-registry"], "{track}");
     }
