@@ -267,6 +267,7 @@ mod tests {
             text,
             &[
                 "value: postgres://«app:p@s/é»@db.example.com/«shop»",
+                "'https://example.com/«it's»'",
                 "https://«token»@git.example.com",
                 "\"https://hooks.example.com/«services/T0/B0/x»\" # hook",
                 "--feed=https://api.example.com:8443?«sig=x&a=b» --v=2",

@@ -21,8 +21,10 @@ pub fn find(text: &str, paths: UrlPaths, found: &mut Vec<Range<usize>>) {
         if host > 0 && url[..host - 1].split(':').any(can_be_secret) {
             found.push(start..start + host - 1);
         }
-        let url =
-            url[..host + url[host..].find('\'').unwrap_or(url.len() - host)].trim_end_matches([',', ':']);
+        let is_closing_quote =
+            |&(at, _): &(usize, &str)| at >= host && !url[at + 1..].starts_with(char::is_alphanumeric);
+        let end = url.match_indices('\'').find(is_closing_quote).map_or(url.len(), |(at, _)| at);
+        let url = url[..end].trim_end_matches([',', ':']);
         let ends_visible_part =
             |c: char| matches!(c, '?' | '#' | ';') || c == '/' && paths == UrlPaths::Masked;
         // `file:///etc` and `unix:///run` have no host, and name a local file.
