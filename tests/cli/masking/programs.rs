@@ -93,6 +93,9 @@ fn kustomize_errors_quote_no_value() {
         let files = [("kustomization.yaml", &*kustomization), ("f.yaml", &file), ("p.yaml", "a: CANARY\n")];
         check(&files, &["-k", "."], expected);
     }
+    let base = generator("literals: [a=CANARY, 'b: CANARY']");
+    let files = [("kustomization.yaml", "resources: [base]\n"), ("base/kustomization.yaml", &base)];
+    check(&files, &["-k", "."], "base/kustomization.yaml:2:34: problem");
     let project = Project::new(&[("kustomization.yaml", &generator("envs: [db.env]"))]);
     project.write("db.env", b"a=CANARY\xff\n");
     let output = project.run(&["scan", "-k", "."]).stdout;

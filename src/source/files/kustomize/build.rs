@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::literals;
 use super::trace::Origins;
 use crate::disk::InputPath;
 use crate::document::Text;
@@ -37,7 +38,8 @@ pub(in crate::source::files) fn read(given: &InputPath, options: &Options<'_>) -
         Err(Failure::Failed(stderr)) => does_not_build(error_message(&stderr, |message| message)),
         Err(timeout @ Failure::TimedOut(_)) => does_not_build(timeout.to_string()),
     };
-    Problem::in_file(reason, &folder, message).into()
+    let location = literals::locate(&message, &folder).unwrap_or_else(|| folder.into());
+    Problem::new(reason, message).at(Some(location)).into()
 }
 
 /// Plugins and Helm inflation stay off, as they are by default.

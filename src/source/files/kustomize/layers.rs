@@ -36,12 +36,20 @@ impl Layer {
 struct Collector {
     layers: Vec<Layer>,
     seen: FxHashSet<PathBuf>,
+    kustomizations: Vec<(InputPath, Tree)>,
 }
 
 pub(super) fn collect(folder: &InputPath) -> Vec<Layer> {
     let mut collector = Collector::default();
     collector.resource(folder);
     collector.layers
+}
+
+/// The folder's kustomization file and the local ones that it includes, bases first.
+pub(super) fn kustomizations(folder: &InputPath) -> Vec<(InputPath, Tree)> {
+    let mut collector = Collector::default();
+    collector.resource(folder);
+    collector.kustomizations
 }
 
 impl Collector {
@@ -61,6 +69,7 @@ impl Collector {
                 .filter_map(Node::as_str)
                 .for_each(|inner| self.resource(&path.join(inner)));
             patch_entries(tree.root()).for_each(|entry| self.patch(entry, path, &file));
+            self.kustomizations.push((file.clone(), tree));
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod layers;
+mod literals;
 mod patches;
 mod trace;
 
