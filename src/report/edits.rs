@@ -1,9 +1,9 @@
-//! What `fix` tells the user.
+//! What `fix` prints.
 
 use std::collections::BTreeMap;
 
 use super::Options;
-use super::style::{Ink, Style};
+use super::style::{Role, Style};
 use super::wording::{FEW, count, no_objects};
 use crate::rule::Severity;
 use crate::scan::{EditRecord, FixReport};
@@ -15,51 +15,51 @@ pub enum FixMode {
 }
 
 /// The edits that were made, refused and held back, then a summary and the notices.
-pub fn edits(plan: &FixReport, mode: FixMode, options: &Options) -> String {
-    Account { style: Style::new(options), unfold: options.unfold, text: String::new() }.tell(plan, mode)
+pub fn edits(report: &FixReport, mode: FixMode, options: &Options) -> String {
+    Writer { style: Style::new(options), unfold: options.unfold, text: String::new() }.write(report, mode)
 }
 
-struct Account {
+struct Writer {
     style: Style,
     unfold: bool,
     text: String,
 }
 
-impl Account {
-    fn tell(mut self, plan: &FixReport, mode: FixMode) -> String {
+impl Writer {
+    fn write(mut self, report: &FixReport, mode: FixMode) -> String {
         let verb = if mode == FixMode::Diff { "would fix" } else { "fixed" };
-        self.section((Ink::Good, verb), "risk:", &plan.made, mode == FixMode::Write || self.unfold);
-        self.section((Ink::Of(Severity::Warning), "not fixed"), "why:", &plan.refused, true);
-        self.section((Ink::Of(Severity::Info), "needs --unsafe"), "risk:", &plan.risky, self.unfold);
+        self.section((Role::Good, verb), "risk:", &report.made, mode == FixMode::Write || self.unfold);
+        self.section((Role::Severity(Severity::Warning), "not fixed"), "why:", &report.refused, true);
+        self.section((Role::Severity(Severity::Info), "needs --unsafe"), "risk:", &report.risky, self.unfold);
         let skipped =
-            plan.skipped.iter().map(|skipped| format!("{}: {}", skipped.input, skipped.description()));
+            report.skipped.iter().map(|skipped| format!("{}: {}", skipped.input, skipped.description()));
         for line in self.folded(skipped.collect()) {
-            self.style.tagged(&mut self.text, (Ink::Faint, "skipped"), Ink::Plain, &line);
+            self.style.tagged(&mut self.text, (Role::Faint, "skipped"), Role::Plain, &line);
         }
-        if !plan.skipped.is_empty() {
+        if !report.skipped.is_empty() {
             self.text.push('\n');
         }
-        for line in [summary(plan, mode)].iter().chain(&plan.notices) {
-            self.style.paragraph(&mut self.text, ("", 0), Ink::Plain, line);
+        for line in [summary(report, mode)].iter().chain(&report.notices) {
+            self.style.paragraph(&mut self.text, ("", 0), Role::Plain, line);
         }
         self.text
     }
 
     /// For each rule its risks or reasons, each with the edits that it holds for.
-    fn section(&mut self, (ink, verb): (Ink, &str), tag: &str, entries: &[EditRecord], has_places: bool) {
+    fn section(&mut self, (role, verb): (Role, &str), tag: &str, entries: &[EditRecord], has_places: bool) {
         let mut rules = BTreeMap::<&str, BTreeMap<Option<&str>, Vec<&EditRecord>>>::new();
         for entry in entries {
             rules.entry(&entry.rule).or_default().entry(entry.remark.as_deref()).or_default().push(entry);
         }
         for (rule, remarks) in rules {
-            let heading = self.style.paint(ink, &format!("{verb}[{rule}]"));
+            let heading = self.style.paint(role, &format!("{verb}[{rule}]"));
             self.text += &format!("{heading}: {}\n", count(remarks.values().map(Vec::len).sum(), "place"));
             for (remark, entries) in remarks {
                 if let Some(remark) = remark {
-                    self.style.tagged(&mut self.text, (Ink::Strong, tag), Ink::Plain, remark);
+                    self.style.tagged(&mut self.text, (Role::Strong, tag), Role::Plain, remark);
                 }
                 for line in self.folded(entries.into_iter().filter(|_| has_places).map(place).collect()) {
-                    self.style.tagged(&mut self.text, (Ink::Plain, ""), Ink::Plain, &line);
+                    self.style.tagged(&mut self.text, (Role::Plain, ""), Role::Plain, &line);
                 }
             }
         }
@@ -84,21 +84,23 @@ fn place(entry: &EditRecord) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
-fn summary(plan: &FixReport, mode: FixMode) -> String {
-    let edits = format!("{} in {}", count(plan.made.len(), "edit"), count(plan.files, "file"));
+fn summary(report: &FixReport, mode: FixMode) -> String {
+    let edits = format!("{} in {}", count(report.made.len(), "edit"), count(report.files, "file"));
     let done = match mode {
-        _ if plan.objects == 0 && plan.made.is_empty() => {
-            no_objects(&plan.problems, &plan.skipped).replacen("no", "No", 1)
+        _ if report.objects == 0 && report.made.is_empty() => {
+            no_objects(&report.problems, &report.skipped).replacen("no", "No", 1)
         }
-        _ if plan.made.is_empty() => format!("Checked {} and changed nothing", count(plan.objects, "object")),
+        _ if report.made.is_empty() => {
+            format!("Checked {} and changed nothing", count(report.objects, "object"))
+        }
         FixMode::Write => format!("Made {edits}"),
         FixMode::Diff => format!("Would make {edits}"),
     };
-    match (plan.findings_left, plan.risky.len()) {
+    match (report.findings_left, report.risky.len()) {
         (0, _) => format!("{done}."),
         (left, 0) => format!("{done}. {} left for `scan` to show.", count(left, "finding")),
         (left, risky) => {
-            format!("{done}. {} left, of which --unsafe can mend {risky}.", count(left, "finding"))
+            format!("{done}. {} left, of which --unsafe can fix {risky}.", count(left, "finding"))
         }
     }
 }

@@ -6,14 +6,14 @@ use std::fmt::Write;
 /// GitHub's runner and Azure's agent obey these anywhere in a line.
 const COMMAND_MARKS: [&str; 2] = ["##[", "##vso["];
 
-/// Controls, line separators, the characters that reorder text, and the two that XML forbids.
+/// Control characters, line separators, the characters that reorder text, and the two that XML forbids.
 fn is_active(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
-/// One line that shows as it is: `ESC` becomes `\u{1b}`, and `##[` becomes `##\[`.
+/// Makes the text one inert line: `ESC` becomes `\u{1b}`, and `##[` becomes `##\[`.
 pub fn plain(text: &str) -> Cow<'_, str> {
     if text.bytes().fold(true, |harmless, byte| harmless & matches!(byte, b' '..=b'~') & (byte != b'#')) {
         return text.into();
@@ -59,7 +59,7 @@ fn without_markup(text: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            // Hosts find mentions and issue numbers after they have undone backslashes.
+            // GitHub and GitLab link mentions and issue numbers even after a backslash, so a word joiner breaks them.
             '@' | '#' => escaped.extend([c, '\u{2060}']),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', c]),
             ':' if text[at..].starts_with("://") || text[at..].starts_with("::") => escaped.push_str("\\:"),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::style::{Ink, Style};
+use super::style::{Role, Style};
 use super::{Options, escape, stream, wording};
 use crate::model::Location;
 use crate::rule::Severity;
@@ -10,29 +10,29 @@ use crate::scan::Report;
 
 pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let style = Style::new(options);
-    let add = |text: &mut String, location: Option<&Location>, (ink, tag): (Ink, &str), rest: &str| {
+    let add = |text: &mut String, location: Option<&Location>, (role, tag): (Role, &str), rest: &str| {
         if let Some(location) = location {
-            text.push_str(&style.paint(Ink::Place, &escape::line_start(&(wording::place(location) + ": "))));
+            text.push_str(&style.paint(Role::Place, &escape::line_start(&(wording::place(location) + ": "))));
         }
-        text.extend([&style.paint(ink, tag), ": ", &escape::plain(rest), "\n"]);
+        text.extend([&style.paint(role, tag), ": ", &escape::plain(rest), "\n"]);
     };
     stream::each(out, &report.findings, |text, finding| {
         let tag = format!("{}[{}]", finding.severity, finding.rule.id);
         let location = wording::location(finding);
-        add(text, location.as_ref(), (Ink::Of(finding.severity), &tag), &wording::statement(finding));
+        add(text, location.as_ref(), (Role::Severity(finding.severity), &tag), &wording::statement(finding));
     })?;
     stream::each(out, &report.problems, |text, problem| {
         add(
             text,
             problem.location.as_ref(),
-            (Ink::Of(Severity::Error), "problem"),
+            (Role::Severity(Severity::Error), "problem"),
             &problem.message_on_one_line(),
         );
     })?;
     stream::each(out, &report.skipped, |text, skipped| {
-        add(text, None, (Ink::Strong, "skipped"), &format!("{}: {}", skipped.input, skipped.description()));
+        add(text, None, (Role::Strong, "skipped"), &format!("{}: {}", skipped.input, skipped.description()));
     })?;
     stream::each(out, &wording::notices(report), |text, notice| {
-        add(text, None, (Ink::Strong, "notice"), notice)
+        add(text, None, (Role::Strong, "notice"), notice)
     })
 }

@@ -6,9 +6,10 @@ use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 use super::{Options, escape};
 use crate::rule::Severity;
 
-/// Only the terminal's own sixteen colours are used, so that they suit its background.
+/// What a piece of text is for, which decides its colour. Only the terminal's own sixteen colours are used, so that
+/// they suit its background.
 #[derive(Clone, Copy)]
-pub enum Ink {
+pub enum Role {
     Plain,
     Strong,
     Faint,
@@ -16,7 +17,7 @@ pub enum Ink {
     /// A further place that explains a finding.
     Related,
     Good,
-    Of(Severity),
+    Severity(Severity),
 }
 
 #[derive(Clone, Copy)]
@@ -34,25 +35,25 @@ impl Style {
         Self { color: options.color, width: options.width.max(40) }
     }
 
-    pub fn paint(self, ink: Ink, text: &str) -> String {
+    pub fn paint(self, role: Role, text: &str) -> String {
         let text = escape::plain(text);
-        let painted: ColoredString = match ink {
+        let painted: ColoredString = match role {
             _ if !self.color || text.is_empty() => return text.into_owned(),
-            Ink::Plain => return text.into_owned(),
-            Ink::Strong => text.bold(),
-            Ink::Faint => text.dimmed(),
-            Ink::Place => text.color(Color::Cyan),
-            Ink::Related => text.color(Color::Magenta),
-            Ink::Good => text.color(Color::Green).bold(),
-            Ink::Of(Severity::Error) => text.color(Color::Red).bold(),
-            Ink::Of(Severity::Warning) => text.color(Color::Yellow).bold(),
-            Ink::Of(Severity::Info) => text.color(Color::Blue).bold(),
+            Role::Plain => return text.into_owned(),
+            Role::Strong => text.bold(),
+            Role::Faint => text.dimmed(),
+            Role::Place => text.color(Color::Cyan),
+            Role::Related => text.color(Color::Magenta),
+            Role::Good => text.color(Color::Green).bold(),
+            Role::Severity(Severity::Error) => text.color(Color::Red).bold(),
+            Role::Severity(Severity::Warning) => text.color(Color::Yellow).bold(),
+            Role::Severity(Severity::Info) => text.color(Color::Blue).bold(),
         };
         painted.to_string()
     }
 
     /// Appends `lead`, which is painted already, and `text` wrapped with a hanging indent. Words and URLs stay whole.
-    pub fn paragraph(self, out: &mut String, (lead, hang): (&str, usize), ink: Ink, text: &str) {
+    pub fn paragraph(self, out: &mut String, (lead, hang): (&str, usize), role: Role, text: &str) {
         let (first, rest) = (" ".repeat(textwrap::core::display_width(lead)), " ".repeat(hang));
         let options = textwrap::Options::new(self.width)
             .initial_indent(&first)
@@ -65,15 +66,15 @@ impl Style {
             let (lead, indent) = if number == 0 { (lead, first.len()) } else { (rest.as_str(), hang) };
             let line = line.get(indent..).unwrap_or_default();
             let line = if lead.trim().is_empty() { escape::line_start(line) } else { line.into() };
-            out.extend([format!("{lead}{}", self.paint(ink, &line)).trim_end(), "\n"]);
+            out.extend([format!("{lead}{}", self.paint(role, &line)).trim_end(), "\n"]);
         }
     }
 
-    /// Appends `  help: text`. An empty tag goes on with the entry above.
-    pub fn tagged(self, out: &mut String, (tag_ink, tag): (Ink, &str), ink: Ink, text: &str) {
+    /// Appends `  help: text`. An empty tag continues the entry above.
+    pub fn tagged(self, out: &mut String, (tag_role, tag): (Role, &str), role: Role, text: &str) {
         const INDENT: usize = 8;
         let padding = " ".repeat((INDENT - 1).saturating_sub(tag.len()));
-        self.paragraph(out, (&format!("{padding}{} ", self.paint(tag_ink, tag)), INDENT), ink, text);
+        self.paragraph(out, (&format!("{padding}{} ", self.paint(tag_role, tag)), INDENT), role, text);
     }
 }
 
@@ -85,7 +86,7 @@ mod tests {
     fn wrapping_starts_no_line_with_a_workflow_command() {
         let mut out = String::new();
         let text = format!("{} ::error::x https://example.com/{}", "a".repeat(30), "a-b/".repeat(10));
-        Style { color: false, width: 40 }.tagged(&mut out, (Ink::Plain, "help:"), Ink::Plain, &text);
+        Style { color: false, width: 40 }.tagged(&mut out, (Role::Plain, "help:"), Role::Plain, &text);
         let lines: Vec<&str> = out.lines().map(str::trim_start).collect();
         assert_eq!(lines[1], r"\::error::x");
         assert!(text.ends_with(lines[2]) && lines[2].starts_with("https://"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::report::json::JsonNote;
-use crate::report::style::{Ink, Style};
+use crate::report::style::{Role, Style};
 use crate::report::{Options, stream};
 use crate::rule::Rule;
 
@@ -50,14 +50,14 @@ fn table(rules: &[Arc<Rule>], style: Style, is_exportable: impl Fn(&Rule) -> boo
     rules.sort_by_key(|rule| &rule.id);
     let id_width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
     let mut text =
-        style.paint(Ink::Strong, &format!("{:id_width$}  SEVERITY  FIX  POLICY  SUMMARY", "RULE")) + "\n";
+        style.paint(Role::Strong, &format!("{:id_width$}  SEVERITY  FIX  POLICY  SUMMARY", "RULE")) + "\n";
     for rule in rules {
         let answer = |yes: bool| if yes { "yes" } else { "-" };
         let cells = [
-            style.paint(Ink::Place, &format!("{:id_width$}", rule.id)),
-            style.paint(Ink::Of(rule.severity), &format!("{:8}", rule.severity)),
+            style.paint(Role::Place, &format!("{:id_width$}", rule.id)),
+            style.paint(Role::Severity(rule.severity), &format!("{:8}", rule.severity)),
             format!("{:3}  {:6}", answer(rule.is_fixable), answer(is_exportable(rule))),
-            style.paint(Ink::Plain, &rule.summary),
+            style.paint(Role::Plain, &rule.summary),
         ];
         text.extend([&cells.join("  "), "\n"]);
     }

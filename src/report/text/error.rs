@@ -6,7 +6,7 @@ use super::frame;
 use super::row::{Cut, Label, Row};
 use super::window::{MAX_COLUMNS, Window};
 use crate::mask;
-use crate::report::style::{Ink, Style};
+use crate::report::style::{Role, Style};
 use crate::report::{Options, escape};
 use crate::rule::Severity;
 
@@ -37,16 +37,16 @@ fn draw_one(text: &mut String, error: &dyn Diagnostic, style: Style) {
     let message = format!("{}{error}", file.map(|file| format!("{file}: ")).unwrap_or_default());
     let severity =
         if error.severity() == Some(miette::Severity::Warning) { Severity::Warning } else { Severity::Error };
-    let mut lead = style.paint(Ink::Of(severity), &format!("{severity}:")) + " ";
+    let mut lead = style.paint(Role::Severity(severity), &format!("{severity}:")) + " ";
     for line in message.lines() {
-        style.paragraph(text, (&lead, 7), Ink::Strong, &escape::clip(&mask::error(line), 2000));
+        style.paragraph(text, (&lead, 7), Role::Strong, &escape::clip(&mask::error(line), 2000));
         lead = "     | ".to_owned();
     }
     if let Some(window) = window.filter(|window| !window.rows.is_empty()) {
         frame::draw(text, &[window], severity, style);
     }
     if let Some(help) = error.help() {
-        style.tagged(text, (Ink::Good, "help:"), Ink::Plain, &help.to_string());
+        style.tagged(text, (Role::Good, "help:"), Role::Plain, &help.to_string());
     }
 }
 

@@ -8,7 +8,7 @@ use crate::model::Site;
 /// A marked map or list with at most this many scalars in it is shown whole.
 const SMALL: usize = 4;
 
-/// The path to the marks takes one line, and only what leads to them is shown below it.
+/// The first row is the path that the marks share. Below it are only the fields that lead to a mark.
 pub fn rows(sites: &[(&Site, Label)], columns: usize) -> Vec<Row> {
     let Some(object) = sites.first().and_then(|(site, _)| site.object.as_ref()) else { return Vec::new() };
     let root = object.node();

@@ -7,13 +7,13 @@ use crate::scan::Finding;
 /// How many findings of an error or warning rule are drawn.
 const DRAWN: usize = 2;
 
-/// A finding, standing also for the equal ones on other Nodes.
-pub struct Case<'a> {
+/// A finding, with the names of all the Nodes that have an equal one.
+pub struct Item<'a> {
     pub finding: &'a Finding,
     pub nodes: Vec<&'a str>,
 }
 
-impl Case<'_> {
+impl Item<'_> {
     pub fn others(&self) -> usize {
         self.nodes.len().saturating_sub(1)
     }
@@ -30,8 +30,8 @@ impl Case<'_> {
 
 pub enum Entry<'a> {
     Section { upgrade: bool },
-    Drawn { case: Case<'a>, with_note: bool },
-    Listed { case: Case<'a>, is_first: bool, repeats_message: bool },
+    Drawn { item: Item<'a>, with_note: bool },
+    Listed { item: Item<'a>, is_first: bool, repeats_message: bool },
     Counted { rest: usize },
     Gap,
 }
@@ -39,7 +39,7 @@ pub enum Entry<'a> {
 impl Entry<'_> {
     pub fn is_folded(&self) -> bool {
         match self {
-            Self::Drawn { case, .. } => case.others() > 0,
+            Self::Drawn { item, .. } => item.others() > 0,
             Self::Listed { .. } | Self::Counted { .. } => true,
             Self::Section { .. } | Self::Gap => false,
         }
@@ -48,16 +48,16 @@ impl Entry<'_> {
 
 pub fn arrange(findings: &[Finding], unfold: bool) -> Vec<Entry<'_>> {
     let mut groups = grouping::by_rule(findings);
-    let is_upgrades = |group: &Vec<&Finding>| group[0].upgrade.breaks_it();
-    groups.sort_by_key(|group| (is_upgrades(group), group[0].severity));
-    let has_sections = groups.last().is_some_and(is_upgrades);
+    let is_for_upgrade = |group: &Vec<&Finding>| group[0].upgrade.breaks_it();
+    groups.sort_by_key(|group| (is_for_upgrade(group), group[0].severity));
+    let has_sections = groups.last().is_some_and(is_for_upgrade);
     let mut entries = Vec::new();
-    for section in groups.chunk_by(|a, b| is_upgrades(a) == is_upgrades(b)) {
-        entries.extend(has_sections.then_some(Entry::Section { upgrade: is_upgrades(&section[0]) }));
+    for section in groups.chunk_by(|a, b| is_for_upgrade(a) == is_for_upgrade(b)) {
+        entries.extend(has_sections.then_some(Entry::Section { upgrade: is_for_upgrade(&section[0]) }));
         for group in section {
             if unfold {
-                let cases = group.iter().map(|finding| Case { finding, nodes: Vec::new() });
-                entries.extend(cases.flat_map(|case| [Entry::Drawn { case, with_note: true }, Entry::Gap]));
+                let items = group.iter().map(|finding| Item { finding, nodes: Vec::new() });
+                entries.extend(items.flat_map(|item| [Entry::Drawn { item, with_note: true }, Entry::Gap]));
             } else {
                 fold(&mut entries, group);
             }
@@ -67,21 +67,21 @@ pub fn arrange(findings: &[Finding], unfold: bool) -> Vec<Entry<'_>> {
 }
 
 fn fold<'a>(entries: &mut Vec<Entry<'a>>, group: &[&'a Finding]) {
-    let mut cases = cases(group).enumerate();
+    let mut items = items(group).enumerate();
     if group[0].severity == Severity::Info {
-        if let Some((_, case)) = cases.next() {
-            let rest = group.len() - 1 - case.others();
-            entries.push(Entry::Drawn { case, with_note: true });
+        if let Some((_, item)) = items.next() {
+            let rest = group.len() - 1 - item.others();
+            entries.push(Entry::Drawn { item, with_note: true });
             entries.extend((rest > 0).then_some(Entry::Counted { rest }));
         }
     } else {
         let repeats_message = group.iter().all(|finding| finding.message == group[0].message);
-        for (number, case) in cases {
+        for (number, item) in items {
             if number < DRAWN {
                 entries.extend((number > 0).then_some(Entry::Gap));
-                entries.push(Entry::Drawn { case, with_note: number == 0 });
+                entries.push(Entry::Drawn { item, with_note: number == 0 });
             } else {
-                entries.push(Entry::Listed { case, is_first: number == DRAWN, repeats_message });
+                entries.push(Entry::Listed { item, is_first: number == DRAWN, repeats_message });
             }
         }
     }
@@ -89,24 +89,24 @@ fn fold<'a>(entries: &mut Vec<Entry<'a>>, group: &[&'a Finding]) {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Likeness<'a> {
+enum GroupKey<'a> {
     /// The context, and the message without the Node's own name.
     OnNode(Option<&'a str>, Vec<&'a str>),
     Unique(usize),
 }
 
-fn cases<'a>(group: &[&'a Finding]) -> impl Iterator<Item = Case<'a>> {
+fn items<'a>(group: &[&'a Finding]) -> impl Iterator<Item = Item<'a>> {
     let alike = grouping::group_by(group.iter().copied().enumerate(), |&(number, finding)| {
         match node_name(finding) {
             Some(name) => {
                 let words =
                     finding.message.split(' ').filter(|word| word.trim_matches(['`', ',', ':']) != name);
-                Likeness::OnNode(finding.context.as_deref(), words.collect())
+                GroupKey::OnNode(finding.context.as_deref(), words.collect())
             }
-            None => Likeness::Unique(number),
+            None => GroupKey::Unique(number),
         }
     });
-    alike.into_values().map(|alike| Case {
+    alike.into_values().map(|alike| Item {
         finding: alike[0].1,
         nodes: alike.iter().filter_map(|(_, finding)| node_name(finding)).collect(),
     })

@@ -9,7 +9,7 @@ use textwrap::core::display_width;
 
 use super::row::Row;
 use super::window::Window;
-use crate::report::style::{Ink, Style};
+use crate::report::style::{Role, Style};
 use crate::rule::Severity;
 
 /// As wide as miette's gutter is for a line number of two digits.
@@ -30,17 +30,17 @@ pub fn draw(text: &mut String, windows: &[Window], severity: Severity, style: St
 
 /// `k8s/shop.yaml:21:13 in readinessProbe · Deployment demo/shop`. A subject that does not fit gets a line above.
 fn title(text: &mut String, window: &Window, is_named_above: bool, style: Style) -> String {
-    let Some(place) = &window.place else { return style.paint(Ink::Place, &window.subject) };
-    let parent = window.parent.as_ref().map(|parent| style.paint(Ink::Plain, &format!(" in {parent}")));
-    let place = style.paint(Ink::Place, place) + &parent.unwrap_or_default();
+    let Some(place) = &window.place else { return style.paint(Role::Place, &window.subject) };
+    let parent = window.parent.as_ref().map(|parent| style.paint(Role::Plain, &format!(" in {parent}")));
+    let place = style.paint(Role::Place, place) + &parent.unwrap_or_default();
     if is_named_above || window.subject.is_empty() {
         return place;
     }
-    let title = format!("{place} · {}", style.paint(Ink::Plain, &window.subject));
+    let title = format!("{place} · {}", style.paint(Role::Plain, &window.subject));
     if MARGIN.len() + display_width(&title) + 5 <= style.width {
         return title;
     }
-    style.paragraph(text, (MARGIN, MARGIN.len()), Ink::Plain, &window.subject);
+    style.paragraph(text, (MARGIN, MARGIN.len()), Role::Plain, &window.subject);
     place
 }
 
@@ -49,7 +49,7 @@ fn draw_excerpt(text: &mut String, title: &str, rows: &[Row], severity: Severity
     for row in rows {
         text.extend([MARGIN, "│ ", &row.text]);
         for (_, label) in &row.marks {
-            let role = if label.is_primary { Ink::Of(severity) } else { Ink::Related };
+            let role = if label.is_primary { Role::Severity(severity) } else { Role::Related };
             let pointer = format!("◀── {}", label.text.as_deref().unwrap_or("here"));
             text.extend(["  ", &style.paint(role, &pointer)]);
         }

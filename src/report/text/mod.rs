@@ -13,8 +13,8 @@ pub use error::draw_error;
 
 use std::io::{self, Write};
 
-use self::fold::{Case, Entry};
-use super::style::{Ink, Style};
+use self::fold::{Entry, Item};
+use super::style::{Role, Style};
 use super::{Options, grouping, stream, summary, wording};
 use crate::rule::Severity;
 use crate::scan::Report;
@@ -24,12 +24,12 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     let entries = fold::arrange(&report.findings, options.unfold);
     stream::each(out, &entries, |text, entry| match entry {
         Entry::Section { upgrade } => section(text, *upgrade, report, style),
-        Entry::Drawn { case, with_note } => diagnostic::draw(text, case, *with_note, style),
-        Entry::Listed { case, is_first, repeats_message } => {
-            listed(text, case, *is_first, *repeats_message, style)
+        Entry::Drawn { item, with_note } => diagnostic::draw(text, item, *with_note, style),
+        Entry::Listed { item, is_first, repeats_message } => {
+            listed(text, item, *is_first, *repeats_message, style)
         }
         Entry::Counted { rest } => {
-            style.tagged(text, (Ink::Strong, "also:"), Ink::Plain, &format!("{rest} more like this"));
+            style.tagged(text, (Role::Strong, "also:"), Role::Plain, &format!("{rest} more like this"));
         }
         Entry::Gap => text.push('\n'),
     })?;
@@ -48,31 +48,31 @@ fn section(text: &mut String, upgrade: bool, report: &Report, style: Style) {
         _ => "Today".to_owned(),
     };
     let rule = "━".repeat(style.width.min(80).saturating_sub(title.len() + 4));
-    text.extend([&style.paint(Ink::Strong, &format!("━━ {title} {rule}")), "\n\n"]);
+    text.extend([&style.paint(Role::Strong, &format!("━━ {title} {rule}")), "\n\n"]);
 }
 
 /// One line, never wrapped: the place, the object, and the message unless it is the same throughout.
-fn listed(text: &mut String, case: &Case<'_>, is_first: bool, repeats_message: bool, style: Style) {
-    let finding = case.finding;
+fn listed(text: &mut String, item: &Item<'_>, is_first: bool, repeats_message: bool, style: Style) {
+    let finding = item.finding;
     let place =
-        wording::location(finding).map(|location| style.paint(Ink::Place, &wording::place(&location)));
+        wording::location(finding).map(|location| style.paint(Role::Place, &wording::place(&location)));
     let subject =
-        wording::bare_subject(finding).map(|subject| style.paint(Ink::Plain, &case.describe(&subject)));
-    let message = (!repeats_message).then(|| style.paint(Ink::Faint, &finding.message));
+        wording::bare_subject(finding).map(|subject| style.paint(Role::Plain, &item.describe(&subject)));
+    let message = (!repeats_message).then(|| style.paint(Role::Faint, &finding.message));
     let line = [place, subject, message].into_iter().flatten().collect::<Vec<_>>().join("  ");
-    let tag = style.paint(Ink::Strong, if is_first { "also:" } else { "" });
-    let bullet = style.paint(Ink::Of(finding.severity), "•");
+    let tag = style.paint(Role::Strong, if is_first { "also:" } else { "" });
+    let bullet = style.paint(Role::Severity(finding.severity), "•");
     text.extend([if is_first { "  " } else { "       " }, &tag, " ", &bullet, " ", &line, "\n"]);
 }
 
 /// Skipped input, notices and problems. Returns whether a list was shortened.
 fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> bool {
-    let mut add = |ink: Ink, tag: &str, entry: &str| {
+    let mut add = |role: Role, tag: &str, entry: &str| {
         // A program's error may have several lines.
         for (number, line) in entry.lines().filter(|line| !line.trim().is_empty()).enumerate() {
             let tag = if number == 0 { tag } else { "" };
-            let lead = style.paint(ink, tag) + &" ".repeat(9 - tag.len());
-            style.paragraph(text, (&lead, 9), Ink::Plain, line);
+            let lead = style.paint(role, tag) + &" ".repeat(9 - tag.len());
+            style.paragraph(text, (&lead, 9), Role::Plain, line);
         }
     };
     let mut was_folded = false;
@@ -83,14 +83,14 @@ fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> 
             _ => format!("{reason}\n{}", wording::first_few(&sources).join("\n")),
         };
         was_folded |= !unfold && sources.len() > wording::FEW;
-        add(Ink::Of(Severity::Warning), "skipped:", &entry);
+        add(Role::Severity(Severity::Warning), "skipped:", &entry);
     }
     for notice in wording::notices(report) {
-        add(Ink::Of(Severity::Info), "notice:", notice);
+        add(Role::Severity(Severity::Info), "notice:", notice);
     }
     for problem in &report.problems {
         add(
-            Ink::Of(Severity::Error),
+            Role::Severity(Severity::Error),
             "problem:",
             &wording::placed(problem.location.as_ref(), &problem.message),
         );
@@ -103,14 +103,14 @@ fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> 
 
 fn ending(text: &mut String, report: &Report, was_folded: bool, style: Style) {
     for line in summary::scope(report) {
-        style.paragraph(text, ("", 2), Ink::Plain, &line);
+        style.paragraph(text, ("", 2), Role::Plain, &line);
     }
-    let verdict = summary::verdict(report, |severity, count| style.paint(Ink::Of(severity), &count));
+    let verdict = summary::verdict(report, |severity, count| style.paint(Role::Severity(severity), &count));
     let is_clean = report.findings.is_empty() && report.problems.is_empty() && report.summary.objects > 0;
-    text.extend([&if is_clean { style.paint(Ink::Good, &verdict) } else { verdict }, "\n"]);
+    text.extend([&if is_clean { style.paint(Role::Good, &verdict) } else { verdict }, "\n"]);
     let unfolding = was_folded.then(|| "--all unfolds everything; --rule ID unfolds one rule.".to_owned());
     let hints: Vec<String> = summary::fixes(&report.summary).into_iter().chain(unfolding).collect();
     if !hints.is_empty() {
-        style.paragraph(text, ("", 0), Ink::Faint, &hints.join(" "));
+        style.paragraph(text, ("", 0), Role::Faint, &hints.join(" "));
     }
 }
