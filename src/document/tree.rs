@@ -84,6 +84,12 @@ impl Tree {
         self.directives == other.directives && ours.map(facts).eq(theirs.map(facts))
     }
 
+    /// Whether the string is a slice of this tree's own text, and not merely equal to one.
+    pub fn owns(&self, string: &str) -> bool {
+        let holds = |buffer: &str| buffer.as_bytes().as_ptr_range().contains(&string.as_ptr());
+        holds(&self.owned) || self.text().is_some_and(|text| holds(&text.content))
+    }
+
     pub fn shares_text_with(&self, other: &Self) -> bool {
         self.text().zip(other.text()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
     }

@@ -28,6 +28,8 @@ impl Value<'_> {
                     ))
                 }
             },
+            // Most are a rule's own words, for which the object need not be searched.
+            Self::Str(text) if !subject.is_some_and(|object| object.tree.owns(text)) => self.clone(),
             // A small number may equal a secret by chance.
             Self::Str(_) | Self::Text(_) | Self::Bytes(_) | Self::Int(1000..) => {
                 match subject.map(Object::mask) {

@@ -69,8 +69,9 @@ fn remark_value(remark: &Remark) -> Value<'_> {
         ("kind", Value::Str(remark.kind.name())),
         ("at", Value::Place(&remark.site)),
         ("field", Value::text(remark.site.field().unwrap_or_default())),
-        ("text", Value::Str(&remark.text)),
-        ("becomes", Value::Str(&remark.becomes)),
+        // Copied, so that a message masks them like any other text that comes from the object.
+        ("text", Value::text(&remark.text)),
+        ("becomes", Value::text(&remark.becomes)),
         ("type", Value::Str(if is_boolean { "boolean" } else { "number" })),
         ("mendable", Value::Bool(remark.is_fixable)),
     ];
