@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::support::Project;
 use crate::support::control_plane::ControlPlane;
+use crate::support::mock::{Mock, Reply, page};
 use crate::support::objects::{PITFALL, deployment, manifest, owned_by, workload};
 
 #[test]
@@ -54,4 +55,17 @@ fn a_pod_that_its_custom_owner_replaces_is_not_new() {
     server.create("replaced", &pod);
     let run = scan("--baseline");
     assert_eq!((run.code, run.count("baselined"), run.count("resolved")), (0, known, 0));
+}
+
+#[test]
+fn a_forbidden_kind_of_workload_can_be_accepted_in_one_namespace() {
+    let mock = Mock::start(|request| {
+        let pods = || Reply::Json(page(&[workload("Pod", "web", "web")], ""));
+        let forbidden = || Reply::Raw("403 Forbidden", String::new());
+        let path = &request.path;
+        path.ends_with("/pods").then(pods).or_else(|| path.ends_with("/deployments").then(forbidden))
+    });
+    let project = Project::new(&[]);
+    let scan = |namespace, flag| project.scan(&["-s", &mock.url, "-n", namespace, flag, "known.json"]).code;
+    assert_eq!([scan("a", "--write-baseline"), scan("a", "--baseline"), scan("b", "--baseline")], [0, 0, 2]);
 }

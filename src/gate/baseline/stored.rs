@@ -149,9 +149,11 @@ impl Baseline {
     }
 }
 
-/// None for a skip that fails no scan.
+/// None for a skip that fails no scan, and for an empty stream: its generator has failed, which nobody means to accept.
 fn gap_of(skipped: &Skipped, report: &Report, names: &mut FileNames) -> Option<Gap> {
-    if !skipped.reason.hides_objects() || skipped.reason == SkipReason::NotRendered {
+    if !skipped.reason.hides_objects()
+        || matches!(skipped.reason, SkipReason::NotRendered | SkipReason::EmptyStream)
+    {
         return None;
     }
     let place =

@@ -3,6 +3,7 @@
 mod built_in;
 mod covering;
 mod fixtures;
+mod gaps;
 mod names;
 mod property;
 mod stored;

@@ -107,7 +107,7 @@ fn shuffled(items: impl IntoIterator<Item = Value>, noise: u8) -> Vec<Value> {
 
 /// `noise` decides the order of every list, the images' tags, and further fields and items that are no pitfalls.
 fn objects(app: &App, name: &str, noise: u8) -> Vec<Value> {
-    let extra = |item: Value| (noise % 2 == 0).then_some(item);
+    let extra = |item: Value| noise.is_multiple_of(2).then_some(item);
     let container = |(position, own): (usize, &Container)| {
         let url = |(at, host)| json!({"name": format!("URL_{at}"), "value": format!("https://h{host}.example.com/{noise}")});
         let env =
