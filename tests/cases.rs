@@ -72,7 +72,8 @@ fn check_reading_case(row: &str) {
     let [file, rule, objects, outcome] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
     let project = Project::new(&[]);
     project.write(file, std::fs::read(repository("testdata/reading").join(file)).unwrap());
-    let run = project.scan(&[file, "--rule", rule]);
+    // kubectl accepts a file with no object in it.
+    let run = project.scan(&[file, "--rule", rule, "--allow-skipped"]);
     let expected: Vec<_> = objects.split(',').filter(|name| *name != "-").collect();
     assert_eq!(run.reported(rule), expected);
     assert_eq!(run.code == 2, outcome == "refused", "{}", run.stdout);
