@@ -6,11 +6,13 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import live_objects as objects
 from live_servers import TOKEN, find_program, real_server, replaying_server
-from stopwatch import Cost, run_once, summarise
+from stopwatch import Cost, in_turns, run_once
 
 
 def scan(binary: Path, kubeconfig: Path, pods: int) -> Cost:
@@ -26,8 +28,12 @@ def scan(binary: Path, kubeconfig: Path, pods: int) -> Cost:
     return cost
 
 
-def measure_real(binary: Path, pods: int = 5000, runs: int = 5) -> dict[str, Cost]:
-    """The costs of `scan`, `curl` and `kubectl`. The scan lists every kind that it needs; the others only five."""
+def scans(builds: dict[str, Path], kubeconfig: Path, pods: int) -> dict[str, Callable[[], Cost]]:
+    return {name: partial(scan, binary, kubeconfig, pods) for name, binary in builds.items()}
+
+
+def measure_real(builds: dict[str, Path], pods: int = 5000, runs: int = 5) -> dict[str, Cost]:
+    """The costs of each build, `curl` and `kubectl`. A scan lists every kind that it needs; the others only five."""
     with tempfile.TemporaryDirectory() as folder, real_server(Path(folder), pods) as server:
         output = Path(folder, "output")
         curl = [find_program("curl"), "--silent", "--fail", "--fail-early", "--compressed", "--noproxy", "*"]
@@ -36,18 +42,13 @@ def measure_real(binary: Path, pods: int = 5000, runs: int = 5) -> dict[str, Cos
         curl += [word for url in server.page_urls() for word in ("--output", "/dev/null", url)]
         kubectl = [find_program("kubectl"), "get", ",".join(objects.KINDS), "-A", "-o", "json"]
         kubectl += ["--kubeconfig", str(server.kubeconfig), "--cache-dir", folder]
-        # In turns, so that a change in the machine's load hits both.
-        pairs = [(scan(binary, server.kubeconfig, pods), run_once(curl, output, {0})) for _ in range(runs)]
-        return {
-            "scan": summarise([own for own, _ in pairs]),
-            "curl": summarise([limit for _, limit in pairs]),
-            "kubectl": summarise([run_once(kubectl, output, {0}) for _ in range(min(runs, 3))]),
-        }
+        clients = scans(builds, server.kubeconfig, pods) | {"curl": partial(run_once, curl, output, {0})}
+        return in_turns(clients, runs) | in_turns({"kubectl": partial(run_once, kubectl, output, {0})}, min(runs, 3))
 
 
-def measure_replayed(binary: Path, pods: int = 150_000, runs: int = 3) -> Cost:
+def measure_replayed(builds: dict[str, Path], pods: int = 150_000, runs: int = 3) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory() as folder, replaying_server(Path(folder), pods) as kubeconfig:
-        return summarise([scan(binary, kubeconfig, pods) for _ in range(runs)])
+        return in_turns(scans(builds, kubeconfig, pods), runs)
 
 
 def print_row(work: str, cost: Cost) -> None:
@@ -64,10 +65,10 @@ def main() -> None:
     print("| Work | Wall | CPU | Peak memory |\n|---|--:|--:|--:|")
     try:
         if args.real:
-            for client, cost in measure_real(args.binary, args.real).items():
+            for client, cost in measure_real({"scan": args.binary}, args.real).items():
                 print_row(f"{args.real:,} Pods, {client}", cost)
         if args.replayed:
-            print_row(f"{args.replayed:,} Pods, scan", measure_replayed(args.binary, args.replayed))
+            print_row(f"{args.replayed:,} Pods, scan", measure_replayed({"scan": args.binary}, args.replayed)["scan"])
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"{parser.prog}: {error}")
 

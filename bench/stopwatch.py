@@ -3,7 +3,7 @@
 import statistics
 import subprocess
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,3 +43,9 @@ def summarise(costs: list[Cost]) -> Cost:
         statistics.median(cost.cpu_seconds for cost in costs),
         max(cost.peak_megabytes for cost in costs),
     )
+
+
+def in_turns(clients: dict[str, Callable[[], Cost]], runs: int) -> dict[str, Cost]:
+    """In turns, so that a change in the machine's load hits them all."""
+    rounds = [{name: run() for name, run in clients.items()} for _ in range(runs)]
+    return {name: summarise([costs[name] for costs in rounds]) for name in clients}
