@@ -1,7 +1,7 @@
 //! Replaces a file whole or not at all.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -57,7 +57,22 @@ impl Replacement {
     }
 
     pub fn commit(self) -> io::Result<()> {
+        // Only on Linux does `prepare` copy the ACL. Elsewhere the old file must stay, since it holds the ACL.
+        if !cfg!(target_os = "linux") && self.path.exists() {
+            return self.overwrite();
+        }
         self.new.persist(self.path).map(drop).map_err(|error| error.error)
+    }
+
+    /// Not atomic, so the temporary file stays until the content is safe in the old file.
+    fn overwrite(mut self) -> io::Result<()> {
+        let mut old = File::options().write(true).open(&self.path)?;
+        self.new.rewind()?;
+        let written = io::copy(&mut self.new, &mut old).and_then(|length| old.set_len(length));
+        written.and_then(|()| old.sync_all()).map_err(|error| {
+            self.new.disable_cleanup(true);
+            io::Error::other(format!("{error}; the whole new content is in {}", self.new.path().display()))
+        })
     }
 }
 
@@ -112,6 +127,17 @@ fn copy_owner_and_attributes(_: &Path, _: &Metadata, _: &File) -> io::Result<()>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn overwriting_keeps_the_file_itself_and_leaves_nothing_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("pod.yaml");
+        std::fs::write(&path, "longer than the new text").unwrap();
+        let opened_before = File::open(&path).unwrap();
+        Replacement::prepare(&path, b"text").unwrap().overwrite().unwrap();
+        assert_eq!(io::read_to_string(opened_before).unwrap(), "text");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
 
     #[test]
     fn a_new_file_gets_the_mode_of_any_other() {

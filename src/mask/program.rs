@@ -14,7 +14,7 @@ use super::values::{Values, is_distinctive};
 use crate::document::{Encoding, Node, Text, parse_leniently};
 
 /// Messages that hold a value without quotes, or in quotes that the value itself may contain. With what each becomes.
-const MESSAGES: [(&str, &str); 15] = [
+const MESSAGES: [(&str, &str); 13] = [
     (
         r"(?s)literal sources \[.*(, expected key=value)",
         "an item in the `literals` of a generator is invalid$1",
@@ -36,8 +36,6 @@ const MESSAGES: [(&str, &str); 15] = [
     (r"(?s)(!!\w+) `.*` (as a|into)", "$1 *** $2"),
     (r"(?s)(error parsing regexp: [^`]*)`.*", "$1***"),
     (r"(cannot unmarshal number) [-\d]\S*", "$1"),
-    (r"(at '[^']*':) '.*' (does not match|is not valid)", "$1 *** $2"),
-    (r"(m(?:in|ax)(?:imum|Length): got) [^ ]+,", "$1 ***,"),
     (r#"(gotpl:\d+: function) "[^"]*""#, "$1 ***"),
 ];
 
@@ -135,10 +133,8 @@ fn quoted_length(rest: &str, quote: char) -> usize {
 fn is_name(before: &str, quoted: &str) -> bool {
     let follows =
         |word: &&str| before.strip_suffix(word).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
-    let line = before.rsplit('\n').next().unwrap_or(before);
     BEFORE_A_NAME.iter().any(follows) && !quoted.contains('\n')
         || ["Group:", "Version:"].iter().any(follows)
-        || line.contains("must be one of")
         || matches!(quoted, "literals" | "helm dependency build" | "helm dependency update")
         || quoted.len() == 1 && !quoted.starts_with(char::is_alphanumeric)
 }
