@@ -1,21 +1,55 @@
 //! Label selectors, matched against pod templates.
 
-use super::{Object, could_become};
-use crate::document::{Kind, Node};
+use super::{Object, could_become, is_built_in_group};
+use crate::document::{Kind, Node, has_placeholder};
 
-/// A label that controllers put on pods, and that a template therefore lacks.
+/// A label that a controller puts on its pods, and that a template therefore lacks.
+struct ControllerLabel {
+    /// The workloads whose pods get it.
+    kinds: &'static [&'static str],
+    /// Whether a pod of that workload can have that value.
+    can_be: fn(&Object, &str) -> bool,
+}
+
+fn controller_label(key: &str) -> Option<ControllerLabel> {
+    let any_value = |kinds| ControllerLabel { kinds, can_be: |_, _| true };
+    Some(match key {
+        "statefulset.kubernetes.io/pod-name" => {
+            ControllerLabel { kinds: &["StatefulSet"], can_be: is_pod_name }
+        }
+        "apps.kubernetes.io/pod-index" => any_value(&["StatefulSet"]),
+        "controller-revision-hash" => any_value(&["StatefulSet", "DaemonSet"]),
+        "pod-template-hash" => any_value(&["Deployment"]),
+        // A Rollout can take its template from a Deployment.
+        "rollouts-pod-template-hash" => any_value(&["Rollout", "Deployment"]),
+        "job-name" | "controller-uid" => any_value(&["Job", "CronJob"]),
+        _ if key.starts_with("batch.kubernetes.io/") => any_value(&["Job", "CronJob"]),
+        _ => return None,
+    })
+}
+
 pub fn is_controller_label(key: &str) -> bool {
-    key.starts_with("batch.kubernetes.io/")
-        || matches!(
-            key,
-            "pod-template-hash"
-                | "rollouts-pod-template-hash"
-                | "controller-revision-hash"
-                | "statefulset.kubernetes.io/pod-name"
-                | "apps.kubernetes.io/pod-index"
-                | "job-name"
-                | "controller-uid"
-        )
+    controller_label(key).is_some()
+}
+
+impl ControllerLabel {
+    fn is_on_pods_of(&self, workload: &Object) -> bool {
+        self.kinds.contains(&workload.kind.as_str()) || is_run_by_operator(workload)
+    }
+}
+
+/// Such a custom resource may become a workload of any kind, with a name that starts with its own.
+fn is_run_by_operator(workload: &Object) -> bool {
+    workload.is_fragment && !is_built_in_group(workload.group())
+}
+
+/// A StatefulSet's pods are named `NAME-0`, `NAME-1` and so on.
+fn is_pod_name(workload: &Object, pod: &str) -> bool {
+    let is_ordinal = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let rest = pod.strip_prefix(&workload.name).and_then(|rest| rest.strip_prefix('-'));
+    rest.is_some_and(|rest| is_ordinal(rest) || is_run_by_operator(workload))
+        || has_placeholder(pod)
+        || has_placeholder(&workload.name)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,29 +130,37 @@ impl<'a> Selector<'a> {
     }
 
     fn count_unmet(&self, workload: &Object, is: impl Fn(Node<'_>, &str) -> bool) -> usize {
-        let unmet = |labels| self.0.iter().filter(|requirement| !requirement.is_met(labels, &is)).count();
+        let unmet =
+            |labels| self.0.iter().filter(|requirement| !requirement.is_met(workload, labels, &is)).count();
         workload.pod_labels().map(unmet).min().unwrap_or(usize::MAX)
     }
 }
 
 impl Requirement<'_> {
-    fn is_met(self, labels: Option<Node<'_>>, is: impl Fn(Node<'_>, &str) -> bool) -> bool {
+    fn is_met(
+        self,
+        workload: &Object,
+        labels: Option<Node<'_>>,
+        is: impl Fn(Node<'_>, &str) -> bool,
+    ) -> bool {
         let key = match self {
             Self::Equals(value) => value.key(),
             Self::Expression(expression) => expression.str_at(&["key"]).unwrap_or_default(),
         };
         let label = labels.and_then(|labels| labels.get(key));
-        if label.is_none() && is_controller_label(key) {
-            return true;
-        }
-        let has_value = |value: Node<'_>| label.is_some_and(|label| is(label, value.scalar()));
+        let added = controller_label(key).filter(|added| label.is_none() && added.is_on_pods_of(workload));
+        let has_value = |value: Node<'_>| match &added {
+            Some(added) => (added.can_be)(workload, value.scalar()),
+            None => label.is_some_and(|label| is(label, value.scalar())),
+        };
         match self {
             Self::Equals(value) => has_value(value),
             Self::Expression(expression) => match expression.str_at(&["operator"]) {
                 Some("In") => values(expression).any(has_value),
-                Some("NotIn") => !values(expression).any(has_value),
-                Some("Exists") => label.is_some(),
-                Some("DoesNotExist") => label.is_none(),
+                // An added label differs from pod to pod, or from revision to revision.
+                Some("NotIn") => added.is_some() || !values(expression).any(has_value),
+                Some("Exists") => label.is_some() || added.is_some(),
+                Some("DoesNotExist") => label.is_none() && (added.is_none() || is_run_by_operator(workload)),
                 _ => false,
             },
         }
