@@ -179,6 +179,9 @@ impl<'a> Translator<'a> {
                 }
                 let codes =
                     operands.iter().map(|operand| self.code(operand)).collect::<Translated<Vec<_>>>()?;
+                if let Some(expansion) = function.expansion {
+                    return Ok(expand(expansion, &codes));
+                }
                 match codes.split_first().filter(|_| function.is_method) {
                     Some((receiver, arguments)) => {
                         receiver.then(format_args!(".{name}({})", comma_separated(arguments)))
@@ -261,6 +264,18 @@ impl<'a> Translator<'a> {
         };
         Ok(range.then(format_args!(".{name}({variable}, {})", comma_separated(parts))))
     }
+}
+
+/// Puts the operands in the place of `$0`, `$1` and so on.
+fn expand(expansion: &str, operands: &[Code]) -> Code {
+    let mut pieces = expansion.split('$');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    Code::primary(pieces.fold(start, |text, piece| {
+        match piece.get(..1).and_then(|digit| operands.get(digit.parse::<usize>().ok()?)) {
+            Some(operand) => format!("{text}{}", operand.then(&piece[1..])),
+            None => format!("{text}${piece}"),
+        }
+    }))
 }
 
 fn comma_separated(codes: &[Code]) -> String {

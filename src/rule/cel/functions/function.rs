@@ -27,6 +27,8 @@ pub struct Function {
     pub arguments: RangeInclusive<usize>,
     /// Every server with admission policies has it.
     pub is_portable: bool,
+    /// For one of our own: what a policy writes in its place, with `$0`, `$1` and so on for the operands.
+    pub expansion: Option<&'static str>,
     pub takes_optional: bool,
     pub gives_optional: bool,
     body: Body,
@@ -64,6 +66,7 @@ impl Function {
             is_method,
             arguments,
             is_portable: true,
+            expansion: None,
             takes_optional: false,
             gives_optional: false,
             body,
@@ -77,6 +80,10 @@ impl Function {
     /// Our own, or too new to rely on in a policy.
     pub(super) const fn ours(self) -> Self {
         Self { is_portable: false, ..self }
+    }
+
+    pub(super) const fn in_a_policy(self, expansion: &'static str) -> Self {
+        Self { expansion: Some(expansion), ..self }
     }
 
     pub(super) const fn in_constant_time(self) -> Self {

@@ -1,17 +1,29 @@
 //! The functions of docs/expressions.md that need nothing but their arguments.
 
+mod addresses;
 mod core;
+mod dns;
 mod function;
 mod lists;
 mod objects;
+mod settings;
 mod strings;
 mod units;
+mod urls;
 
 pub use function::Function;
 pub use objects::object_of;
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    [core::FUNCTIONS, strings::FUNCTIONS, lists::FUNCTIONS, units::FUNCTIONS, objects::FUNCTIONS]
-        .into_iter()
-        .flatten()
+    [
+        core::FUNCTIONS,
+        strings::FUNCTIONS,
+        lists::FUNCTIONS,
+        units::FUNCTIONS,
+        objects::FUNCTIONS,
+        urls::FUNCTIONS,
+        dns::FUNCTIONS,
+    ]
+    .into_iter()
+    .flatten()
 }
