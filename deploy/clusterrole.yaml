@@ -134,6 +134,10 @@ rules:
     verbs: [list]
     resources:
       - elasticsearches
+  - apiGroups: ["gateway.networking.k8s.io"]
+    verbs: [list]
+    resources:
+      - httproutes
   - apiGroups: ["grafana.integreatly.org"]
     verbs: [list]
     resources:

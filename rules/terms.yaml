@@ -52,6 +52,26 @@ longRunning: "!isInit || sidecar"
 # The container's `command` and `args`, as one list.
 commandLine(c): c.?command.orValue([]) + c.?args.orValue([])
 
+# As `named`, but never unknown, which would hide all that a pod says itself: a placeholder matches only its own text.
+_configMapsNamed(name): >-
+  _aConfigMapNameIsPlaceholder ? inNamespace('ConfigMap').filter(configMap, nameOf(configMap).trim() == name.trim())
+  : named('ConfigMap', name.trim())
+# Only then can `named` be unknown for a plain text.
+_aConfigMapNameIsPlaceholder: inNamespace('ConfigMap').exists(configMap, isPlaceholder(nameOf(configMap)))
+# The ConfigMaps of the input that the containers take variables from.
+_envConfigMaps: >-
+  containers.map(c, c.?envFrom.orValue([]).map(source, source.?configMapRef.?name.orValue(''))
+    + c.?env.orValue([]).filter(e, has(e.valueFrom)).map(e, e.valueFrom.?configMapKeyRef.?name.orValue('')))
+  .flatten().distinct().filter(name, name != '').map(name, _configMapsNamed(name)).flatten()
+# Every text that a program of the pod may read: env values, commands, and the ConfigMaps that it reads or mounts.
+_textsOfPod: containers.map(c, envValuesOf(c) + scriptsOf(c)).flatten() + _configMapTexts
+# The values of the ConfigMaps that the pod reads or mounts.
+_configMapTexts: >-
+  (_envConfigMaps + podSpec.?volumes.orValue([]).map(v, [v] + v.?projected.?sources.orValue([])).flatten()
+    .filter(source, source.?configMap.?name.hasValue())
+    .map(source, _configMapsNamed(source.configMap.name)).flatten())
+  .map(configMap, configMap.?data.orValue({}).transformList(key, value, string(value))).flatten()
+
 # Every Node of the scan.
 nodes: everywhere('Node')
 # The node's container runtime, such as `containerd://1.7.27`, or `''`.

@@ -4,36 +4,37 @@ severity:
   warning: runsManyPods
   info: otherwise
 target: podSpec
-data:
-  # A setting with one of these words holds a name that is shown or compared, not dialled.
-  notDialled: [EXTERNAL, PUBLIC, ADVERTISE, ADVERTISED, REDIRECT, CALLBACK, ORIGIN, ORIGINS, CORS, ALLOWED, AUDIENCE,
-    AUDIENCES, ISSUER, DOMAIN, DOMAINS, ROOT, BASE, SITE, LINK, DOCS, IMAGE, VIRTUAL, "NO"]
 let:
   searched: >-
-    longRunningDottedHostUses.filter(use,
-      hasPublicDomain(use.host) && dotsIn(use.host) >= 1 && dotsIn(use.host) < ndots
-      && !wordsOfSetting(use.setting).exists(word, word in notDialled)
-      && !isShortClusterName(use.host))
+    hostUses.filter(use,
+      use.longRunning && use.dots > 0 && use.dots < ndots && _isOutside(use) && _isDialled(use) && !isOwnAddress(use))
+  # A program is often told the address under which it is published.
+  isOwnAddress(use): use.host in publishedHosts && !_namesAnApi(use)
+  publishedHosts: >-
+    (inNamespace('Ingress').map(ingress, ingress.?spec.?rules.orValue([]).map(rule, rule.?host.orValue('')))
+     + inNamespace('gateway.networking.k8s.io/HTTPRoute').map(route, listOrEmpty(route.?spec.?hostnames)))
+    .flatten().map(host, string(host).lowerAscii())
   hosts: searched.map(use, use.host).distinct()
   runsManyPods: >-
     object.kind == 'DaemonSet' || intOrZero(object.?spec.?replicas) >= 2 || size(autoscalersOf(object)) > 0
-  lowEnough: "hosts.exists(host, dotsIn(host) == 1) ? 1 : 2"
+  lowEnough: "searched.exists(use, use.dots == 1) ? 1 : 2"
   shortNames: namesBrokenByNdots(lowEnough)
-  ndotsOption: last(ndotsOptions)
 when: usesClusterDns && ndotsIsKnown && size(searched) > 0
 at: searched[0].place
 objectsTo: hosts
 message: with ndots {{ ndots }}, each uncached lookup of {{ hosts }} first tries every search domain
-label: fewer than {{ ndots }} dots
+label: "{{ has(searched[0].configMapValue) ? 'gives ' + searched[0].setting : 'fewer than ' + string(ndots) + ' dots' }}"
+labels:
+  - {at: "searched[0].configMapValue", text: "fewer than {{ ndots }} dots"}
 help: >-
   set ndots to "{{ lowEnough }}" in dnsConfig.options{{
-  size(shortNames) > 0 ? ', after you write the names that it would break in full: ' + shortNames.join(', ') : '' }};
+  size(shortNames) > 0 ? ', after you write in full the names that it could break: ' + shortNames.join(', ') : '' }};
   a trailing dot on the host works too, but can fail TLS name checks
 fix:
   - when: size(shortNames) > 0
-    refuse: with ndots {{ lowEnough }}, musl (Alpine) would no longer resolve {{ shortNames }}
+    refuse: with ndots {{ lowEnough }}, musl (Alpine) may no longer resolve {{ shortNames }}
   - when: size(ndotsOptions) > 0
-    replace: ndotsOption.value
+    replace: last(ndotsOptions).value
     value: string(lowEnough)
     risk: &risk on musl (Alpine), a short cluster name with ndots dots or more stops resolving
   - append: podSpec.dnsConfig.options
@@ -45,19 +46,24 @@ note:
   credit: Tsubasa Nagasawa, article
   url: https://zenn.dev/toversus/articles/d9faba80f68ea2
   what: >-
-    The container's environment or arguments name a host outside the cluster, and each lookup of it that is not cached
-    starts with a round of queries that fail. If one of the node's search domains has a wildcard record, that record
-    can even answer in the host's place.
+    The container's environment, with what ConfigMaps give it, or its arguments name a host outside the cluster, and
+    each lookup of it that is not cached starts with a round of queries that fail. If one of the node's search domains
+    has a wildcard record, that record can even answer in the host's place.
   why: >-
     A name with fewer dots than ndots, which is 5 unless you set it, is tried under each search domain before it is
     tried as written. How much that costs depends on how often the program looks it up, which a manifest does not tell.
     The number of pods stands in for it: this is a warning for a DaemonSet, two or more replicas or an autoscaled
-    workload, and an info otherwise. Scripts, ConfigMaps and plain init containers are not searched for hosts.
-  versions: All.
+    workload, and an info otherwise. Scripts, mounted files and plain init containers are not searched for hosts. A host
+    counts as outside if it ends in a common domain such as .com, or has three labels and ends in a country code or,
+    under https, in any public suffix. A name such as db.dev is taken for a Service and its namespace, and
+    one that an Ingress or HTTPRoute of the namespace publishes for the program's own address.
+  versions: >-
+    All. Observed on a 1.34 node: one lookup of api.example.com took 8 queries, and 2 with ndots 2 or a trailing dot.
   fix: >-
-    Lower ndots to "2", or to "1" for a host with a single dot, and write short cluster names in full (see
-    dns-ndots-short-name). The field notes first suggest a trailing dot, as in api.example.com. That skips the search
-    list too, but try it with care: many clients and servers then fail to match the certificate or the Host header.
+    The article's first advice is a trailing dot, as in "api.example.com.", which skips the search list and affects no
+    other name. The catch is that many clients and servers then fail to match the certificate or the Host header, so
+    try it first. Otherwise lower ndots to "2", or to "1" for a host with a single dot, and write short cluster names
+    in full (see dns-ndots-short-name). `fix` refuses while the pod dials a host that may need the search list.
   sources:
     - https://github.com/pgbackrest/pgbackrest/issues/2442
     - https://github.com/Kong/kong/issues/7550
@@ -133,6 +139,91 @@ examples:
         - {name: REGION_HOST, value: $(REGION).example.com}
         - {name: NO_PROXY, value: "example.com:443"}
         - {name: OWNER, value: team.example.com}
+  - name: other names for a host, and other domains
+    container: |
+      env:
+        - name: PGHOST
+          value: db.example.com  # <- info: of db.example.com, api.example.net, pay.example.org, feed.example.com.au, model.example.dev first
+        - {name: STRIPE_BASE_URL, value: "https://api.example.net"}
+        - {name: EXTERNAL_API_URL, value: "https://pay.example.org"}
+        - {name: FEED_URL, value: "http://feed.example.com.au"}
+        - {name: MODEL_URL, value: "https://model.example.dev"}
+  - name: the program's own names, and names that are likely in the cluster
+    container: |
+      args: [--publicHost=shop.example.com, --backup=s3://backups.example.com]
+      env:
+        - {name: KC_HOSTNAME, value: login.example.com}
+        - {name: RABBITMQ_VHOST, value: shop.example.com}
+        - {name: BASE_URL, value: "https://shop.example.com"}
+        - {name: API_URL, value: "https://api.qa"}
+        - {name: CACHE_URL, value: "http://main.cache.data"}
+        - {name: DB_URL, value: "https://db-0.db-headless.eu"}
+  - name: the addresses under which it is published, and an API among them
+    server: skip
+    container: |
+      env:
+        - {name: SHOP_URL, value: "https://shop.example.com"}
+        - {name: BLOG_URL, value: "https://blog.example.dev"}
+        - {name: API_URL, value: "https://api.example.dev"}  # <- info: of api.example.dev first
+    manifest: |
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: shop}
+      spec:
+        rules: [{host: shop.example.com}]
+      ---
+      apiVersion: gateway.networking.k8s.io/v1
+      kind: HTTPRoute
+      metadata: {name: blog}
+      spec:
+        hostnames: [blog.example.dev, api.example.dev]
+  - name: a setting from a ConfigMap
+    container: |
+      envFrom:
+        - prefix: PG
+          configMapRef: {name: settings}  # <- info: of db.example.com first
+    manifest: &settings |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {HOST: db.example.com, backend: mq.example.com}
+  - name: one key of a ConfigMap, under the variable's name
+    container: |
+      env:
+        - name: MQ_HOST
+          valueFrom:
+            configMapKeyRef: {name: settings, key: backend}  # <- info: of mq.example.com first
+    manifest: *settings
+  - name: env wins over the ConfigMap
+    container: |
+      envFrom:
+        - configMapRef: {name: settings}
+      env:
+        - {name: HOST, value: db}
+    manifest: *settings
+  - name: a reference that is filled in later hides nothing
+    server: skip
+    container: |
+      envFrom:
+        - configMapRef:
+            name: ${SETTINGS}
+      args: ["--feed=https://feed.example.com"]  # <- info
+  - name: nor do the names of other objects
+    server: skip
+    container: |
+      envFrom:
+        - configMapRef: {name: settings}
+      args: ["--feed=https://feed.example.com"]  # <- info
+    manifest: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: "${APP}"}
+      ---
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata: {name: shop}
+      spec:
+        rules: [{host: "${APP}.${DOMAIN}"}]
   - name: nothing checks the type of a Rollout's replicas
     server: skip
     manifest: |

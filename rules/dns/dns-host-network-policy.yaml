@@ -14,6 +14,7 @@ message: >-
 label: turns cluster DNS off
 labels:
   - {at: "clusterNames[0].place", text: needs cluster DNS}
+  - {at: "clusterNames[0].configMapValue", text: a name in the cluster}
 help: "set `dnsPolicy: ClusterFirstWithHostNet`"
 fix:
   - set: podSpec.dnsPolicy
@@ -27,8 +28,9 @@ note:
   why: >-
     For a pod on the host network, the kubelet treats ClusterFirst, which is also the default, as Default and reports
     nothing. The pod then asks the node's name servers. Most such pods want just that, so the rule fires only when a
-    container's environment or arguments name a cluster host.
-  versions: All.
+    container's environment, with what ConfigMaps give it, or its arguments name a cluster host.
+  versions: >-
+    All. Observed on a 1.34 node: the lookup failed, and with ClusterFirstWithHostNet it resolved.
   fix: Set dnsPolicy to ClusterFirstWithHostNet. From then on the pod needs cluster DNS to be up.
   sources:
     - https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/network/dns/dns.go
@@ -56,6 +58,17 @@ examples:
       metadata: {name: collector}
       spec:
         ports: [{port: 4317}]
+  - name: the name comes from a ConfigMap
+    podSpec: |
+      hostNetwork: true  # <- warning: does not know loki.logs.svc
+    container: |
+      envFrom:
+        - configMapRef: {name: settings}
+    manifest: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {SINK_URL: "http://loki.logs.svc:3100"}
   - name: name servers of its own
     podSpec: |
       hostNetwork: true

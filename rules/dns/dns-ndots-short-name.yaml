@@ -2,25 +2,31 @@ id: dns-ndots-short-name
 summary: A lowered ndots keeps a short cluster name from the search list that completes it
 target: podSpec
 each:
-  use: "size(ndotsOptions) > 0 && ndotsIsKnown && ndots < 5 && usesClusterDns ? hostUses : []"
+  use: "ndotsIsKnown && ndots < 5 && usesClusterDns ? hostUses : []"
 let:
-  skipsSearch: dotsIn(use.host) >= ndots && isShortClusterName(use.host)
+  skipsSearch(one): one.dots >= ndots && isShortClusterName(one.host)
+  # One field can give several, as a list or a whole ConfigMap does.
+  together: hostUses.filter(other, other.place.trim() == use.place.trim() && skipsSearch(other))
+  hosts: together.map(other, other.host).distinct()
   alpine: use.container.?image.orValue('').contains('alpine')
 at: use.place
-objectsTo: use.host
-label: tried as written
+label: "{{ has(use.configMapValue) ? 'gives ' + use.setting : 'tried as written' }}"
 labels:
+  - {at: use.configMapValue, text: tried as written}
   - {at: last(ndotsOptions).value, text: only names with fewer dots are searched first}
-help: write the full name, down to the cluster domain (as in .svc.cluster.local), or raise ndots above {{ dotsIn(use.host) }}
+objectsTo: hosts
+help: >-
+  write the full name, down to the cluster domain (as in .svc.cluster.local), or raise ndots above
+  {{ together.map(other, other.dots).max() }}
 arms:
-  - when: skipsSearch && alpine
+  - when: skipsSearch(use) && alpine
     severity: warning
-    message: with ndots {{ ndots }}, Alpine's resolver never completes {{ use.host }}, so the lookup fails
-  - when: skipsSearch && !alpine
+    message: with ndots {{ ndots }}, Alpine's resolver never completes {{ hosts }}, so the lookup fails
+  - when: skipsSearch(use) && !alpine
     severity: info
     message: >-
-      with ndots {{ ndots }}, {{ use.host }} is first looked up outside the cluster, and in an image built on musl it
-      does not resolve at all
+      with ndots {{ ndots }}, {{ hosts }} {{ size(hosts) > 1 ? 'are' : 'is' }} first looked up outside the cluster, and in
+      an image built on musl the lookup fails
 
 note:
   title: Kubernetes and name resolution
@@ -33,7 +39,9 @@ note:
     Such names rely on a search domain for their ending. Once a name has ndots dots, the resolver asks for it as
     written. When that fails, glibc goes on to the search list, and musl, Alpine's C library, gives up. This is a side
     effect of the article's advice to set ndots to 1; the article does not cover musl.
-  versions: All Kubernetes versions, with musl 1.1.13 or later.
+  versions: >-
+    All Kubernetes versions, with musl 1.1.13 or later. Observed on a 1.34 node with ndots 2: musl 1.2.3 did not
+    resolve kubernetes.default.svc, glibc 2.36 did after asking outside, and both resolved the full name.
   fix: >-
     Write the name in full, such as db.data.svc.cluster.local if that is your cluster's domain, or set ndots higher
     than the number of dots in it.
@@ -78,6 +86,24 @@ examples:
       metadata: {name: db, namespace: default}
       spec:
         ports: [{port: 5432}]
+  - name: a StatefulSet's pod needs no Service in the input
+    podSpec: *lowered
+    container: |
+      args:
+        - db-0.db.data:5432  # <- info: db-0.db.data is first
+        - my-db-12.my-db-headless.data:5432  # <- info: my-db-12.my-db-headless.data is first
+        - db-1.dbaas.eu:5432
+        - db-1.db-provider.com:5432
+  - name: the name comes from a ConfigMap
+    podSpec: *lowered
+    container: |
+      envFrom:
+        - configMapRef: {name: settings}  # <- info: db.data.svc, cache.data.svc are first
+    manifest: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {PGHOST: db.data.svc, CACHE_URL: "redis://cache.data.svc"}
   - name: the default ndots searches for it
     container: |
       image: node:22-alpine

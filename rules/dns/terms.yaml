@@ -8,71 +8,61 @@ usesClusterDns: >-
 
 # Ask `ndotsIsKnown` before `ndots`.
 ndotsOptions: podSpec.?dnsConfig.?options.orValue([]).filter(option, option.?name.orValue('') == 'ndots')
-ndotsIsKnown: size(ndotsOptions) == 0 || string(last(ndotsOptions).?value.orValue('')).matches('^[0-9]{1,9}$')
-ndots: "size(ndotsOptions) == 0 ? 5 : int(last(ndotsOptions).value)"
+ndotsIsKnown: resolverOption(podSpec, 'ndots', 5).hasValue()
+ndots: resolverOption(podSpec, 'ndots', 5).value()
 
-# A container's settings, each {name, value, place}. Only values that contain `part` are read, which saves time.
-envSettingsOf(c, part): >-
-  c.?env.orValue([]).filter(e, has(e.value) && e.value.contains(part))
-  .map(e, {'name': e.?name.orValue(''), 'value': e.value, 'place': e.value})
-argumentSettingsIn(line, part): >-
-  line.transformList(i, argument, argument.contains(part), argumentSetting(argument, i > 0 ? line[i - 1] : ''))
-argumentSetting(argument, before): >-
-  argument.startsWith('-')
-  ? {'name': argument.split('=')[0], 'value': argument.substring(argument.indexOf('=') + 1), 'place': argument}
-  : {'name': before.startsWith('-') && !before.contains('=') ? before : '', 'value': argument, 'place': argument}
+# The hosts that the containers name and look up, as `hostsIn` gives them. Never print `place`: it may hold a password.
+aliasedHosts: podSpec.?hostAliases.orValue([]).map(alias, alias.?hostnames.orValue([])).flatten()
+hostUses: containers.map(c, hostsIn(c, _envConfigMaps)).flatten().filter(use, !(use.host in aliasedHosts))
+dottedHostUses: hostUses.filter(use, use.dots > 0)
+longRunningDottedHostUses: dottedHostUses.filter(use, use.longRunning)
+
+hostInUrl(text): "isURL(text) ? url(text).getHostname() : ''"
+dotsIn(host): size(host.split('.')) - 1
 wordsOfSetting(name): name.upperAscii().replace('-', '_').replace('.', '_').split('_')
 
-# The host in `scheme://user@host:port/path`, in `host:port`, or alone in a setting that is named as one.
-hostInPiece(piece, settingName): >-
-  piece.contains('://') ? hostInUrl(piece)
-  : piece.contains(':') ? (piece.matches('^[^:]+:[0-9]+$') ? piece.split(':')[0] : '')
-  : last(wordsOfSetting(settingName)) in hostSettingWords ? piece
-  : ''
-hostInUrl(url): last(url.split('://')[1].find('^[^/?#]*').split('@')).split(':')[0]
-hostSettingWords: "['HOST', 'HOSTS', 'ADDR', 'ADDRESS', 'SERVER', 'SERVERS', 'ENDPOINT', 'ENDPOINTS', 'BROKERS']"
-aliasedHosts: podSpec.?hostAliases.orValue([]).map(alias, alias.?hostnames.orValue([])).flatten()
-hostsOfSetting(setting): >-
-  setting.value.lowerAscii().split(',').map(piece, hostInPiece(piece, setting.name))
-  .filter(host, host != '' && host.matches('^[a-z0-9][a-z0-9.-]*$') && !setting.value.matches('\\s')
-    && !(host in aliasedHosts))
+# A setting with one of these words, also as in PUBLICHOST, holds a name that is shown or compared. BASE_URL is the
+# program's own address, but STRIPE_BASE_URL=https://api.stripe.com is dialled.
+_isDialled(use): >-
+  !wordsOfSetting(use.setting).map(word, word.replace('HOSTNAME', '').replace('HOST', '').replace('URL', ''))
+  .exists(word,
+    word in ['PUBLIC', 'ADVERTISE', 'ADVERTISED', 'REDIRECT', 'CALLBACK', 'ORIGIN', 'ORIGINS', 'CORS', 'ALLOWED',
+      'AUDIENCE', 'AUDIENCES', 'ISSUER', 'DOMAIN', 'DOMAINS', 'ROOT', 'SITE', 'LINK', 'DOCS', 'IMAGE', 'VIRTUAL', 'NO']
+    || word in ['BASE', 'EXTERNAL'] && !_namesAnApi(use))
+_namesAnApi(use): "'API' in wordsOfSetting(use.setting) || use.host.startsWith('api.')"
 
-# The hosts that containers name, each {host, setting, place, container}. Never print `place`: it may hold a password.
-hostUsesIn(someContainers, part): >-
-  someContainers.map(c,
-    (envSettingsOf(c, part) + argumentSettingsIn(commandLine(c), part)).map(setting,
-      hostsOfSetting(setting).map(host,
-        {'host': host, 'setting': setting.name, 'place': setting.place, 'container': c})
-    ).flatten()
-  ).flatten()
-hostUses: hostUsesIn(containers, '')
-longRunningDottedHostUses: hostUsesIn(longRunningContainers, '.')
-dottedHostUses: >-
-  longRunningDottedHostUses + hostUsesIn(podSpec.?initContainers.orValue([]).filter(c, !isSidecar(c)), '.')
-dotsIn(host): size(host.split('.')) - 1
 # Not `dev` or `app`: api.dev is more likely a Service in the namespace dev.
 hasPublicDomain(host): >-
   last(host.split('.')) in ['com', 'net', 'org', 'io', 'gov', 'edu', 'co', 'jp', 'uk', 'de', 'fr', 'cn']
+# With three labels or more, a country code is proof enough, and under https any public suffix is.
+_isOutside(use): >-
+  !use.host.endsWith('.') && !isShortClusterName(use.host) && (hasPublicDomain(use.host)
+    || use.dots >= 2 && publicSuffix(use.host) != '' && (use.scheme == 'https' || size(last(use.host.split('.'))) == 2))
 
-# A name that only the search list completes: `*.svc`, `[pod.]service` or `[pod.]service.namespace`.
-isShortClusterName(host): host.endsWith('.svc') || namesAService(host.split('.'))
-namesAService(parts): >-
-  size(parts) <= 2 && size(named('Service', last(parts))) > 0
-  || size(parts) in [2, 3] && hasServiceIn(parts[size(parts) - 2], last(parts))
+# A name that only the search list completes: `*.svc`, a StatefulSet's pod as in db-0.db-headless.data, or a Service of
+# the input as `[pod.]service[.namespace]`.
+isShortClusterName(host): >-
+  host.endsWith('.svc') || [host.split('.')].exists(labels,
+    size(labels) == 3 && labels[0].matches('-[0-9]+$') && !(labels[2] in ['', 'com', 'net', 'org'])
+      && (labels[1] + '-').startsWith(labels[0].substring(0, labels[0].lastIndexOf('-') + 1))
+    || size(labels) <= 2 && size(named('Service', last(labels))) > 0
+    || size(labels) in [2, 3] && hasServiceIn(labels[size(labels) - 2], last(labels)))
 # A Service with no namespace is taken to be in the workload's, or `grafana` would claim grafana.com.
 hasServiceIn(name, ns): >-
   named('Service', name, ns).exists(service, namespaceOf(service) == ns || namespaceOf(object) == ns)
-
-# The names that would stop resolving on musl with a lower ndots. Unlike a finding, this also looks into scripts, and
-# takes `a.b` for a Service and its namespace even if the input does not show them.
-namesBrokenByNdots(lower): >-
-  (dottedHostUses.map(use, use.host).filter(host, dotsIn(host) >= lower && mayBeShortClusterName(host))
-   + shortNamesInTexts.filter(host, dotsIn(host) >= lower)).distinct()
+# Also takes `a.b` for a Service and its namespace, where the input does not show them.
 mayBeShortClusterName(host): >-
   isShortClusterName(host) || !hasPublicDomain(host)
   && (dotsIn(host) == 1 || dotsIn(host) == 2 && size(named('Service', host.split('.')[1])) > 0)
-shortNamesInTexts: >-
-  containers.map(c, envValuesOf(c) + scriptsOf(c)).flatten()
-  .filter(text, text.contains('.svc') || text.contains('kubernetes.default'))
-  .map(text, text.findAll('[a-z0-9.-]+')).flatten()
-  .filter(word, word.endsWith('.svc') || word == 'kubernetes.default')
+
+# The names that a lower ndots would keep from the search list, and that may need it. Unlike a finding, this takes
+# every dialled host that is not known to be outside, and also looks into scripts and mounted ConfigMaps.
+namesBrokenByNdots(lower): >-
+  (hostUses.filter(use, use.dots >= lower && !use.host.matches('[.]$|[.]svc[.]|[.]cluster[.]local$') && !isIP(use.host)
+    && !_isOutside(use) && (_isDialled(use) || mayBeShortClusterName(use.host))).map(use, use.host)
+   + _clusterNamesInTexts).filter(host, dotsIn(host) >= lower && (!ndotsIsKnown || dotsIn(host) < ndots)).distinct()
+# Such as kubernetes.default, db.$(POD_NAMESPACE) and db.data.svc.
+_clusterNamesInTexts: >-
+  _textsOfPod.filter(text, text.contains('.svc') || text.contains('kubernetes.default') || text.contains('.$'))
+  .map(text, text.findAll('(?:[a-z0-9.-]|[$][({][A-Z0-9_]+[)}]|[$][A-Z0-9_]+)+')).flatten()
+  .filter(word, word == 'kubernetes.default' || word.matches('^[^.].*[.](svc|[$][({]?[A-Z0-9_]*NAMESPACE[)}]?)$'))

@@ -1,5 +1,5 @@
 id: prestop-exceeds-grace
-summary: A preStop sleep uses up the whole termination grace period
+summary: A preStop sleep uses up the whole termination grace period, or the cluster is too old for it
 target: container
 data:
   shells: [sh, bash, ash]
@@ -19,6 +19,7 @@ let:
   grace: podSpec.?terminationGracePeriodSeconds.orValue(30)
   usesItAll: container.?lifecycle.?preStop.hasValue() && longRunning && seconds > 0 && seconds >= grace
   rejected: has(hook.sleep) && seconds > grace
+  unsupported: kubeVersion.below('1.30') && container.?lifecycle.?preStop.?sleep.hasValue() && !stored
 at: "has(hook.sleep) ? hook.sleep.seconds : last(command)"
 objectsTo: seconds
 label: sleeps {{ seconds }}s
@@ -26,10 +27,19 @@ labels:
   - {at: podSpec.terminationGracePeriodSeconds, text: includes the hook's time}
 help: set terminationGracePeriodSeconds to {{ seconds }} plus the time that the program needs to stop
 arms:
-  - when: usesItAll && rejected
+  - when: unsupported
+    severity: error
+    at: [hook.sleep.seconds, hook.sleep]
+    message: by default Kubernetes {{ kubeVersion.release() }} has no sleep action, so the API server rejects the pod
+    label: needs Kubernetes 1.30
+    labels: []
+    help: >-
+      run the image's own sleep, as in `exec: {command: [sleep, "{{ seconds }}"]}`{{
+      usesItAll ? ', and raise terminationGracePeriodSeconds above that' : '' }}
+  - when: "!unsupported && usesItAll && rejected"
     severity: error
     message: the API server rejects a pod whose preStop sleep of {{ seconds }}s exceeds its grace period of {{ grace }}s
-  - when: usesItAll && !rejected
+  - when: "!unsupported && usesItAll && !rejected"
     severity: warning
     message: >-
       the preStop sleep of {{ seconds }}s uses up the grace period of {{ grace }}s, so the program is killed 2s after
@@ -45,8 +55,12 @@ note:
   why: >-
     The grace period, 30 seconds by default, starts before the preStop hook and not after it. SIGTERM is sent only when
     the hook is over or the period has run out. In the second case, SIGKILL follows within two seconds.
-  versions: All.
-  fix: Make terminationGracePeriodSeconds long enough for the sleep and for the program's own shutdown after it.
+  versions: >-
+    All. The `sleep` action needs 1.30: a 1.29.4 server refused every one. Observed on a 1.34 node: after a sleep as
+    long as the grace period, the program was killed 2 seconds after SIGTERM.
+  fix: >-
+    Make terminationGracePeriodSeconds long enough for the sleep and for the program's own shutdown after it.
+    Before 1.30, sleep in an `exec` hook.
   sources:
     - https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/3960-pod-lifecycle-sleep-action
 
@@ -93,3 +107,18 @@ examples:
         preStop:
           exec:
             command: [sh, -c, drain || sleep 60]
+  - name: a sleep action before 1.30
+    kubeVersion: "1.29"
+    container: |
+      lifecycle:
+        preStop:
+          sleep: {seconds: 5}  # <- error: 1.29 has no sleep action
+  - name: a stored object that has it shows that the gate is on
+    kubeVersion: "1.29"
+    manifest: |
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: shop, uid: 7c1f0a52-5d0b-4a39-9f43-2b6a1c0e8d11}
+      spec:
+        containers:
+          - {name: app, image: "example.com/app:1.0", lifecycle: {preStop: {sleep: {seconds: 5}}}}

@@ -27,7 +27,7 @@ note:
     topic. The list of tools is our judgement, not a measurement of their start times.
   versions: >-
     Kubelet 1.20 and later, which enforce the timeout. The ExecProbeTimeout gate could turn that off until it was locked
-    in 1.35.
+    in 1.35. Observed on a 1.34 node: a command that took 2 seconds failed the probe until the timeout was raised.
   fix: Allow the tool several seconds, or ask the service over TCP or HTTP, which starts no process.
   sources:
     - https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1972-kubelet-exec-probe-timeouts

@@ -10,7 +10,8 @@ let:
   probe: container[kind + 'Probe']
   delay: delayOf(probe)
   period: periodOf(probe)
-when: delay > 0 && delay < period && (!fragment || has(probe.periodSeconds))
+  matters: period >= 10 && (kind != 'liveness' || period - delay >= 30)
+when: delay > 0 && delay < period && matters && (!fragment || has(probe.periodSeconds))
 at: probe.initialDelaySeconds
 message: the first {{ kind }} check may not run until {{ period }}s, not {{ delay }}s
 label: only a lower bound
@@ -30,8 +31,11 @@ note:
     The kubelet gives each probe a timer that ticks every periodSeconds, and skips any tick on which the container is
     younger than the delay. The delay thus only holds checks back; it schedules none. For readiness it also cancels the
     extra check that runs when the container starts. This is a warning where the wait keeps traffic away for 30 seconds
-    or more, and an info elsewhere.
-  versions: All.
+    or more, and an info elsewhere. A period below 10 seconds, and a liveness check that is less than 30 seconds late,
+    are not reported.
+  versions: >-
+    All. Observed on a 1.34 node, with a delay of 5 and a period of 60: the first startup and liveness checks came
+    after 60 seconds, and the first readiness check after 61 to 63.
   fix: >-
     Shorten periodSeconds and raise failureThreshold so that their product stays the same. A readiness probe can
     instead do without the delay.
@@ -64,6 +68,16 @@ examples:
       livenessProbe:
         tcpSocket: {port: 8080}
         initialDelaySeconds: 5  # <- info: liveness check
+        periodSeconds: 60
+  - name: a wait of a few seconds, and a liveness check that is a little late
+    container: |
+      readinessProbe:
+        tcpSocket: {port: 8080}
+        initialDelaySeconds: 2
+        periodSeconds: 9
+      livenessProbe:
+        tcpSocket: {port: 8080}
+        initialDelaySeconds: 31
         periodSeconds: 60
   - name: no delay was asked for
     container: |

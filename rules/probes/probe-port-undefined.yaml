@@ -34,13 +34,13 @@ note:
   title: A probe's named port must be in its own container
   url: https://github.com/kubernetes/kubernetes/issues/139283
   what: >-
-    With a readiness or startup probe, the pod never gets ready. With a liveness probe all looks well, but a container
-    that hangs is never restarted.
+    With a readiness or startup probe, the pod never gets ready. With a liveness probe, a container that hangs is
+    never restarted. Either way the pod gets Warning events.
   why: >-
     The API server does not compare a probe's port name with the container's ports. The kubelet does, finds none, and
     discards the attempt, which counts as neither success nor failure. The ports of other containers are not searched.
     A number in quotes is read as a name too, and that the server rejects.
-  versions: All.
+  versions: "All. Observed on a 1.34 node: the pod stayed unready, with Warning events, until the names agreed."
   fix: Declare the port under that name in the same container, or use its number without quotes.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/139283

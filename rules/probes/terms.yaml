@@ -17,6 +17,7 @@ sameHttpGet(a, b): >-
   textOrDefault(a.?path, '/') == textOrDefault(b.?path, '/') && a.?port.orValue(0) == b.?port.orValue(0)
   && textOrDefault(a.?scheme, 'HTTP') == textOrDefault(b.?scheme, 'HTTP') && a.?host.orValue('') == b.?host.orValue('')
   && a.?httpHeaders.orValue([]) == b.?httpHeaders.orValue([])
+  && textOrDefault(a.?protocol, 'HTTP1') == textOrDefault(b.?protocol, 'HTTP1')
 sameExec(a, b): a.?command.orValue([]) == b.?command.orValue([])
 sameGrpc(a, b): >-
   a.?port.orValue(0) == b.?port.orValue(0) && a.?service.orValue('') == b.?service.orValue('')

@@ -40,11 +40,12 @@ note:
     still there.
   why: >-
     Kubernetes spells capabilities without the CAP_ that the Linux manual uses, but the API server lets any name
-    through. containerd prefixes each one, and runc passes over the resulting CAP_CAP_NET_RAW with a line in its log.
-    Pod Security admission does not know the prefixed names either.
+    through. containerd prefixes each one, and runc passes over the resulting CAP_CAP_NET_RAW. It logs a name that is
+    added, and says nothing of one that is dropped. Pod Security admission does not know the prefixed names either.
   versions: >-
     All, with containerd. The field note says that the prefixed name never works; by the upstream issue, CRI-O does take
-    it. Both runtimes take the bare name.
+    it. Both runtimes take the bare name. Observed on a 1.34 node with containerd 1.6: a prefixed name was neither
+    added nor dropped.
   fix: Remove the prefix. The entry then takes effect for the first time, so first decide whether you want what it adds.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/119568

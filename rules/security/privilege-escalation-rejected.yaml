@@ -30,8 +30,8 @@ note:
     Validation treats both pairs as contradictions. For the capability it looks for the exact text CAP_SYS_ADMIN, which
     containerd ignores, and lets the working spelling SYS_ADMIN pass. That check therefore keeps nobody safe.
   versions: >-
-    All; seen on 1.32 to 1.34. An upstream change of 2026 permits CAP_SYS_ADMIN here when an existing object is updated,
-    and means to permit it in new objects one release later. It is unconfirmed that this has shipped.
+    All; observed on 1.32 to 1.34 servers. 1.37 allows CAP_SYS_ADMIN here in an update, and still refuses it in a new
+    object.
   fix: Decide which of the two you mean, and remove the other.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/131336

@@ -23,7 +23,8 @@ note:
     The field keeps a process from gaining more than it started with, as through a setuid program. A process that starts
     as root with those capabilities has hardly anything more to gain. The rule needs a runAsUser of 0 in the manifest,
     since it cannot see an image's own user.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: root had the runtime's 14 default capabilities, and user 1000 had none.
   fix: Choose a runAsUser other than 0. If the program must be root, drop ALL and add back only the capabilities it uses.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/131336

@@ -20,7 +20,7 @@ arms:
       root on the node
     help: do not count on the isolation until you upgrade to 1.33; run as a user other than root
   - when: inUserNamespace && oldRuntime
-    message: every node runs a containerd older than 2.0, which ignores the request for a user namespace or fails the pod
+    message: every node runs a containerd older than 2.0, which gives no user namespace, so the pod may never start
     help: upgrade containerd to 2.0, or remove the field and run as a user other than root
 
 note:
@@ -28,13 +28,15 @@ note:
   credit: Tsubasa Nagasawa, 2025-02-04
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/127-user-namespaces
   what: >-
-    You believe that root in the pod is an unprivileged user on the node, and it is not. Later, an upgrade to 1.33 brings
-    the field to life, and a manifest that also has hostNetwork or hostPID is rejected from then on.
+    You believe that root in the pod is an unprivileged user on the node, and it is not. Later, an upgrade to 1.33
+    brings the field to life, and a manifest that also has hostNetwork or hostPID is rejected from then on.
   why: >-
     While the UserNamespacesSupport gate is off, the API server removes hostUsers in silence. The node has to play its
-    part too: containerd 1.6 passes over the request, and 1.7 fails it. Linux 6.3 is needed as well, but vendors
-    backport, so the rule does not judge kernel versions.
-  versions: The field came with 1.25, is on by default from 1.33 and is stable in 1.36. It needs containerd 2.0.
+    part too: with containerd 1.6 and a current kubelet the pod never starts, and 1.7 fails it too. Linux 6.3 is needed
+    as well, but vendors backport, so the rule does not judge kernel versions.
+  versions: >-
+    The field came with 1.25, is on by default from 1.33 and is stable in 1.36. It needs containerd 2.0. Observed on a
+    1.34 node with containerd 1.6: the pod stayed in ContainerCreating.
   fix: Upgrade the cluster and the runtime. Until then, secure the pod as if the field were not there.
   sources:
     - https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/127-user-namespaces

@@ -30,6 +30,7 @@ let:
   url: "'tcp://<cluster IP>:' + string(service.?spec.?ports[?0].?port.orValue('<port>'))"
 labels:
   - {at: service.metadata.name, text: "its link sets {{ variable }}"}
+objectsTo: variable
 help: define {{ variable }} in env, rename the Service, or {{ linksOffAdvice }}
 fix:
   - when: size(linkVariablesRead) > 0
@@ -39,7 +40,6 @@ fix:
   - set: podSpec.enableServiceLinks
     value: "false"
     risk: a program that reads a link variable, such as DB_SERVICE_HOST, no longer finds it
-objectsTo: variable
 arms:
   - when: variable in referredTo && collides
     severity: warning
@@ -77,7 +77,9 @@ note:
     a cluster IP, whether or not it selects the pod. The container's own env and envFrom take precedence. The rule warns
     where the manifest refers to the variable or the image is known to read it. A NAME_HOST entry with no NAME_PORT
     beside it is only a hint, and gives an info.
-  versions: All. It is unconfirmed whether the newest release of each listed image still fails.
+  versions: >-
+    All. Observed on a 1.34 node: a shell's default for REDIS_PORT gave way to the URL, and an entry in env won over
+    it. It is unconfirmed whether the newest release of each listed image still fails.
   fix: >-
     Define the variable yourself, rename the Service, or turn links off. If the manifest itself refers to the variable,
     it needs a definition in any case.

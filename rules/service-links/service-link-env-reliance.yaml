@@ -5,9 +5,7 @@ target: container
 each:
   reference: "linksOn ? [] : variableReferences"
 let:
-  unset: >-
-    reference.variables.filter(variable, isLinkName(variable)
-      && !commandLineHolds(variable + '=') && !commandLineHolds('${' + variable + ':-') && !mayDefine(variable))
+  unset: _linkVariablesIn(reference)
 when: size(unset) > 0
 at: reference.place
 objectsTo: unset
@@ -28,7 +26,7 @@ note:
     Variables such as DB_SERVICE_HOST and DB_PORT_5432_TCP_ADDR come from service links. Turning links off, as the field
     note and service-links-enabled advise, takes them away, and the kubelet leaves a reference that it cannot resolve
     as it is. Only the KUBERNETES_* set remains.
-  versions: All.
+  versions: "All. Observed on a 1.34 node: the program was handed the reference itself."
   fix: Name the Service and its port directly, as in db:5432. That also works if the Service is created after the pod.
   sources:
     - https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/envvars/envvars.go

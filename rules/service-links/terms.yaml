@@ -46,14 +46,23 @@ mayHoldKey(found, key): >-
   !includesWhole(found) || found.exists(o,
     key in o.?data.orValue({}) || key in o.?stringData.orValue({}) || !has(o.data) && o.?metadata.?uid.hasValue())
 
-# The link variables that turning links off would take from the pod. Unlike a finding, this also looks into probes
-# and hooks, and does not count on envFrom.
+# Those of a reference that only a link can set: the container neither defines them nor gives a default.
+_linkVariablesIn(reference): >-
+  reference.variables.filter(variable, isLinkName(variable)
+    && !commandLineHolds(variable + '=') && !commandLineHolds('${' + variable + ':-') && !mayDefine(variable))
+
+# The link variables that turning links off would take from the pod. Unlike a finding, this also looks into probes,
+# hooks and ConfigMaps, and does not count on envFrom. A script in a ConfigMap may name a variable without a `$`.
 linkVariablesRead: >-
-  containers.map(c,
+  (containers.map(c,
     (scriptsOf(c) + envValuesOf(c)).filter(text, text.contains('$'))
     .map(text, kubeletVariablesIn(text) + shellVariablesIn(text)).flatten()
     .filter(variable, !hasEnvEntry(c, variable) && (isLinkName(variable) || isLinkUrl(variable)))
-  ).flatten().distinct()
+  ).flatten()
+  + _configMapTexts.filter(text, text.contains('_SERVICE_HOST') || text.contains('_PORT'))
+    .map(text, text.findAll('[A-Z0-9_]+_(SERVICE_HOST|PORT)[A-Z0-9_]*')).flatten().distinct()
+    .filter(variable, !containers.all(c, hasEnvEntry(c, variable)) && (isLinkName(variable) || isLinkUrl(variable)))
+  ).distinct()
 linksOffAdvice: >-
   (size(linkVariablesRead) > 0 ? 'stop relying on the link for ' + linkVariablesRead.join(', ') + ', then ' : '')
   + 'set `enableServiceLinks: false`'

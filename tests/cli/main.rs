@@ -13,6 +13,7 @@ mod field_names;
 mod fix;
 mod flags;
 mod gaps;
+mod headline;
 mod manual;
 mod masking;
 mod own_rules;

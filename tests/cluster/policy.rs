@@ -98,7 +98,8 @@ fn the_server_warns_for_exactly_the_rules_that_a_scan_reports() {
 
     let settings = Settings { kube_version: Some(version.parse().unwrap()), ..Settings::default() };
     let compare = |object: &Value| {
-        let warnings = server.dry_run(object)?;
+        // kubectl refuses a field that the server does not know, and a policy never sees it.
+        let warnings = server.dry_run(object).filter(|warnings| !warnings.contains("unknown field"))?;
         let findings =
             scan::run(&rules, &read_text("case", object.to_string().into(), &kinds), &settings).findings;
         let ours: BTreeSet<String> = findings.iter().map(|finding| finding.rule.id.clone()).collect();
