@@ -35,23 +35,28 @@ pub struct ControlPlane {
 impl ControlPlane {
     /// For tests that keep to a namespace of their own. None if the programs are missing.
     pub fn shared() -> Option<&'static Self> {
-        static SHARED: LazyLock<ControlPlane> = LazyLock::new(ControlPlane::launch);
+        static SHARED: LazyLock<ControlPlane> = LazyLock::new(|| ControlPlane::launch(""));
         have_programs(&PROGRAMS).then(|| &*SHARED)
     }
 
     /// As good as new, for one test at a time that changes or judges the whole cluster.
     pub fn exclusive() -> Option<MutexGuard<'static, Self>> {
-        static EXCLUSIVE: LazyLock<Mutex<ControlPlane>> = LazyLock::new(|| ControlPlane::launch().into());
+        static EXCLUSIVE: LazyLock<Mutex<ControlPlane>> = LazyLock::new(|| ControlPlane::launch("").into());
         let lock = || EXCLUSIVE.lock().unwrap_or_else(PoisonError::into_inner);
         have_programs(&PROGRAMS).then(lock).inspect(|server| server.reset())
     }
 
     /// A new server, for a test that stops it.
     pub fn start() -> Option<Self> {
-        have_programs(&PROGRAMS).then(Self::launch)
+        Self::start_with("")
     }
 
-    fn launch() -> Self {
+    /// With further flags for kube-apiserver.
+    pub fn start_with(flags: &str) -> Option<Self> {
+        have_programs(&PROGRAMS).then(|| Self::launch(flags))
+    }
+
+    fn launch(flags: &str) -> Self {
         let folder = tempfile::tempdir().unwrap().keep();
         let folder_guard = Guard::folder(&folder);
         let tokens = USERS.map(|user| {
@@ -76,7 +81,7 @@ impl ControlPlane {
              --token-auth-file tokens.csv --client-ca-file client.crt --authorization-mode RBAC --allow-privileged
              --service-account-issuer https://127.0.0.1 --service-account-key-file certs/apiserver.key
              --service-account-signing-key-file certs/apiserver.key
-             --disable-admission-plugins ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
+             --disable-admission-plugins ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook {flags}"
         );
         let servers = vec![
             Guard::server("etcd", &etcd, &folder),
