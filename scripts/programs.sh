@@ -8,7 +8,7 @@ export PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH:$prefix/bin
 
 package_of() {
   case $1 in
-    kube-apiserver) echo "kubernetes-server=$kubernetes" ;;
+    kubelet | kube-*) echo "kubernetes-server=$kubernetes" ;;
     kubectl) echo "kubernetes-client=$kubernetes" ;;
     helm) echo kubernetes-helm ;;
     *) echo "$1" ;;
