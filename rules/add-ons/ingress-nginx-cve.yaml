@@ -30,8 +30,11 @@ help: >-
   controller
 
 note:
-  title: Placeholder issues for vulnerability reports (CVE-2025-1974)
-  credit: Tsubasa Nagasawa, 2025-03-24
+  title: Remote code execution in ingress-nginx, CVE-2025-1974
+  fieldNotes:
+    - heading: Kubernetes の脆弱性報告用の Placeholder Issue
+      date: 2025-03-24
+      otherSubject: true
   url: https://github.com/kubernetes/kubernetes/issues/131009
   what: >-
     An attacker takes over the controller, and with it its service account. In a default installation that opens all

@@ -17,7 +17,9 @@ help: update to {{ fixed }} or later, unless your vendor has backported the fix
 
 note:
   title: In-flight webhook requests are cut on pod shutdown
-  credit: Tsubasa Nagasawa, 2025-07-11
+  fieldNotes:
+    - heading: In-Flight Requests to Webhook Terminated Abruptly on Pod Shutdown
+      date: 2025-07-11
   url: https://github.com/aws/amazon-eks-pod-identity-webhook/pull/272
   what: >-
     A pod that is created just as a replica of the webhook shuts down gets no AWS credentials. It starts as usual, and

@@ -16,7 +16,9 @@ help: update to {{ fixed }} or later, and search the old logs for csi.storage.k8
 
 note:
   title: CVE-2025-7445
-  credit: Tsubasa Nagasawa, 2025-09-05
+  fieldNotes:
+    - heading: "CVE-2025-7445: secrets-store-sync-controller discloses service account tokens in logs"
+      date: 2025-09-05
   url: https://github.com/kubernetes/kubernetes/issues/133897
   what: >-
     Someone who may only read the controller's logs can pick up a token there and use it to fetch secrets from the

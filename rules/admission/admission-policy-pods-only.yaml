@@ -18,7 +18,10 @@ help: keep this rule, match the workload kinds too, and test their pod templates
 
 note:
   title: Admission policies for pods must repeat themselves for each workload kind
-  credit: Tsubasa Nagasawa, 2025-02-02
+  fieldNotes:
+    - heading: Kubernetes の VAP で Pod に対するルールを書くときに
+      date: 2025-02-02
+      otherSubject: true
   url: https://kubernetes.io/docs/reference/access-authn-authz/validating-admission-policy/
   what: >-
     kubectl apply succeeds, and then the rollout makes no pods. Only an event names the policy. If the policy merely

@@ -25,8 +25,11 @@ labels:
 help: drop adminAccess, or label the namespace {{ adminLabel }}=true if its users may reach every device
 
 note:
-  title: Cluster Autoscaler's DRA MVP
-  credit: Tsubasa Nagasawa, 2025-01-06
+  title: Admin access to DRA devices
+  fieldNotes:
+    - heading: Cluster Autoscaler の DRA 連携の MVP 実装
+      date: 2025-01-06
+      otherSubject: true
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-auth/5018-dra-adminaccess
   what: The claim or template is rejected, so the monitoring or maintenance pods that need it cannot start.
   why: >-

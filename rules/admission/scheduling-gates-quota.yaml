@@ -15,7 +15,11 @@ help: size the quota for waiting pods too, or queue whole Jobs with suspend
 
 note:
   title: Deferred ResourceQuota enforcement for pods with scheduling gates
-  credit: Tsubasa Nagasawa, 2025-08-05
+  fieldNotes:
+    - heading: "KEP-5465: Deferred ResourceQuota Enforcement for pods with SchedulingReadinessGates"
+      date: 2025-08-05
+    - heading: "[KEP-3521]: Integrate well with out-of-tree resource quota solutions"
+      date: 2025-05-18
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-scheduling/3521-pod-scheduling-readiness
   what: New pods are refused for exceeding the quota, although little or nothing runs in the namespace.
   why: >-

@@ -19,7 +19,9 @@ help: >-
 
 note:
   title: In-flight requests to webhook terminated abruptly on pod shutdown
-  credit: Tsubasa Nagasawa, 2025-07-11
+  fieldNotes:
+    - heading: In-Flight Requests to Webhook Terminated Abruptly on Pod Shutdown
+      date: 2025-07-11
   url: https://github.com/aws/amazon-eks-pod-identity-webhook/issues/271
   what: >-
     Now and then a pod lacks what the webhook injects, and nothing reports it. With the EKS pod identity webhook, such

@@ -26,8 +26,11 @@ fix:
     risk: "{{ _moveRisk(row) }}"
 
 note:
-  title: EKS upgrade insights
-  credit: Tsubasa Nagasawa, 2025-03-29
+  title: Deprecated API versions
+  fieldNotes:
+    - heading: "[EKS] [announcement]: Temporary rollback of enforcing upgrade insights on update"
+      date: 2025-03-29
+      otherSubject: true
   url: https://github.com/kubernetes/api
   what: The manifest applies today, and will not once the cluster reaches the release that removes its version.
   why: >-

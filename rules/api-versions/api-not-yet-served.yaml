@@ -14,8 +14,11 @@ help: >-
   : ', or rewrite the object for ' + youngestOf(servedVersions).apiVersion + ' if `kubectl api-versions` lists that' }}
 
 note:
-  title: "DRA API: graduation to GA"
-  credit: Tsubasa Nagasawa, 2025-07-24
+  title: API versions that are newer than the cluster
+  fieldNotes:
+    - heading: "DRA API: graduation to GA"
+      date: 2025-07-24
+      otherSubject: true
   url: https://github.com/kubernetes/api
   what: A manifest from the current documentation fails with "no matches for kind".
   why: >-

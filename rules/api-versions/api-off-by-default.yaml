@@ -18,8 +18,13 @@ help: >-
   : 'check that `kubectl api-versions` lists it' }}
 
 note:
-  title: Promote MutatingAdmissionPolicy to beta
-  credit: Tsubasa Nagasawa, 2025-07-18
+  title: Alpha and beta APIs are off by default
+  fieldNotes:
+    - heading: "[KEP-3962]Promote MutatingAdmissionPolicy to Beta"
+      date: 2025-07-18
+      otherSubject: true
+    - heading: EKS 1.33 で DRA サポート開始
+      date: 2025-07-12
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-architecture/3136-beta-apis-off-by-default
   what: The release notes announce a beta, the cluster runs that release, and the apply fails with "no matches for kind".
   why: >-

@@ -30,8 +30,11 @@ arms:
       so its manifest fails to apply after the upgrade
 
 note:
-  title: EKS upgrade insights
-  credit: Tsubasa Nagasawa, 2025-03-29
+  title: Removed API versions
+  fieldNotes:
+    - heading: "[EKS] [announcement]: Temporary rollback of enforcing upgrade insights on update"
+      date: 2025-03-29
+      otherSubject: true
   url: https://github.com/kubernetes/api
   what: >-
     The upgrade goes well, because stored objects are served in the newer version. The next deploy then fails with

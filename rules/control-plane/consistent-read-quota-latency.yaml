@@ -24,7 +24,9 @@ help: take the control plane to {{ range.fixed }} or later, unless your vendor h
 
 note:
   title: Consistent reads slow down pod creation
-  credit: Tsubasa Nagasawa, 2025-02-01
+  fieldNotes:
+    - heading: Consistent Reads cause increased Pod creation latency
+      date: 2025-02-01
   url: https://github.com/kubernetes/kubernetes/issues/129931
   what: When pods are created in many namespaces at the same time, each request takes seconds.
   why: >-

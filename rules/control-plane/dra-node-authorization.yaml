@@ -21,7 +21,9 @@ help: take the control plane to {{ range.fixed }} or later, unless your vendor h
 
 note:
   title: CVE-2025-4563
-  credit: Tsubasa Nagasawa, 2025-06-19
+  fieldNotes:
+    - heading: "CVE-2025-4563: Nodes can bypass dynamic resource allocation authorization checks"
+      date: 2025-06-19
   url: https://github.com/kubernetes/kubernetes/issues/132151
   what: >-
     An attacker who holds a node's credentials can register a mirror pod that refers to a ResourceClaim of some other

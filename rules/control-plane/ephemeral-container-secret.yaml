@@ -33,7 +33,9 @@ help: pass a literal value, or debug a copy of the pod with `kubectl debug --cop
 
 note:
   title: Fix ephemeral container secret references
-  credit: Tsubasa Nagasawa, 2025-01-27
+  fieldNotes:
+    - heading: Fix ephemeral container secret references
+      date: 2025-01-27
   url: https://github.com/kubernetes/kubernetes/pull/129670
   what: >-
     You add an ephemeral container whose environment comes from a Secret or a ConfigMap. The object exists, yet the

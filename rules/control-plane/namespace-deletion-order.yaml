@@ -25,7 +25,11 @@ help: delete the workloads before their namespace{{ gateAdvice }}, or upgrade to
 
 note:
   title: "KEP-5080: ordered namespace deletion"
-  credit: Tsubasa Nagasawa, 2025-02-06
+  fieldNotes:
+    - heading: "KEP-5080: Ordered Namespace Deletion"
+      date: 2025-02-06
+    - heading: kubernetes-sigs/network-policy-finalizer
+      date: 2025-03-07
   url: https://github.com/kubernetes/kubernetes/issues/126587
   what: >-
     For a short while during the deletion of a namespace, its pods can send and receive traffic that a NetworkPolicy

@@ -16,7 +16,9 @@ help: take the control plane to {{ range.fixed }} or later, unless your vendor h
 
 note:
   title: Scheduler nil panic on empty init container requests
-  credit: Tsubasa Nagasawa, 2025-07-30
+  fieldNotes:
+    - heading: Fixes scheduler nil panic due to empty init container request&limit
+      date: 2025-07-30
   url: https://github.com/kubernetes/kubernetes/pull/132895
   what: kube-scheduler panics each time that it starts, and new pods stay Pending all over the cluster.
   why: >-

@@ -24,7 +24,8 @@ help: >-
 
 note:
   title: "[Kubernetes 1.27] Change of pod phase on termination"
-  credit: Tsubasa Nagasawa, article; the link leads upstream
+  fieldNotes:
+    - heading: "[Kubernetes 1.27] Pod 停止時のフェーズ遷移の変更"
   url: https://github.com/kubernetes/kubernetes/issues/118310
   what: After an eviction or a node shutdown, a StatefulSet is one replica short, and it does not recover by itself.
   why: >-

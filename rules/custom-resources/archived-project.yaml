@@ -23,8 +23,11 @@ message: "{{ group }} belongs to {{ project.name }}, which was archived in {{ pr
 help: move to a maintained fork or to another project
 
 note:
-  title: Archive kubernetes-sigs/hierarchical-namespaces
-  credit: Tsubasa Nagasawa, 2025-03-25
+  title: Archived projects
+  fieldNotes:
+    - heading: "REQUEST: Archive repo kubernetes-sigs/hierarchical-namespaces"
+      date: 2025-03-25
+      otherSubject: true
   url: https://github.com/kubernetes/org/pull/5544
   what: The controller behind this object still runs, but nobody mends its bugs or its security holes.
   why: >-

@@ -21,8 +21,11 @@ message: client-side apply fails, because it needs {{ total }} bytes of annotati
 help: use `kubectl apply --server-side`, or the sync option ServerSideApply=true in Argo CD
 
 note:
-  title: ESO v0.19.0
-  credit: Tsubasa Nagasawa, 2025-08-04
+  title: The size limit of client-side apply
+  fieldNotes:
+    - heading: ESO v0.19.0
+      date: 2025-08-04
+      otherSubject: true
   url: https://github.com/external-secrets/external-secrets/releases/tag/v0.19.0
   what: >-
     An apply fails with "metadata.annotations: Too long", although the object has hardly any annotations. The CRDs of

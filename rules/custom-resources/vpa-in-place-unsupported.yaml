@@ -10,7 +10,9 @@ help: choose Initial or Recreate until the cluster runs 1.33
 
 note:
   title: "VPA: implement in-place updates support"
-  credit: Tsubasa Nagasawa, 2025-05-13
+  fieldNotes:
+    - heading: "VPA: Implement in-place updates support"
+      date: 2025-05-13
   url: https://github.com/kubernetes/autoscaler/blob/master/vertical-pod-autoscaler/docs/features.md
   what: >-
     You chose the mode to spare pods a restart, but none is resized while it runs. Whether each update then evicts the

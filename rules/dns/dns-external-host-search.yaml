@@ -43,8 +43,10 @@ fix:
 
 note:
   title: Kubernetes and name resolution
-  credit: Tsubasa Nagasawa, article
-  url: https://zenn.dev/toversus/articles/d9faba80f68ea2
+  fieldNotes:
+    - heading: Kubernetes と名前解決
+      url: https://zenn.dev/toversus/articles/d9faba80f68ea2
+  url: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/network/dns/dns.go
   what: >-
     The container's environment, with what ConfigMaps give it, or its arguments name a host outside the cluster, and
     each lookup of it that is not cached starts with a round of queries that fail. If one of the node's search domains

@@ -21,8 +21,12 @@ fix:
 
 note:
   title: Kubernetes and name resolution
-  credit: Tsubasa Nagasawa, article
-  url: https://zenn.dev/toversus/articles/d9faba80f68ea2
+  fieldNotes:
+    - heading: Kubernetes と名前解決
+      url: https://zenn.dev/toversus/articles/d9faba80f68ea2
+    - heading: クラスタ全体に Pod の DNS 設定を強制する方法
+      date: 2025-01-21
+  url: https://github.com/kubernetes/kubernetes/issues/127137
   what: >-
     A pod that looks up api.example.com asks under three or more search domains first, and those queries can only fail.
     On a busy cluster the waste shows as slow requests, a loaded CoreDNS and, at worst, a full conntrack table on the
@@ -46,7 +50,6 @@ note:
     no ndots itself. Tell a scan of files about it in .pitfalls.yaml, with
     `podDefaults: {dnsConfig: {options: [{name: ndots, value: "2"}]}}`.
   sources:
-    - https://github.com/kubernetes/kubernetes/issues/127137
     - https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/network/dns/dns.go
 
 examples:

@@ -30,8 +30,10 @@ arms:
 
 note:
   title: Kubernetes and name resolution
-  credit: Tsubasa Nagasawa, article
-  url: https://zenn.dev/toversus/articles/d9faba80f68ea2
+  fieldNotes:
+    - heading: Kubernetes と名前解決
+      url: https://zenn.dev/toversus/articles/d9faba80f68ea2
+  url: https://wiki.musl-libc.org/functional-differences-from-glibc.html
   what: >-
     After ndots is lowered, a name such as db.data or kubernetes.default.svc stops resolving in Alpine images. In
     images with glibc it still resolves, but only after a query that leaves the cluster.
@@ -46,7 +48,6 @@ note:
     Write the name in full, such as db.data.svc.cluster.local if that is your cluster's domain, or set ndots higher
     than the number of dots in it.
   sources:
-    - https://wiki.musl-libc.org/functional-differences-from-glibc.html
     - https://biriukov.dev/docs/resolver-dual-stack-application/5-getaddrinfo-from-musl-libc
 
 examples:

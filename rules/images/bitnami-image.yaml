@@ -44,7 +44,9 @@ arms:
 
 note:
   title: Changes to the Bitnami catalog
-  credit: Tsubasa Nagasawa, 2025-08-22
+  fieldNotes:
+    - heading: Upcoming changes to the Bitnami catalog (effective August 28th, 2025)
+      date: 2025-08-22
   url: https://github.com/bitnami/containers/issues/83267
   what: >-
     The workload keeps running on nodes that have the image. On a new node the pull fails with "not found", so the

@@ -30,6 +30,10 @@ arms:
 
 note:
   title: Kubernetes images have moved to registry.k8s.io
+  fieldNotes:
+    - heading: KubeCon Japan Day 2 の個人的に気になるセッションと初学者向けのセッション
+      date: 2025-06-02
+      otherSubject: true
   url: https://github.com/kubernetes/website/pull/39214
   what: >-
     A pull of gcr.io/kubebuilder/kube-rbac-proxy, a sidecar of many operators, fails with "not found". Pulls from

@@ -20,8 +20,11 @@ message: >-
 help: move to nftables mode (kernel 5.13 or later) or to iptables mode
 
 note:
-  title: "KEP-5343: updates to kube-proxy backends"
-  credit: Tsubasa Nagasawa, 2025-05-27
+  title: The deprecation of kube-proxy's IPVS mode
+  fieldNotes:
+    - heading: "KEP-5343: Updates to kube-proxy backend"
+      date: 2025-05-27
+      otherSubject: true
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/5495-deprecate-ipvs-mode-in-kube-proxy
   what: >-
     IPVS mode still runs, but upstream has stopped looking after it. A later upgrade will leave you with a kube-proxy

@@ -20,8 +20,12 @@ labels:
 help: move to a node image with kernel 5.13 or later, or set the mode to iptables
 
 note:
-  title: "KEP-5343: updates to kube-proxy backends"
-  credit: Tsubasa Nagasawa, 2025-05-27
+  title: The kernel that kube-proxy's nftables mode needs
+  fieldNotes:
+    - heading: "KEP-5343: Updates to kube-proxy backend"
+      date: 2025-05-27
+      otherSubject: true
+    - heading: "[Kubernetes 1.30] kube-proxy の nftables モード"
   url: https://github.com/kubernetes/kubernetes/pull/130401
   what: >-
     kube-proxy exits at start, and pods on the node reach no Service. A cluster on 1.32 or older may work today and

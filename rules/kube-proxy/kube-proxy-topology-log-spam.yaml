@@ -33,7 +33,9 @@ help: >-
 
 note:
   title: kube-proxy wrongly logs "Ignoring same-zone topology hints"
-  credit: Tsubasa Nagasawa, 2025-07-03
+  fieldNotes:
+    - heading: 'kube-proxy incorrectly logs "Ignoring same-zone topology hints" when there are no endpoints'
+      date: 2025-07-03
   url: https://github.com/kubernetes/kubernetes/issues/132678
   what: >-
     Even a small cluster that uses no topology hints can write thousands of these lines a minute, and you pay to

@@ -29,7 +29,13 @@ help: >-
 
 note:
   title: Excessive conntrack cleanup
-  credit: Tsubasa Nagasawa, 2025-02-05
+  fieldNotes:
+    - heading: Excessive conntrack cleanup causes high memory (12GB) and CPU usage when any Pod with a UDP port changes
+      date: 2025-02-05
+    - heading: kube-proxy 1.32 の UDP conntrack reconciler のバグ - その 2
+      date: 2025-02-28
+    - heading: DNS latency when a CoreDNS pod is deleted
+      date: 2025-03-16
   url: https://github.com/kubernetes/kubernetes/issues/129982
   what: >-
     On early 1.32, kube-proxy grows (to 12 GB in one case), uses much CPU and cuts UDP flows that belong to no

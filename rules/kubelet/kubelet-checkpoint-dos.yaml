@@ -33,7 +33,9 @@ fix:
 
 note:
   title: CVE-2025-0426
-  credit: Tsubasa Nagasawa, 2025-02-14
+  fieldNotes:
+    - heading: "CVE-2025-0426: Node Denial of Service via kubelet Checkpoint API"
+      date: 2025-02-14
   url: https://github.com/kubernetes/kubernetes/issues/130016
   what: >-
     Without any credentials, a client on the network can ask the kubelet for one container checkpoint after another,

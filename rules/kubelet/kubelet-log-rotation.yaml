@@ -16,7 +16,9 @@ help: where bursts of logs are likely, shorten containerLogMonitorInterval and r
 
 note:
   title: Rotate container logs under disk pressure
-  credit: Tsubasa Nagasawa, 2025-01-02
+  fieldNotes:
+    - heading: ContainerLogManager to rotate logs of all containers in case of disk pressure on host
+      date: 2025-01-02
   url: https://github.com/kubernetes/kubelet/blob/v0.34.0/config/v1beta1/types.go
   what: >-
     A log file grows past containerLogMaxSize. If it fills enough of the disk, the kubelet starts to evict pods.

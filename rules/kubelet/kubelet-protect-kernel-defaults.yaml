@@ -18,7 +18,9 @@ help: put {{ sysctls }} in the node image, under /etc/sysctl.d
 
 note:
   title: Why kernel.panic must be 10
-  credit: Tsubasa Nagasawa, 2025-01-19
+  fieldNotes:
+    - heading: Document why kernel tunable kernel/panic needs to be set to 10
+      date: 2025-01-19
   url: https://github.com/kubernetes/component-helpers/blob/v0.34.0/node/util/sysctl/sysctl.go
   what: >-
     You turn the setting on, as hardening guides advise, and the node goes on working. After its next reboot the

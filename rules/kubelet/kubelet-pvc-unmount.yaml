@@ -32,7 +32,9 @@ help: >-
 
 note:
   title: Kubelet restart unmounts volumes of running pods if the PVC is being deleted
-  credit: Tsubasa Nagasawa, 2025-03-10
+  fieldNotes:
+    - heading: Fix kubelet restart unmounts volumes of running pods if the referenced PVC is being deleted by the user
+      date: 2025-03-10
   url: https://github.com/kubernetes/kubernetes/pull/130335
   what: >-
     Someone deleted a claim that is in use, and the pod has been running on unharmed. At the kubelet's next restart it

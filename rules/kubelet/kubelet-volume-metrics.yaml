@@ -16,7 +16,9 @@ help: update the kubelet to {{ range.fixed }} or later, unless your vendor has b
 
 note:
   title: kubelet_volume_stats_* metrics not available in 1.34
-  credit: Tsubasa Nagasawa, 2025-09-05
+  fieldNotes:
+    - heading: kubelet_volume_stats_* metrics not available in 1.34
+      date: 2025-09-05
   url: https://github.com/kubernetes/kubernetes/issues/133847
   what: >-
     The series for the size and use of volumes disappear, and nothing reports an error. Whatever is built on them, such

@@ -19,8 +19,11 @@ fix:
     risk: each retry is a new pod, not a restart of the container
 
 note:
-  title: "KEP-5307: container restart rules"
-  credit: Tsubasa Nagasawa, 2025-06-15
+  title: A Job's podFailurePolicy needs restartPolicy Never
+  fieldNotes:
+    - heading: "KEP-5307: Container restart rules to customize the pod restart policy"
+      date: 2025-06-15
+      otherSubject: true
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-apps/3329-retriable-and-non-retriable-failures
   what: Adding a podFailurePolicy to a Job or CronJob that restarts its containers makes the apply fail.
   why: >-

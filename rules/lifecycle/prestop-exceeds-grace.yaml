@@ -46,8 +46,12 @@ arms:
       it is told to stop
 
 note:
-  title: Pod termination gate
-  credit: Tsubasa Nagasawa, 2025-03-27
+  title: preStop hooks and the termination grace period
+  fieldNotes:
+    - heading: Pod Termination Gate
+      date: 2025-03-27
+      otherSubject: true
+    - heading: Connection draining for Service type LoadBalancer
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/3960-pod-lifecycle-sleep-action
   what: >-
     You added a sleep so that load balancers can stop sending traffic first, and now the requests in flight are cut off

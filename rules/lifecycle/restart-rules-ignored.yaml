@@ -34,7 +34,9 @@ arms:
 
 note:
   title: "KEP-5307: container restart rules"
-  credit: Tsubasa Nagasawa, 2025-06-15
+  fieldNotes:
+    - heading: "KEP-5307: Container restart rules to customize the pod restart policy"
+      date: 2025-06-15
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/5307-container-restart-policy
   what: >-
     On 1.34 the manifest applies, but the container follows the pod's restartPolicy and not its own. Older servers

@@ -12,8 +12,13 @@ label: needs Kubernetes 1.29
 help: move the container to `containers` and remove its restartPolicy, or upgrade to 1.29
 
 note:
-  title: Node capabilities
-  credit: Tsubasa Nagasawa, 2025-06-22
+  title: Sidecar containers on older clusters
+  fieldNotes:
+    - heading: "KEP-5328: Node Capabilities の動向"
+      date: 2025-06-22
+      otherSubject: true
+    - heading: Promote SidecarContainers feature to GA
+      date: 2025-02-05
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/753-sidecar-containers
   what: Either the apply fails, or the pod never gets past Init and its main containers never start.
   why: >-

@@ -14,8 +14,13 @@ message: >-
 help: move the node to containerd 2.2 or later before you upgrade its kubelet
 
 note:
-  title: Kubernetes v1.34
-  credit: Tsubasa Nagasawa, 2025-08-28
+  title: The end of support for containerd 1.x
+  fieldNotes:
+    - heading: "Kubernetes v1.34: Of Wind & Will (O' WaW)"
+      date: 2025-08-28
+      otherSubject: true
+    - heading: GKE の containerd 2.0 移行のタイミング
+      date: 2025-01-21
   url: https://github.com/containerd/containerd/blob/main/RELEASES.md
   what: >-
     On 1.36 and 1.37 a node with containerd 1.x still runs, without support. A later kubelet is meant to reject the

@@ -20,7 +20,9 @@ help: update containerd to {{ range.fixed }} or later, unless your vendor has ba
 
 note:
   title: containerd 2.0.1+ freezes when first deployed
-  credit: Tsubasa Nagasawa, 2025-01-29
+  fieldNotes:
+    - heading: Version 2.0.1+ freezes when initially deploying
+      date: 2025-01-29
   url: https://github.com/containerd/containerd/issues/11275
   what: >-
     Pods on a node never start, most often when the node is new or containerd was just restarted. Restarting containerd

@@ -16,7 +16,11 @@ help: update containerd to {{ range.fixed }} or later, unless your vendor has ba
 
 note:
   title: CVE-2025-47290
-  credit: Tsubasa Nagasawa, 2025-05-21
+  fieldNotes:
+    - heading: "[containerd] CVE-2025-47290: Host filesystem access during image unpack"
+      date: 2025-05-21
+    - heading: kind v0.28.0
+      date: 2025-05-17
   url: https://github.com/containerd/containerd/security/advisories/GHSA-cm76-qm8v-3j95
   what: >-
     Whoever can make the node pull an image of theirs can change files on the host. No container has to run. The

@@ -23,7 +23,8 @@ help: move to AL2023 or Bottlerocket; both take other user data and use cgroup v
 
 note:
   title: "[EKS] Moving to Amazon Linux 2023"
-  credit: Tsubasa Nagasawa, article; the link leads upstream
+  fieldNotes:
+    - heading: "[EKS] Amazon Linux 2023 への移行"
   url: https://github.com/awslabs/amazon-eks-ami
   what: The nodes keep running, but their vulnerabilities stay open, and they cannot follow the cluster to 1.33.
   why: >-

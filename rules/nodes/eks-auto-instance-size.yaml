@@ -29,7 +29,9 @@ help: allow size medium or larger, with 2 or more CPUs
 
 note:
   title: EKS Auto Mode limits
-  credit: Tsubasa Nagasawa, 2025-01-08
+  fieldNotes:
+    - heading: EKS Auto モードの制約
+      date: 2025-01-08
   url: https://docs.aws.amazon.com/eks/latest/userguide/automode-learn-instances.html
   what: The NodePool or workload applies without complaint, and its pods wait for a node that never arrives.
   why: >-

@@ -21,7 +21,9 @@ help: >-
 
 note:
   title: Exempt UDP traffic on an affected kernel
-  credit: Tsubasa Nagasawa, 2025-04-23
+  fieldNotes:
+    - heading: Exempt UDP traffic if an impacted kernel version is detected.
+      date: 2025-04-23
   url: https://github.com/GoogleCloudPlatform/netd/pull/427
   what: DNS lookups time out on GKE nodes that use both NodeLocal DNSCache and intranode visibility.
   why: >-

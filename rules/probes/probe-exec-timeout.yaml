@@ -18,8 +18,10 @@ help: raise timeoutSeconds, or use a TCP or HTTP probe
 
 note:
   title: How probes work and what to consider
-  credit: Tsubasa Nagasawa, article
-  url: https://zenn.dev/toversus/articles/5d1292160f5035
+  fieldNotes:
+    - heading: Kubernetes の Probe の仕組みと考慮点
+      url: https://zenn.dev/toversus/articles/5d1292160f5035
+  url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1972-kubelet-exec-probe-timeouts
   what: The probe times out although the service is well, and the pod loses its traffic or is restarted.
   why: >-
     timeoutSeconds, 1 by default, covers the start of the probe's process too. Some tools first bring up an Erlang,
@@ -30,7 +32,6 @@ note:
     in 1.35. Observed on a 1.34 node: a command that took 2 seconds failed the probe until the timeout was raised.
   fix: Allow the tool several seconds, or ask the service over TCP or HTTP, which starts no process.
   sources:
-    - https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1972-kubelet-exec-probe-timeouts
     - https://github.com/ietf-tools/datatracker/pull/9030
 
 examples:

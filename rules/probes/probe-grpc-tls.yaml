@@ -41,7 +41,9 @@ arms:
 
 note:
   title: "KEP-4939: TLS in gRPC probes"
-  credit: Tsubasa Nagasawa, 2025-02-08
+  fieldNotes:
+    - heading: "KEP-4939: Support TLS in gRPC probe"
+      date: 2025-02-08
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/4939-grpc-probe-with-tls
   what: The probe fails every time against a healthy server. The pod never gets ready, or is restarted without end.
   why: >-

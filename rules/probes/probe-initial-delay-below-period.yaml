@@ -22,8 +22,12 @@ help: >-
 
 note:
   title: Startup probe only starts after periodSeconds
-  credit: Tsubasa Nagasawa, 2025-07-08
-  url: https://zenn.dev/toversus/articles/5d1292160f5035
+  fieldNotes:
+    - heading: Starup probe only starting after periodSeconds when initialDelaySeconds is lower than periodSeconds
+      date: 2025-07-08
+    - heading: Kubernetes の Probe の仕組みと考慮点
+      url: https://zenn.dev/toversus/articles/5d1292160f5035
+  url: https://github.com/kubernetes/kubernetes/issues/132793
   what: >-
     You expect the first check after initialDelaySeconds, but it can come a whole period after the container starts.
     In one report, a delay of 15 and a period of 310 left a pod unready for five minutes.
@@ -40,7 +44,6 @@ note:
     Shorten periodSeconds and raise failureThreshold so that their product stays the same. A readiness probe can
     instead do without the delay.
   sources:
-    - https://github.com/kubernetes/kubernetes/issues/132793
     - https://github.com/kubernetes/website/issues/48519
     - https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/prober/worker.go
 

@@ -22,7 +22,9 @@ help: make periodSeconds clearly smaller than the delay, and raise failureThresh
 
 note:
   title: Startup probe only starts after periodSeconds
-  credit: Tsubasa Nagasawa, 2025-07-08
+  fieldNotes:
+    - heading: Starup probe only starting after periodSeconds when initialDelaySeconds is lower than periodSeconds
+      date: 2025-07-08
   url: https://github.com/kubernetes/kubernetes/issues/130393
   what: >-
     The first check can come after about twice the delay that you wrote. In one report, a delay and a period of 60

@@ -24,8 +24,10 @@ help: give liveness a check that depends on less, or a higher failureThreshold
 
 note:
   title: How probes work and what to consider
-  credit: Tsubasa Nagasawa, article
-  url: https://zenn.dev/toversus/articles/5d1292160f5035
+  fieldNotes:
+    - heading: Kubernetes の Probe の仕組みと考慮点
+      url: https://zenn.dev/toversus/articles/5d1292160f5035
+  url: https://kubernetes.io/docs/concepts/configuration/liveness-readiness-startup-probes/
   what: >-
     Overload or a sick dependency makes the check fail, and the container is restarted where a pause in traffic might
     have been enough. Its share of the load lands on the other replicas.
@@ -37,8 +39,6 @@ note:
     All. Observed on a 1.34 node, with the default numbers: SIGTERM came 22 to 28 seconds after the check began to
     fail. With a failureThreshold of 12 the container outlived that.
   fix: Let liveness test only that the process responds, or let it fail for clearly longer than readiness.
-  sources:
-    - https://zenn.dev/toversus/articles/5d1292160f5035
 
 examples:
   - name: one check for both

@@ -36,8 +36,11 @@ arms:
     label: the wait after a failed check
 
 note:
-  title: Readiness timer is shifted after a manual run
-  credit: Tsubasa Nagasawa, 2025-06-06
+  title: Long probe periods delay readiness
+  fieldNotes:
+    - heading: Add probe triggered log and shift the periodics timer after manual run
+      date: 2025-06-06
+      otherSubject: true
   url: https://github.com/kubernetes/kubernetes/issues/119089
   what: >-
     The program is up within seconds, yet its pod stays unready for up to a whole period. Each step of a rollout and

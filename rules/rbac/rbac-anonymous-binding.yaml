@@ -23,8 +23,11 @@ message: anyone who can reach the API server gets {{ roleRefKind }} {{ roleRefNa
 help: bind the role to a ServiceAccount or to a group of real users
 
 note:
-  title: EKS restricts the anonymous user
-  credit: Tsubasa Nagasawa, 2025-02-02
+  title: Roles bound to anonymous requests
+  fieldNotes:
+    - heading: EKS の匿名ユーザーに対する制限
+      date: 2025-02-02
+      otherSubject: true
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-auth/4633-anonymous-auth-configurable-endpoints
   what: >-
     Every request that comes without credentials has this role's rights. On a cluster that confines anonymous requests

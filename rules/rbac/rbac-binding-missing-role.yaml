@@ -25,7 +25,9 @@ arms:
 
 note:
   title: Background of RoleBinding and ClusterRoleBinding
-  credit: Tsubasa Nagasawa, 2025-01-15
+  fieldNotes:
+    - heading: RoleBinding / ClusterRoleBinding の実装の背景
+      date: 2025-01-15
   url: https://github.com/kubernetes/kubernetes/issues/129268
   what: >-
     The subjects get Forbidden although the binding exists. Should anyone later create a role of that name, they get

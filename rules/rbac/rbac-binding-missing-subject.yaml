@@ -31,7 +31,9 @@ arms:
 
 note:
   title: Background of RoleBinding and ClusterRoleBinding
-  credit: Tsubasa Nagasawa, 2025-01-15
+  fieldNotes:
+    - heading: RoleBinding / ClusterRoleBinding の実装の背景
+      date: 2025-01-15
   url: https://github.com/kubernetes/kubernetes/issues/129268
   what: >-
     The account that you meant gets Forbidden, and the rights wait for whoever creates an account with the name that

@@ -21,7 +21,9 @@ help: move create to a rule without resourceNames, or grant patch too and create
 
 note:
   title: Authorization differs between client-side and server-side apply
-  credit: Tsubasa Nagasawa, 2025-01-28
+  fieldNotes:
+    - heading: client-side apply と server-side apply でのリソース作成時の認可の違い
+      date: 2025-01-28
   url: https://github.com/kubernetes/kubernetes/issues/80295
   what: >-
     The role seems to allow creating one named object. Yet kubectl create, the first client-side kubectl apply and a

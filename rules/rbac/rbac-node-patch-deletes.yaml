@@ -17,8 +17,11 @@ message: whoever has ClusterRole {{ nameOf(object) }} can delete a Node, by givi
 help: drop the verb if it is not needed, or turn on the OwnerReferencesPermissionEnforcement admission plugin
 
 note:
-  title: Update NodeRestriction to prevent nodes from updating their OwnerReferences
-  credit: Tsubasa Nagasawa, 2025-08-05
+  title: The right to patch a Node can delete it
+  fieldNotes:
+    - heading: Update NodeRestriction to prevent nodes from updating their OwnerReferences
+      date: 2025-08-05
+      otherSubject: true
   url: https://github.com/kubernetes/kubernetes/issues/133471
   what: A role that was meant to label Nodes or report their status can remove them from the cluster.
   why: >-

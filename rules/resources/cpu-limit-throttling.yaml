@@ -21,7 +21,11 @@ help: raise the limit, or remove it and keep the request
 
 note:
   title: CFS burst and CPU throttling
-  credit: Tsubasa Nagasawa, 2025-05-15
+  fieldNotes:
+    - heading: Use Linux CFS burst to get rid of unnecessary CPU throttling
+      date: 2025-05-15
+    - heading: "[KEP-4205] Concerns on using CPU PSI pressure to taint nodes"
+      date: 2025-01-23
   url: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
   what: >-
     A container that uses hardly any CPU on average answers slowly, misses probe timeouts, and shows CPU pressure that

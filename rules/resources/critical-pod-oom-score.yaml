@@ -14,7 +14,9 @@ help: give every container CPU and memory limits with equal requests, or raise t
 
 note:
   title: oom_score_adj ignores PriorityClass
-  credit: Tsubasa Nagasawa, 2025-04-07
+  fieldNotes:
+    - heading: "kubelet: oom_score_adj for Burstable pods ignores PriorityClass, causing premature kill of critical pods"
+      date: 2025-04-07
   url: https://github.com/kubernetes/kubernetes/issues/131169
   what: A large application uses up the node's memory, and the kernel kills a small DNS server or agent instead of it.
   why: >-

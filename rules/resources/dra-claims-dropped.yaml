@@ -19,8 +19,11 @@ help: >-
   a device plugin in resources.limits
 
 note:
-  title: DRA support starts in EKS 1.33
-  credit: Tsubasa Nagasawa, 2025-07-12
+  title: Resource claims are dropped while DRA is off
+  fieldNotes:
+    - heading: EKS 1.33 で DRA サポート開始
+      date: 2025-07-12
+      otherSubject: true
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/4381-dra-structured-parameters
   what: >-
     The workload is accepted, and its pods are scheduled on any node and started without the GPU or other device that

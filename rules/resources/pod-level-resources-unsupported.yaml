@@ -22,7 +22,10 @@ arms:
 
 note:
   title: Pod-level resources
-  credit: Tsubasa Nagasawa, 2025-07-25
+  fieldNotes:
+    - heading: Pod Level Resources のお手伝い
+      date: 2025-07-25
+      otherSubject: true
   url: https://github.com/kubernetes/kubernetes/issues/132999
   what: >-
     The pod is scheduled and run as if you had not written the block. If its containers have no resources of their own,

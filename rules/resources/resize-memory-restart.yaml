@@ -21,7 +21,13 @@ help: >-
 
 note:
   title: Forbid memory limit decrease
-  credit: Tsubasa Nagasawa, 2025-02-18
+  fieldNotes:
+    - heading: "[FG:InPlacePodVerticalScaling] Forbid memory limit decrease"
+      date: 2025-02-18
+    - heading: "KEP-1287: Allow memory limit decreases"
+      date: 2025-06-04
+    - heading: "[FG:InPlacePodVerticalScaling] Support reducing memory limits"
+      date: 2025-07-18
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1287-in-place-update-pod-resources
   what: You can raise the container's memory limit in place, but the API server rejects the resize that would take it back down.
   why: >-

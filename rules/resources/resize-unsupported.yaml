@@ -19,7 +19,9 @@ arms:
 
 note:
   title: In-place resize graduates to beta
-  credit: Tsubasa Nagasawa, 2025-03-20
+  fieldNotes:
+    - heading: "[FG:InPlacePodVerticalScaling] Graduate to Beta"
+      date: 2025-03-20
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1287-in-place-update-pod-resources
   what: The manifest applies cleanly, yet the only way to change the container's CPU or memory is still a new pod.
   why: >-

@@ -33,7 +33,9 @@ arms:
 
 note:
   title: Misunderstandings about allowPrivilegeEscalation
-  credit: Tsubasa Nagasawa, 2025-04-22
+  fieldNotes:
+    - heading: allowPrivilegeEscalation の誤解について
+      date: 2025-04-22
   url: https://github.com/kubernetes/kubernetes/issues/119568
   what: >-
     The entry has no effect, and nothing tells you. A capability that you add is missing, and one that you drop is

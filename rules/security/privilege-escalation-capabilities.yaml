@@ -30,7 +30,9 @@ help: "remove the capability, or treat the container as privileged; keep `allowP
 
 note:
   title: Misunderstandings about allowPrivilegeEscalation
-  credit: Tsubasa Nagasawa, 2025-04-22
+  fieldNotes:
+    - heading: allowPrivilegeEscalation の誤解について
+      date: 2025-04-22
   url: https://github.com/kubernetes/kubernetes/issues/131336
   what: >-
     A container passes review as hardened because it forbids privilege escalation, while a capability in the same

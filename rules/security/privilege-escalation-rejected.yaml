@@ -20,7 +20,11 @@ arms:
 
 note:
   title: Misunderstandings about allowPrivilegeEscalation
-  credit: Tsubasa Nagasawa, 2025-04-22
+  fieldNotes:
+    - heading: allowPrivilegeEscalation の誤解について
+      date: 2025-04-22
+    - heading: fix pod template spec validation missing in sts
+      date: 2025-07-07
   url: https://github.com/kubernetes/kubernetes/issues/131336
   what: >-
     The apply fails. A common way to get here is a chart that forbids escalation by default, with `privileged` added in

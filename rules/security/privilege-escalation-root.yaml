@@ -16,7 +16,9 @@ help: run as another user, or drop ALL capabilities and add back those that are 
 
 note:
   title: Misunderstandings about allowPrivilegeEscalation
-  credit: Tsubasa Nagasawa, 2025-04-22
+  fieldNotes:
+    - heading: allowPrivilegeEscalation の誤解について
+      date: 2025-04-22
   url: https://github.com/kubernetes/kubernetes/issues/131336
   what: The container seems locked down, but its process is root and holds every capability that the runtime gives by default.
   why: >-

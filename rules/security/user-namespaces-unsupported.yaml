@@ -25,7 +25,11 @@ arms:
 
 note:
   title: User namespaces on by default
-  credit: Tsubasa Nagasawa, 2025-02-04
+  fieldNotes:
+    - heading: "KEP-127: update beta to be on by default"
+      date: 2025-02-04
+    - heading: Revert userns kernel check
+      date: 2025-02-19
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/127-user-namespaces
   what: >-
     You believe that root in the pod is an unprivileged user on the node, and it is not. Later, an upgrade to 1.33

@@ -66,7 +66,9 @@ arms:
 
 note:
   title: Environment variables added for every Service
-  credit: Tsubasa Nagasawa, 2025-01-17
+  fieldNotes:
+    - heading: Service 公開時に自動で追加される環境変数
+      date: 2025-01-17
   url: https://github.com/kubernetes/kubernetes/issues/59552
   what: >-
     A program reads REDIS_PORT, finds tcp://10.0.0.11:6379 where it wants a number, and most often crashes as it starts.

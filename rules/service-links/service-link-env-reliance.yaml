@@ -17,7 +17,9 @@ help: write the Service's DNS name and port instead
 
 note:
   title: Environment variables added for every Service
-  credit: Tsubasa Nagasawa, 2025-01-17
+  fieldNotes:
+    - heading: Service 公開時に自動で追加される環境変数
+      date: 2025-01-17
   url: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/envvars/envvars.go
   what: >-
     The program is handed the text $(DB_SERVICE_HOST) itself, or an empty string where a shell expands the variable,

@@ -17,7 +17,9 @@ help: write the Service's DNS name and port instead
 
 note:
   title: Environment variables added for every Service
-  credit: Tsubasa Nagasawa, 2025-01-17
+  fieldNotes:
+    - heading: Service 公開時に自動で追加される環境変数
+      date: 2025-01-17
   url: https://github.com/kubernetes/kubernetes/issues/129077
   what: >-
     On a first install the pod may start before its Service exists, and the program then gets no address. If the

@@ -19,7 +19,9 @@ fix:
 
 note:
   title: Environment variables added for every Service
-  credit: Tsubasa Nagasawa, 2025-01-17
+  fieldNotes:
+    - heading: Service 公開時に自動で追加される環境変数
+      date: 2025-01-17
   url: https://github.com/kubernetes/kubernetes/issues/129077
   what: >-
     A Service named redis gives each container in its namespace REDIS_SERVICE_HOST, REDIS_SERVICE_PORT, REDIS_PORT and

@@ -23,7 +23,9 @@ fix:
 
 note:
   title: Environment variables added for every Service
-  credit: Tsubasa Nagasawa, 2025-01-17
+  fieldNotes:
+    - heading: Service 公開時に自動で追加される環境変数
+      date: 2025-01-17
   url: https://github.com/kubernetes/kubernetes/issues/92615
   what: >-
     As a namespace gains Services, its containers start slowly and then fail with "argument list too long". In a

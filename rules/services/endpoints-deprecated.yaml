@@ -19,7 +19,9 @@ help: write a discovery.k8s.io/v1 EndpointSlice with the label kubernetes.io/ser
 
 note:
   title: Mark v1.Endpoints deprecated
-  credit: Tsubasa Nagasawa, 2025-02-19
+  fieldNotes:
+    - heading: Mark v1.Endpoints deprecated
+      date: 2025-02-19
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/4974-deprecate-endpoints
   what: >-
     Every request for the object is answered with a deprecation warning, and the Service behind it can have neither

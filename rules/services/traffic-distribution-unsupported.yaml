@@ -34,7 +34,9 @@ arms:
 
 note:
   title: PreferSameZone/PreferSameNode traffic distribution
-  credit: Tsubasa Nagasawa, 2025-02-09
+  fieldNotes:
+    - heading: "KEP-3015: PreferSameZone/PreferSameNode traffic distribution"
+      date: 2025-02-09
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/3015-prefer-same-node
   what: >-
     The Service cannot be applied. On 1.30 it can, but the field is lost and requests still cross zones.

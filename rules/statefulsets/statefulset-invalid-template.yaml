@@ -42,7 +42,9 @@ arms:
 
 note:
   title: Fix pod template spec validation missing in StatefulSet
-  credit: Tsubasa Nagasawa, 2025-07-07
+  fieldNotes:
+    - heading: fix pod template spec validation missing in sts
+      date: 2025-07-07
   url: https://github.com/kubernetes/kubernetes/pull/131790
   what: The StatefulSet applies cleanly and never gets a pod. Only an event tells of the mistake.
   why: >-

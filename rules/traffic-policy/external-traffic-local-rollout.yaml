@@ -20,7 +20,8 @@ help: >-
 
 note:
   title: Improvements to externalTrafficPolicy=Local in kube-proxy
-  credit: Tsubasa Nagasawa, article; the link leads upstream
+  fieldNotes:
+    - heading: kube-proxy の externalTrafficPolicy=Local の改善
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/1669-proxy-terminating-endpoints
   what: >-
     Clients see timeouts during rollouts, scale-in and node drains, although other pods are ready. In one report on

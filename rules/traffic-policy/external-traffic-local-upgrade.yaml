@@ -22,7 +22,9 @@ help: >-
 
 note:
   title: kube-proxy 1.23 to 1.28+ direct upgrade may introduce latent failures
-  credit: Tsubasa Nagasawa, 2025-06-25
+  fieldNotes:
+    - heading: kube-proxy 1.23 → 1.28+ directly upgrade may introduce Latent failures
+      date: 2025-06-25
   url: https://github.com/kubernetes/kubernetes/issues/132516
   what: >-
     The upgrade seems to succeed. Then, when a pod behind a Local Service is replaced (a month later in the report),

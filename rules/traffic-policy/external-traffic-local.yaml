@@ -13,7 +13,10 @@ help: pass --kube-version (and --upgrade-to), or scan the cluster, to learn whet
 
 note:
   title: Improvements to externalTrafficPolicy=Local in kube-proxy
-  credit: Tsubasa Nagasawa, article; the link leads upstream
+  fieldNotes:
+    - heading: kube-proxy の externalTrafficPolicy=Local の改善
+    - heading: kube-proxy 1.23 → 1.28+ directly upgrade may introduce Latent failures
+      date: 2025-06-25
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/1669-proxy-terminating-endpoints
   what: >-
     A load balancer with `externalTrafficPolicy: Local` lets pods see the client's address, and is a sound choice. It

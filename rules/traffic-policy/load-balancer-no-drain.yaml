@@ -96,7 +96,10 @@ help: >-
 
 note:
   title: Connection draining for Service type LoadBalancer
-  credit: Tsubasa Nagasawa, article; the link leads upstream
+  fieldNotes:
+    - heading: Connection draining for Service type LoadBalancer
+    - heading: Pod Termination Gate
+      date: 2025-03-27
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/1669-proxy-terminating-endpoints
   what: Some requests fail each time a pod is replaced, for anything from seconds to minutes.
   why: >-

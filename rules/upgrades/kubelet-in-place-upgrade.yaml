@@ -19,7 +19,9 @@ help: drain the node before you upgrade its kubelet (a cordon is not enough), or
 
 note:
   title: In-place kubelet upgrade restarts pods
-  credit: Tsubasa Nagasawa, 2025-01-05
+  fieldNotes:
+    - heading: In-Place kubelet 更新で Pod が再起動してしまう問題
+      date: 2025-01-05
   url: https://github.com/kubernetes/kubernetes/issues/129385
   what: >-
     You swap the kubelet's binary and restart it, expecting the pods to carry on. Instead all their containers restart

@@ -12,8 +12,11 @@ message: >-
 help: upgrade to {{ skipped[0] }} first, then one minor version at a time, and update the add-ons at each step
 
 note:
-  title: kube-proxy 1.23 to 1.28+ direct upgrade may introduce latent failures
-  credit: Tsubasa Nagasawa, 2025-06-25
+  title: Version skew policy
+  fieldNotes:
+    - heading: kube-proxy 1.23 → 1.28+ directly upgrade may introduce Latent failures
+      date: 2025-06-25
+      otherSubject: true
   url: https://kubernetes.io/releases/version-skew-policy/
   what: >-
     The target is more than one minor version away, so it takes several upgrades to get there. This is only an info,

@@ -32,8 +32,11 @@ arms:
       ? ', one minor version at a time' : '' }}
 
 note:
-  title: kube-proxy 1.23 to 1.28+ direct upgrade may introduce latent failures
-  credit: Tsubasa Nagasawa, 2025-06-25
+  title: Version skew policy
+  fieldNotes:
+    - heading: kube-proxy 1.23 → 1.28+ directly upgrade may introduce Latent failures
+      date: 2025-06-25
+      otherSubject: true
   url: https://kubernetes.io/releases/version-skew-policy/
   what: >-
     Nothing stops a node component from running outside the supported window, and it may seem to work. The trouble

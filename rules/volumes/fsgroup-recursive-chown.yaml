@@ -22,8 +22,11 @@ fix:
     risk: files with the wrong group below the volume's root are no longer put right
 
 note:
-  title: Progress tracking for permission changes
-  credit: Tsubasa Nagasawa, 2025-03-02
+  title: fsGroup changes the owner of every file
+  fieldNotes:
+    - heading: Add progress tracking permission change
+      date: 2025-03-02
+      otherSubject: true
   url: https://github.com/kubernetes/enhancements/tree/master/keps/sig-storage/695-skip-permission-change
   what: >-
     A pod that once started quickly spends minutes in ContainerCreating after its volume has filled with files. Before

@@ -28,7 +28,11 @@ arms:
 
 note:
   title: "CVE-2025-1767: gitRepo volume"
-  credit: Tsubasa Nagasawa, 2025-03-14
+  fieldNotes:
+    - heading: "CVE-2025-1767: GitRepo Volume Inadvertent Local Repository Access"
+      date: 2025-03-14
+    - heading: Kubernetes の VAP で Pod に対するルールを書くときに
+      date: 2025-02-02
   url: https://github.com/kubernetes/kubernetes/issues/130786
   what: >-
     From 1.33 the manifest is accepted with a warning, and then a pod that mounts the volume never starts. On older

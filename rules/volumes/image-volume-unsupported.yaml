@@ -37,7 +37,13 @@ arms:
 
 note:
   title: Image volumes graduate to beta
-  credit: Tsubasa Nagasawa, 2025-03-13
+  fieldNotes:
+    - heading: "[KEP-4639] Graduate image volume sources to beta"
+      date: 2025-03-13
+    - heading: Add OCI/Image Volume Source support
+      date: 2025-02-19
+    - heading: containerd v2.1.0
+      date: 2025-05-09
   url: https://github.com/kubernetes/kubernetes/issues/130135
   what: The apply succeeds and the pod runs, but the files that the image was to supply are missing.
   why: >-

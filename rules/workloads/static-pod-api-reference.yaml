@@ -38,7 +38,11 @@ help: remove the reference and use files on the node, or run the pod as a Daemon
 
 note:
   title: Deny static pods that reference API objects
-  credit: Tsubasa Nagasawa, 2025-06-27
+  fieldNotes:
+    - heading: Deny pod admission for static pods referencing API objects
+      date: 2025-06-27
+    - heading: "CVE-2025-4563: Nodes can bypass dynamic resource allocation authorization checks"
+      date: 2025-06-19
   url: https://github.com/kubernetes/kubernetes/issues/131837
   what: >-
     Up to 1.33 the pod may be running on its node while `kubectl get pods` shows no trace of it. Once the node is on

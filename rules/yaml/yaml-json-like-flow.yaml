@@ -15,7 +15,9 @@ fix:
 
 note:
   title: Better handling of YAML that tastes like JSON
-  credit: Tsubasa Nagasawa, 2025-03-16
+  fieldNotes:
+    - heading: Better handling of YAML that tastes like JSON
+      date: 2025-03-16
   url: https://github.com/kubernetes/kubernetes/pull/130666
   what: >-
     Valid YAML fails with "invalid character". Any objects before that place have been applied by then.

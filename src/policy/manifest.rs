@@ -56,12 +56,11 @@ pub fn objects(rule: &Rule, options: &Options, workloads: &WorkloadKinds) -> Tra
         ]));
         variables = old.translator.variables;
     }
+    // The author's page would not tell which entry is meant, so only an article's own link will do.
+    let note = rule.note();
+    let link = note.field_notes.first().and_then(|entry| entry.url.as_ref()).or(note.url.as_ref());
     // The server may cut a warning at 256 characters, so the id and the link come first.
-    let lead = format!(
-        "{}{}: ",
-        rule.id,
-        rule.note().url.as_ref().map(|url| format!(" ({url})")).unwrap_or_default()
-    );
+    let lead = format!("{}{}: ", rule.id, link.map(|url| format!(" ({url})")).unwrap_or_default());
     let message =
         Code::string(&lead).binary(Operator::Add, &new.build(Query::Messages)?.then(r#".split("\n")[0]"#));
     let validation = json!({

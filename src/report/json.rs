@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{stream, wording};
 use crate::model::{Location, Object, Site, Version};
-use crate::rule::{Rule, Severity};
+use crate::rule::{Credit, Rule, Severity};
 use crate::scan::{Finding, Fix, Report, Upgrade};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -181,10 +181,15 @@ impl JsonLocation {
 pub struct JsonNote<'a> {
     title: &'a str,
     url: Option<&'a str>,
+    credit: Option<Credit<'a>>,
 }
 
 impl<'a> JsonNote<'a> {
     pub fn new(rule: &'a Rule) -> Self {
-        Self { title: wording::note_title(rule), url: rule.note().url.as_deref() }
+        Self {
+            title: wording::note_title(rule),
+            url: rule.note().url.as_deref(),
+            credit: wording::credit(rule),
+        }
     }
 }

@@ -76,8 +76,9 @@ fn rule_section(page: &mut Page, findings: &[&Finding]) {
     if shares_help && !first.help.is_empty() {
         let _ = writeln!(head, "**Help:** {}  ", markdown(&first.help));
     }
-    let title = wording::credited_title(&first.rule);
-    let _ = write!(head, "**Note:** {}\n\n", link(&title, first.rule.note().url.as_deref()));
+    let (title, url) = (wording::citation(&first.rule), wording::citation_link(&first.rule));
+    let upstream = wording::upstream(&first.rule).map(|url| format!(" · {}", link("Upstream", Some(url))));
+    let _ = write!(head, "**Note:** {}{}\n\n", link(&title, url), upstream.unwrap_or_default());
     let is_collapsed = first.severity == Severity::Info;
     if is_collapsed {
         let _ = write!(head, "<details><summary>{count}</summary>\n\n");

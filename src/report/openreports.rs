@@ -105,10 +105,13 @@ fn entry(finding: &Finding, options: &Options) -> io::Result<Entry> {
             ("fieldPath", site.and_then(|site| site.field())),
         ])
     });
+    let credit = wording::credit(&finding.rule);
     let properties = strings([
         ("help", Some(finding.help.clone())),
         ("owner", wording::managed(finding)),
         ("note", finding.rule.note().url.clone()),
+        ("credit", credit.map(|credit| credit.to_string())),
+        ("creditUrl", credit.and_then(|credit| credit.url).map(str::to_owned)),
         ("container", site.and_then(|site| site.container()).map(str::to_owned)),
         ("location", wording::location(finding).map(|location| wording::place(&location))),
         ("context", finding.context.as_deref().map(str::to_owned)),

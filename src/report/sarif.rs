@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::options::TOOL;
-use super::{escape, grouping, markdown, stream, wording};
+use super::{escape, grouping, stream, wording};
 use crate::model::Location;
 use crate::rule::{Rule, Severity};
 use crate::scan::{Finding, Report, Upgrade};
@@ -56,14 +56,18 @@ fn descriptor(rule: &Rule) -> Value {
         let text = [text, &rule.summary, &rule.id].into_iter().find(|text| !text.trim().is_empty());
         json!({"text": escape::clip(&literal(text.unwrap_or_default().trim()), DESCRIPTION_LIMIT)})
     };
-    let (title, command) = (wording::credited_title(rule), wording::explain_command(rule));
     let (mut text, mut formatted) = (String::new(), String::new());
     for (heading, body) in super::rules::sections(note) {
         text += &format!("{heading}: {}\n\n", body.trim());
         formatted += &format!("**{heading}.** {}\n\n", super::rules::prose(body));
     }
-    text += &format!("{title}\n{}\n{command}", note.url.as_deref().unwrap_or_default());
-    formatted += &format!("{}. Offline: `{command}`", markdown::link(&title, note.url.as_deref()));
+    for link in super::rules::links(rule) {
+        text += &format!("{}\n", link.to_text());
+        formatted += &format!("{}\n\n", link.to_markdown());
+    }
+    let command = wording::explain_command(rule);
+    text += &command;
+    formatted += &format!("Offline: `{command}`");
     let tags: Vec<&str> = ["kubernetes"]
         .into_iter()
         .chain(Some(rule.topic.as_str()).filter(|topic| !topic.is_empty() && *topic != "kubernetes"))

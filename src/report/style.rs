@@ -1,6 +1,7 @@
 //! Colour and wrapping for terminals. All text passes through here, and is escaped on its way.
 
 use colored::{Color, ColoredString, Colorize};
+use textwrap::core::{Word, display_width};
 use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::{Options, escape};
@@ -54,12 +55,12 @@ impl Style {
 
     /// Appends `lead`, which is painted already, and `text` wrapped with a hanging indent. Words and URLs stay whole.
     pub fn paragraph(self, out: &mut String, (lead, hang): (&str, usize), role: Role, text: &str) {
-        let (first, rest) = (" ".repeat(textwrap::core::display_width(lead)), " ".repeat(hang));
+        let (first, rest) = (" ".repeat(display_width(lead)), " ".repeat(hang));
         let options = textwrap::Options::new(self.width)
             .initial_indent(&first)
             .subsequent_indent(&rest)
             .break_words(false)
-            .word_separator(WordSeparator::AsciiSpace)
+            .word_separator(WordSeparator::Custom(words))
             .word_splitter(WordSplitter::NoHyphenation)
             .wrap_algorithm(WrapAlgorithm::FirstFit);
         for (number, line) in textwrap::wrap(&escape::plain(text), options).iter().enumerate() {
@@ -76,6 +77,19 @@ impl Style {
         let padding = " ".repeat((INDENT - 1).saturating_sub(tag.len()));
         self.paragraph(out, (&format!("{padding}{} ", self.paint(tag_role, tag)), INDENT), role, text);
     }
+}
+
+/// Japanese has no spaces, so a line may also end inside a long run of wide characters.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    const LONGEST_RUN: usize = 20;
+    let words = WordSeparator::AsciiSpace.find_words(line);
+    if line.is_ascii() {
+        return words;
+    }
+    Box::new(words.flat_map(|word| {
+        let is_wide = display_width(&word) > word.chars().count() && !word.contains("://");
+        if is_wide { word.break_apart(LONGEST_RUN).collect() } else { vec![word] }
+    }))
 }
 
 #[cfg(test)]

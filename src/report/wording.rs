@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::model::{Location, Problem, ProblemReason, Site, Skipped};
-use crate::rule::Rule;
+use crate::rule::{Credit, FieldNote, Rule};
 use crate::scan::{Finding, Report, Upgrade};
 
 /// `1 file`, `2 files`
@@ -135,8 +135,12 @@ pub fn managed(finding: &Finding) -> Option<String> {
 pub fn advice(finding: &Finding) -> impl Iterator<Item = String> {
     let help = (!finding.help.is_empty()).then(|| format!("help: {}", finding.help));
     let owner = managed(finding).map(|managed| format!("owner: {managed}"));
-    let note = finding.rule.note().url.as_ref().map(|url| format!("note: {url}"));
-    [help, owner, note].into_iter().flatten()
+    let rule = &finding.rule;
+    let note = match rule.note().field_notes.first() {
+        Some(entry) => Some(format!("note: {} {}", citation(rule), entry.link())),
+        None => rule.note().url.as_ref().map(|url| format!("note: {url}")),
+    };
+    [help, owner, note, upstream(rule).map(|url| format!("upstream: {url}"))].into_iter().flatten()
 }
 
 /// A user's rule need not have a note.
@@ -144,12 +148,34 @@ pub fn note_title(rule: &Rule) -> &str {
     if rule.note().title.is_empty() { &rule.summary } else { &rule.note().title }
 }
 
-/// `"Title" (Author, date)`, or the bare title of a note that comes from no article.
-pub fn credited_title(rule: &Rule) -> String {
-    match &rule.note().credit {
-        Some(credit) => format!("\"{}\" ({credit})", note_title(rule)),
+pub fn credit(rule: &Rule) -> Option<Credit<'_>> {
+    let note = rule.note();
+    note.field_notes.first().map(FieldNote::credit).or_else(|| {
+        let author = note.credit.as_deref()?;
+        Some(Credit { author, date: None, heading: note_title(rule), url: note.url.as_deref() })
+    })
+}
+
+/// The one line that a finding gives to its note: the credit, or else the title.
+pub fn citation(rule: &Rule) -> String {
+    let has_other_subject = rule.note().field_notes.first().is_some_and(|entry| entry.other_subject);
+    match credit(rule) {
+        Some(credit) if has_other_subject => {
+            format!("{} (from a note by {})", note_title(rule), credit.byline())
+        }
+        Some(credit) => credit.to_string(),
         None => note_title(rule).to_owned(),
     }
+}
+
+/// Where the [`citation`] leads.
+pub fn citation_link(rule: &Rule) -> Option<&str> {
+    rule.note().field_notes.first().map(FieldNote::link).or(rule.note().url.as_deref())
+}
+
+/// The note's own link, where the citation leads to the field notes instead.
+pub fn upstream(rule: &Rule) -> Option<&str> {
+    rule.note().url.as_deref().filter(|_| !rule.note().field_notes.is_empty())
 }
 
 pub fn explain_command(rule: &Rule) -> String {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
+use super::note::Note;
 use super::severity::Severity;
 use crate::data_file::null_as_default;
 
@@ -189,23 +190,6 @@ pub struct Fix {
     pub value: Option<String>,
     /// A template, written into the file as it is.
     pub text: Option<String>,
-}
-
-/// What `explain` prints.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Note {
-    pub title: String,
-    /// Author and date of the field note that the rule comes from.
-    pub credit: Option<String>,
-    pub url: Option<String>,
-    /// What happens.
-    pub what: String,
-    pub why: String,
-    pub versions: String,
-    pub fix: String,
-    #[serde(deserialize_with = "null_as_default")]
-    pub sources: Vec<String>,
 }
 
 /// Input that `test` scans with this rule alone. `# <- SEVERITY: text` marks each line that must be reported.

@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
 
-use super::format::{Example, Note};
+use super::format::Example;
+use super::note::Note;
 use super::program::Program;
 use super::severity::Severity;
 use crate::data_file::{FileError, KeyPath, YamlFile};

@@ -7,13 +7,15 @@ mod format;
 pub mod lint;
 mod load;
 mod loaded;
+mod note;
 pub mod program;
 mod set;
 mod severity;
 
 pub use example::Expectation;
-pub use format::{Example, NeededVersion, Note, RuleFile, ServerVerdict, Target};
+pub use format::{Example, NeededVersion, RuleFile, ServerVerdict, Target};
 pub use loaded::Rule;
+pub use note::{Credit, FieldNote, Note};
 pub use program::Program;
 pub use set::RuleSet;
 pub use severity::Severity;

@@ -5,6 +5,7 @@
 mod baseline;
 mod built_in;
 mod config;
+mod credits;
 mod data_files;
 mod engine;
 mod exceptions;

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use super::links::further_sources;
 use super::parts::{flags, manifest, sections, shown_examples, split_mark};
 use crate::report::style::{Role, Style};
 use crate::report::{Options, wording};
-use crate::rule::{Example, Rule};
+use crate::rule::{Example, FieldNote, Rule};
 
 /// Prose reads badly in longer lines.
 const MAX_WIDTH: usize = 100;
@@ -39,17 +40,38 @@ pub fn explain(rule: &Rule, options: &Options, out: &mut dyn Write) -> io::Resul
         heading(&mut text, &format!("{title}{name}"));
         add_example(&mut text, rule, example, style);
     }
-    if note.credit.is_some() || note.url.is_some() {
+    if !note.field_notes.is_empty() {
+        heading(&mut text, &format!("Read more: {}", wording::note_title(rule)));
+        // At the full width, so that in a pipe a heading stays on one line and can be searched for.
+        add_field_notes(&mut text, rule, Style::new(options));
+    } else if note.credit.is_some() || note.url.is_some() {
         heading(&mut text, if note.credit.is_some() { "From the field notes" } else { "Read more" });
-        indented(&mut text, Role::Plain, &wording::credited_title(rule));
+        indented(&mut text, Role::Plain, &wording::citation(rule));
         indented(&mut text, Role::Place, note.url.as_deref().unwrap_or_default());
     }
-    if !note.sources.is_empty() {
+    let sources = further_sources(rule);
+    if !sources.is_empty() {
         heading(&mut text, "Sources");
-        indented(&mut text, Role::Place, &note.sources.join("\n"));
+        indented(&mut text, Role::Place, &sources.join("\n"));
     }
     out.write_all(text.as_bytes())?;
     out.flush()
+}
+
+/// Each entry with its link, and then upstream.
+fn add_field_notes(text: &mut String, rule: &Rule, style: Style) {
+    const INDENT: usize = 14;
+    let mut line = |label: &str, role: Role, body: &str| {
+        style.paragraph(text, (&format!("  {label:0$}", INDENT - 2), INDENT), role, body);
+    };
+    for entry in &rule.note().field_notes {
+        line("Field note:", Role::Plain, &entry.credit().to_string());
+        let diary = entry.date.as_ref().map(|_| format!(" (the scrap \"{}\")", FieldNote::DIARY));
+        line("", Role::Place, &format!("{}{}", entry.link(), diary.unwrap_or_default()));
+    }
+    if let Some(url) = wording::upstream(rule) {
+        line("Upstream:", Role::Place, url);
+    }
 }
 
 /// The whole manifest, so that it can be pasted into a file and scanned.

@@ -1,11 +1,15 @@
-//! The rules themselves, described: one rule's note, the list, and the reference page.
+//! The rules themselves, described: one rule's note, the lists, and the generated pages.
 
 mod explain;
+mod field_notes;
+mod links;
 mod list;
 mod parts;
 mod reference;
 
 pub use explain::explain;
+pub use field_notes::field_notes_page;
+pub use links::links;
 pub use list::{ListFormat, list_rules};
 pub use parts::{prose, sections};
 pub use reference::reference;

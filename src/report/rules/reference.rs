@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use super::links::{further_sources, links};
 use super::parts::{flags, manifest, prose, sections, shown_examples, split_mark};
-use crate::report::{grouping, markdown, wording};
+use crate::report::grouping;
 use crate::rule::{Example, Rule};
 
 const INTRODUCTION: &str = "\
@@ -43,10 +44,11 @@ fn add_rule(page: &mut String, rule: &Rule) {
     for (heading, example) in shown_examples(rule) {
         add_example(page, heading, example);
     }
-    let _ = writeln!(page, "\nNote: {}", markdown::link(&wording::credited_title(rule), note.url.as_deref()));
-    if !note.sources.is_empty() {
+    page.extend(links(rule).iter().map(|link| format!("\n{}\n", link.to_markdown())));
+    let sources = further_sources(rule);
+    if !sources.is_empty() {
         *page += "\nSources:\n\n";
-        page.extend(note.sources.iter().map(|source| format!("- {source}\n")));
+        page.extend(sources.iter().map(|source| format!("- {source}\n")));
     }
 }
 

@@ -37,8 +37,8 @@ pub fn draw(text: &mut String, item: &Item<'_>, with_note: bool, style: Style) {
     }
     if with_note {
         let rule = &finding.rule;
-        style.tagged(text, (Role::Strong, "note:"), Role::Faint, &wording::credited_title(rule));
-        for line in rule.note().url.iter().chain([&wording::explain_command(rule)]) {
+        style.tagged(text, (Role::Strong, "note:"), Role::Faint, &wording::citation(rule));
+        for line in wording::citation_link(rule).into_iter().chain([&*wording::explain_command(rule)]) {
             style.tagged(text, (Role::Plain, ""), Role::Faint, line);
         }
     }

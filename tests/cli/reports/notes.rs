@@ -38,12 +38,16 @@ fn both_lists_hold_every_rule() {
     let rule = list.iter().find(|rule| rule["id"] == "demo-delay").unwrap();
     assert_eq!(
         rule["note"],
-        serde_json::json!({"title": "Probes tick", "url": "https://example.com/probes"})
+        serde_json::json!({"title": "Probes tick", "url": "https://example.com/probes", "credit": {
+            "author": "A test, 2025-01-01", "date": null, "heading": "Probes tick", "url": "https://example.com/probes",
+        }})
     );
     assert!(rule["severity"] == "warning" && rule["fixable"] == false && rule["policy"].is_boolean());
 }
 
 #[test]
 fn the_reference_is_fresh() {
-    assert_fresh("docs/rules.md", &report::reference(RuleSet::load(&[]).unwrap().rules()));
+    let rules = RuleSet::load(&[]).unwrap();
+    assert_fresh("docs/rules.md", &report::reference(rules.rules()));
+    assert_fresh("docs/field-notes.md", &report::field_notes_page(rules.rules()));
 }
