@@ -67,13 +67,13 @@ pub fn answer(
     Ok(Verdict::Passed)
 }
 
-/// The command line, with the ids as the values of each argument that takes one.
+/// The command line, with the ids and topics as the values of each argument that takes one.
 fn with_rule_ids(root: Command, working_folder: &WorkingFolder) -> Result<Command, Error> {
     // A broken config should not also break the Tab key.
     let rules = ConfigArgs::default()
         .load(working_folder)
         .or_else(|_| RuleSet::load(&[]).map_err(pipeline::Error::from))?;
-    let ids: Vec<_> = rules.rules().iter().map(|rule| &*rule.id.clone().leak()).collect();
+    let ids: Vec<_> = rules.ids_and_topics().map(|word| &*word.to_owned().leak()).collect();
     Ok(root.mut_subcommands(|command| {
         command.mut_args(|arg| match arg.get_id().as_str() {
             "rule" | "skip_rule" => arg.value_parser(PossibleValuesParser::new(ids.clone())),

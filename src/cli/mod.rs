@@ -50,7 +50,7 @@ enum Command {
     Scan(Box<scan_args::ScanArgs>),
     /// Repair files, keeping their comments and layout
     Fix(fix::FixArgs),
-    /// Print a rule's note
+    /// Print a rule's note, or list the rules that mention a word
     Explain(rules::ExplainArgs),
     /// List every rule
     Rules(rules::ListArgs),

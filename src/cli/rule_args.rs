@@ -26,11 +26,11 @@ pub struct ConfigArgs {
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    /// Only these rules, even if the config has them off; repeatable or comma-separated
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    /// Only these rules: ids, topics or patterns, as in dns,'probe-*'. An id runs even if the config has it off
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
     pub rule: Vec<String>,
-    /// Leave out these rules
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    /// Leave out these rules: ids, topics or patterns
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
     pub skip_rule: Vec<String>,
     #[command(flatten)]
     sources: ConfigArgs,

@@ -4,16 +4,16 @@ use super::error::Error;
 use super::output::Output;
 use super::rule_args::ConfigArgs;
 use crate::disk::WorkingFolder;
-use crate::gate::no_such_rule;
 use crate::pipeline::Verdict;
 use crate::report::{self, ListFormat};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  kubectl pitfalls explain RULE\n  kubectl pitfalls explain RULE --rules-dir policy"
+    after_help = "Examples:\n  kubectl pitfalls explain RULE\n  kubectl pitfalls explain enableServiceLinks\n  kubectl pitfalls explain RULE --rules-dir policy"
 )]
 pub struct ExplainArgs {
-    /// An id, as a finding or `kubectl pitfalls rules` shows it
+    /// An id, as a finding or `kubectl pitfalls rules` shows it. Any other word lists the rules that mention it
+    #[arg(value_name = "RULE|WORD")]
     rule: String,
     #[command(flatten)]
     sources: ConfigArgs,
@@ -33,9 +33,24 @@ pub struct ListArgs {
 
 pub fn explain(args: &ExplainArgs, working_folder: &WorkingFolder, output: Output) -> Result<Verdict, Error> {
     let rules = args.sources.load(working_folder)?;
-    let rule = rules.get(&args.rule).ok_or_else(|| no_such_rule(&rules, &args.rule))?;
-    output.print_notices(rule.replacement_notice().into_iter());
-    output.print(|out| report::explain(rule, &output.options(), out))?;
+    let word = &args.rule;
+    if let Some(rule) = rules.get(word) {
+        output.print_notices(rule.replacement_notice().into_iter());
+        output.print(|out| report::explain(rule, &output.options(), out))?;
+        return Ok(Verdict::Passed);
+    }
+    let found = rules.mentioning(word);
+    // A word that several rules mention is a subject, however like one of their ids it is.
+    let is_typo = found.len() <= 1 && rules.is_mistyped_id(word);
+    if is_typo || found.is_empty() {
+        let fault = if is_typo { "" } else { ", and no rule mentions it" };
+        return Err(match rules.nearest_id(word) {
+            Some(nearest) => format!("unknown rule `{word}`{fault}; the nearest is `{nearest}`"),
+            None => format!("unknown rule `{word}`{fault}; `kubectl pitfalls rules` lists them"),
+        }
+        .into());
+    }
+    output.print(|out| report::list_mentions(word, &found, &output.options(), out))?;
     Ok(Verdict::Passed)
 }
 

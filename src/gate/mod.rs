@@ -8,6 +8,7 @@ mod gaps;
 mod levels;
 mod name_pattern;
 mod patterns;
+mod selection;
 
 use std::path::{Path, PathBuf};
 
@@ -16,18 +17,12 @@ pub use exception::ANNOTATION;
 pub use filter::Filter;
 pub use gaps::GapPolicy;
 use levels::Levels;
+pub use selection::Selection;
 
 use crate::data_file::{FileError, FileErrors};
 use crate::disk::InputPath;
 use crate::model::Site;
 use crate::rule::RuleSet;
-
-/// The rules that the command line asks for and leaves out.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Selection<'a> {
-    pub only: &'a [String],
-    pub skipped: &'a [String],
-}
 
 pub struct Gate {
     pub config: Config,
@@ -40,15 +35,10 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(config: Config, known: RuleSet, selection: Selection<'_>) -> Result<Self, FileErrors> {
-        let Selection { only, skipped } = selection;
-        let levels = Levels::new(&config, only);
+    pub fn new(config: Config, known: RuleSet, selection: &Selection) -> Result<Self, FileErrors> {
+        let levels = Levels::new(&config, &selection.named);
         let mut rules = known.clone();
-        rules.retain(|rule| {
-            (only.is_empty() || only.contains(&rule.id))
-                && !skipped.contains(&rule.id)
-                && !levels.is_off_everywhere(&rule.id)
-        });
+        rules.retain(|rule| selection.includes(&rule.id) && !levels.is_off_everywhere(&rule.id));
         let gate = Self { config, rules, known, levels, walked: Vec::new() };
         let unknown = gate.config.levels.iter().filter(|entry| gate.known.get(&entry.rule).is_none());
         let errors = unknown.map(|entry| {
@@ -79,12 +69,5 @@ impl Gate {
     /// What the config makes of a rule, apart from its overrides by path.
     pub fn level(&self, rule: &str) -> Option<Level> {
         self.levels.of(rule, &[])
-    }
-}
-
-pub fn no_such_rule(rules: &RuleSet, id: &str) -> String {
-    match rules.nearest_id(id) {
-        Some(nearest) => format!("unknown rule `{id}`; the nearest is `{nearest}`"),
-        None => format!("unknown rule `{id}`; `kubectl pitfalls rules` lists them"),
     }
 }

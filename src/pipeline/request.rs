@@ -58,7 +58,7 @@ pub struct RuleRequest {
     pub config: ConfigChoice,
     /// Folders with the user's rules, besides those of the config.
     pub folders: Vec<PathBuf>,
-    /// Ids; empty for all.
+    /// Ids, topics or patterns; empty for all.
     pub only: Vec<String>,
     pub skipped: Vec<String>,
 }

@@ -2,7 +2,7 @@
 
 use super::{ConfigChoice, Error, Request, RuleRequest};
 use crate::disk::WorkingFolder;
-use crate::gate::{Config, Gate, Selection, no_such_rule};
+use crate::gate::{Config, Gate, Selection};
 use crate::model::{Version, WorkloadKinds};
 use crate::rule::RuleSet;
 use crate::scan::Settings;
@@ -35,20 +35,18 @@ pub struct Setup {
 impl Setup {
     pub fn new(request: &Request) -> Result<Self, Error> {
         let RuleRequest { only, skipped, .. } = &request.rules;
-        if let Some(id) = only.iter().find(|id| skipped.contains(id)) {
-            return Err(Error::Usage(format!("`{id}` is named by both --rule and --skip-rule")));
-        }
         let (config, rules) = load_rules(&request.rules, request.working_folder())?;
-        if let Some(id) = only.iter().chain(skipped).find(|id| rules.get(id).is_none()) {
-            return Err(Error::Usage(no_such_rule(&rules, id)));
-        }
+        let selection = Selection::new(only, skipped, &rules).map_err(Error::Usage)?;
         // The config's version describes the files' target; a cluster tells its own.
         let configured = config.kube_version.filter(|_| request.cluster.is_none());
         let settings =
             Settings { kube_version: request.settings.kube_version.or(configured), ..request.settings };
         check_upgrade(&settings).map_err(Error::Usage)?;
         let workloads = WorkloadKinds::with(config.workloads.clone());
-        let gate = Gate::new(config, rules, Selection { only, skipped })?;
+        let gate = Gate::new(config, rules, &selection)?;
+        if gate.rules.rules().is_empty() && !(only.is_empty() && skipped.is_empty()) {
+            return Err(Error::Usage(no_rule_left(&gate, &selection)));
+        }
         Ok(Self { gate: gate.scanning(request.files.folders()), settings, workloads })
     }
 
@@ -63,6 +61,19 @@ impl Setup {
             kube_version: self.settings.kube_version.or(*kube_version),
             workloads: &self.workloads,
         }
+    }
+}
+
+/// A run with no rule would pass for clean.
+fn no_rule_left(gate: &Gate, selection: &Selection) -> String {
+    match gate.known().rules().iter().find(|rule| selection.includes(&rule.id)) {
+        Some(rule) => {
+            format!(
+                "the config has every selected rule off; an id runs one all the same, as in `--rule {}`",
+                rule.id
+            )
+        }
+        None => "--skip-rule leaves no rule to run".to_owned(),
     }
 }
 

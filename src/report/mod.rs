@@ -26,7 +26,7 @@ pub use edits::{FixMode, edits};
 pub use escape::plain;
 pub use options::{Format, Options};
 pub use recognise::is_report;
-pub use rules::{ListFormat, explain, field_notes_page, list_rules, reference};
+pub use rules::{ListFormat, explain, field_notes_page, list_mentions, list_rules, reference};
 pub use text::draw_error;
 pub use wording::problem;
 

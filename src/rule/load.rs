@@ -89,7 +89,7 @@ impl Loader {
                 let message = format!("the id `{}` is already taken by {}", rule.id, other.path);
                 return Err(file.yaml().error_at_value(&KeyPath::new("id"), message));
             }
-            rule.replaces_built_in = true;
+            rule.replaced_topic = Some(other.topic.clone());
         }
         self.rules.insert(rule.id.clone(), Arc::new(rule));
         Ok(())
@@ -151,7 +151,7 @@ fn compile_rule(
         path: file.path.clone(),
         topic: file.folder_name(),
         is_built_in: file.embedded.is_some(),
-        replaces_built_in: false,
+        replaced_topic: None,
         is_fixable: program.has_edit(),
         program,
         file: embedded.is_none().then(|| file.yaml().clone()),

@@ -21,8 +21,8 @@ pub struct Rule {
     /// The name of the folder that holds its file.
     pub topic: String,
     pub is_built_in: bool,
-    /// It is the user's, and takes the place of a built-in rule with the same id.
-    pub(super) replaces_built_in: bool,
+    /// Set if it is the user's and takes the place of a built-in rule with the same id: that rule's topic.
+    pub(super) replaced_topic: Option<String>,
     pub is_fixable: bool,
     pub program: Program,
     /// None for a built-in rule that was loaded from its embedded JSON.
@@ -36,8 +36,13 @@ impl Rule {
         self.note.get()
     }
 
+    /// A replacement stays in the topic of the built-in rule, so that selecting that topic still runs it.
+    pub fn is_in_topic(&self, topic: &str) -> bool {
+        !topic.is_empty() && (self.topic == topic || self.replaced_topic.as_deref() == Some(topic))
+    }
+
     pub fn replacement_notice(&self) -> Option<String> {
-        self.replaces_built_in.then(|| format!("{} replaces the built-in rule {}", self.path, self.id))
+        self.replaced_topic.is_some().then(|| format!("{} replaces the built-in rule {}", self.path, self.id))
     }
 
     /// An error at a value of the rule's file.

@@ -9,6 +9,7 @@ mod load;
 mod loaded;
 mod note;
 pub mod program;
+mod search;
 mod set;
 mod severity;
 

@@ -1,5 +1,6 @@
 //! The rules of one run.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::cel::{Definition, Library};
@@ -37,6 +38,12 @@ impl RuleSet {
     /// One sentence for each built-in rule that a rule of the user's replaces.
     pub fn replacement_notices(&self) -> impl Iterator<Item = String> {
         self.rules.iter().filter_map(|rule| rule.replacement_notice())
+    }
+
+    /// The ids, and then the topics.
+    pub fn ids_and_topics(&self) -> impl Iterator<Item = &str> {
+        let topics: BTreeSet<&str> = self.rules.iter().map(|rule| rule.topic.as_str()).collect();
+        self.rules.iter().map(|rule| rule.id.as_str()).chain(topics.into_iter().filter(|it| !it.is_empty()))
     }
 
     /// The id that a mistyped one most likely means.

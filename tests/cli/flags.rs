@@ -69,7 +69,7 @@ fn flags_that_cannot_take_effect_are_refused() {
         ("-n Shop scan .", "lower-case"),
         ("scan . -l app=web", "cannot be used with a PATH"),
         ("explain", "Usage: kubectl pitfalls explain"),
-        ("explain gitrepo", "`gitrepo-volume`"),
+        ("explain gitrepo-volum", "`gitrepo-volume`"),
         ("completion", "Usage: kubectl pitfalls completion"),
     ] {
         project.run(&words(args)).assert_refused(&[part]);

@@ -25,5 +25,6 @@ mod reading;
 mod report_files;
 mod reports;
 mod rule_authors;
+mod selection;
 #[path = "../support/mod.rs"]
 mod support;

@@ -20,8 +20,9 @@ impl ExampleScanner {
             upgrade_to: version(&example.upgrade_to)?,
             complete: example.complete,
         };
-        let selection = Selection { only: std::slice::from_ref(&rule.id), skipped: &[] };
-        let gate = Gate::new(Config::default(), all.clone(), selection).map_err(|error| error.to_string())?;
+        let selection = Selection::of_one(&rule.id);
+        let gate =
+            Gate::new(Config::default(), all.clone(), &selection).map_err(|error| error.to_string())?;
         Ok(Self { gate, settings })
     }
 

@@ -10,6 +10,6 @@ mod reference;
 pub use explain::explain;
 pub use field_notes::field_notes_page;
 pub use links::links;
-pub use list::{ListFormat, list_rules};
+pub use list::{ListFormat, list_mentions, list_rules};
 pub use parts::{prose, sections};
 pub use reference::reference;
