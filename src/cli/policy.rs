@@ -16,6 +16,7 @@ use crate::scan::Settings;
 use crate::source::files;
 
 const ONLY_INFOS: &str = "it gives no warning or error (--all or --rule takes infos too)";
+const CURED: &str = "the config's podDefaults cure it, and a policy would still see workloads without them";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -71,6 +72,9 @@ pub fn run(args: &PolicyArgs, working_folder: WorkingFolder, output: Output) -> 
         let export = policy::export(rule, &options);
         is_any_exportable |= export.is_ok();
         match export {
+            Ok(Some(_)) if setup.pod_defaults_cure(rule) => {
+                left_out.entry(CURED.to_owned()).or_default().push(&rule.id);
+            }
             Ok(Some(objects)) => documents.extend(objects),
             Ok(None) => left_out
                 .entry("it has nothing to report at this --kube-version".to_owned())

@@ -52,7 +52,13 @@ impl YamlFile {
     }
 
     pub fn has(&self, path: &KeyPath) -> bool {
-        self.root().is_some_and(|root| path.follow(root).1)
+        self.node(path).is_some()
+    }
+
+    /// The value as kubectl would read it.
+    pub fn node(&self, path: &KeyPath) -> Option<Node<'_>> {
+        let (node, is_found) = path.follow(self.root()?);
+        is_found.then_some(node)
     }
 
     /// A scalar without its quotes, or else its key. Where the path leads nowhere, the last key on the way.

@@ -4,6 +4,7 @@ mod amend;
 mod builder;
 mod compose;
 mod error;
+mod extend;
 mod flags;
 mod json;
 pub mod limits;
@@ -20,6 +21,7 @@ mod yaml;
 
 pub use builder::{Builder, Key};
 pub use error::{Cause, SyntaxError};
+pub use extend::Provenance;
 pub use flags::Flags;
 pub use overwrite::Overwrite;
 pub use parsed::Document;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Origin, Pod, Source, WorkloadKinds, is_built_in_group, is_cluster_scoped};
-use crate::document::{Node, NodeId, Tree};
+use crate::document::{Node, NodeId, Provenance, Tree};
 use crate::mask::Mask;
 
 #[derive(Debug)]
@@ -66,6 +66,28 @@ impl Object {
             root,
             source,
         }
+    }
+
+    /// The same object in a tree of its own, as [`Node::copy_with`] makes it.
+    pub(super) fn copy_with(&self, additions: &[(NodeId, Node<'_>)]) -> (Self, Vec<Provenance>) {
+        let (tree, provenance) = self.node().copy_with(additions);
+        let moved = |old: NodeId| provenance.iter().position(|it| it.original == old).unwrap_or(0) as NodeId;
+        let pods =
+            self.pods.iter().map(|pod| Pod { spec: moved(pod.spec), metadata: pod.metadata.map(moved) });
+        let copy = Self {
+            tree: Arc::new(tree),
+            root: 0,
+            source: self.source.clone(),
+            api_version: self.api_version.clone(),
+            kind: self.kind.clone(),
+            name: self.name.clone(),
+            namespace: self.namespace.clone(),
+            pods: pods.collect(),
+            holder: self.holder.clone(),
+            mask: OnceLock::new(),
+            ..*self
+        };
+        (copy, provenance)
     }
 
     #[inline]

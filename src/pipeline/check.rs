@@ -6,14 +6,15 @@ use crate::rule::Target;
 use crate::scan::{self, Finding, Report, Settings};
 
 pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
-    let mut report = scan::run(&gate.rules, input, settings);
+    let defaults = gate.config.pod_defaults.as_ref();
+    let mut report = scan::run_with_defaults(&gate.rules, input, settings, defaults);
     let mut filter = gate.filter(input);
     report.summary.suppressed += filter.apply(&mut report.findings);
     // An exception that is unused here may be meant for a scan with a version, so those scans are tried too.
     for (rule, trial) in filter.trials(settings) {
         let mut rules = gate.rules.clone();
         rules.retain(|other| other.id == rule.id);
-        filter.apply(&mut scan::run(&rules, input, &trial).findings);
+        filter.apply(&mut scan::run_with_defaults(&rules, input, &trial, defaults).findings);
     }
 
     // An exception may silence the finding about another, stale one. That makes it used, so they are judged again.

@@ -118,7 +118,9 @@ impl Scanner for FileScanner<'_> {
     /// The config may raise a severity here, but not lower one.
     fn unfiltered(&self, input: &Input) -> Vec<Finding> {
         let gate = &self.setup.gate;
-        let mut findings = scan::run(gate.known(), input, &self.setup.settings).findings;
+        let defaults = gate.config.pod_defaults.as_ref();
+        let mut findings =
+            scan::run_with_defaults(gate.known(), input, &self.setup.settings, defaults).findings;
         for finding in &mut findings {
             let configured = gate.level(&finding.rule.id).and_then(Level::severity);
             finding.severity = finding.severity.max(configured.unwrap_or(finding.severity));

@@ -5,6 +5,7 @@
 mod applied;
 mod baseline;
 mod check;
+mod cured;
 mod error;
 mod examples;
 mod fix;

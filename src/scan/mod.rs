@@ -1,6 +1,7 @@
 //! Runs rules over objects. Knows nothing of output formats.
 
 mod context;
+mod defaulted;
 mod describe;
 mod finding;
 mod fix_report;
@@ -19,4 +20,4 @@ pub use identity::{Identity, ObjectName, field_path};
 pub use needs::{OwnedConditions, needs};
 pub use notices::horizon;
 pub use report::{ClusterSummary, Report, RulesLacking, Summary};
-pub use run::run;
+pub use run::{run, run_with_defaults};

@@ -6,20 +6,36 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::defaulted::Defaulted;
 use super::identity::{Identity, fold_siblings, make_fingerprints_unique};
 use super::judge::{Case, Failure, Results, judge};
 use super::needs::asks_for_owned;
 use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
 use crate::document::{NodeId, Span};
-use crate::model::{Input, Object, Origin, Problem, Site, Source};
+use crate::model::{Input, Object, Origin, PodDefaults, Problem, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
 const CASES_IN_A_BATCH: usize = 32;
 
+/// With pod defaults: the way back to the input without them, and its context.
+type AsWritten<'a> = (&'a Defaulted<'a>, Context<'a>);
+
 pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
+    run_with_defaults(rules, input, settings, None)
+}
+
+/// Judges the pods of files as if they had the defaults.
+pub fn run_with_defaults(
+    rules: &RuleSet,
+    input: &Input,
+    settings: &Settings,
+    defaults: Option<&PodDefaults>,
+) -> Report {
+    let defaulted = defaults.map(|defaults| Defaulted::new(defaults, &input.objects));
+    let objects = defaulted.as_ref().map_or(&input.objects, |defaulted| &defaulted.objects);
     let reported = || {
-        input.objects.iter().filter(|object| {
+        objects.iter().filter(|object| {
             object.holder.as_ref().map_or(object.is_reported, |(holder, _)| holder.is_reported)
         })
     };
@@ -28,8 +44,10 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
         .chain(input.remarks.iter().map(Case::Remark))
         .chain([Case::Cluster])
         .collect();
-    let context = Context::new(&input.objects, input.coverage.clone(), *settings);
-    let Results { mut findings, mut failures } = judge_all(rules, &context, &cases);
+    let context_of = |objects| Context::new(objects, input.coverage.clone(), *settings);
+    let context = context_of(objects);
+    let as_written = defaulted.as_ref().map(|defaulted| (defaulted, context_of(&input.objects)));
+    let Results { mut findings, mut failures } = judge_all(rules, &context, as_written.as_ref(), &cases);
     super::foreign_secrets::mask(&mut findings, &mut failures, input);
     if !input.remarks.is_empty() {
         sort_by_place(&mut findings, input);
@@ -55,10 +73,15 @@ pub fn run(rules: &RuleSet, input: &Input, settings: &Settings) -> Report {
 }
 
 /// Each thread keeps one evaluator, and with it every term that it has worked out, for all the batches that it takes.
-fn judge_all<'a>(rules: &'a RuleSet, context: &'a Context<'a>, cases: &[Case<'a>]) -> Results {
+fn judge_all<'a>(
+    rules: &'a RuleSet,
+    context: &'a Context<'a>,
+    as_written: Option<&'a AsWritten<'a>>,
+    cases: &[Case<'a>],
+) -> Results {
     let (batches, next) = (cases.chunks(CASES_IN_A_BATCH).collect::<Vec<_>>(), AtomicUsize::new(0));
     let work = |_| {
-        let mut worker = Worker::new(rules, context);
+        let mut worker = Worker::new(rules, context, as_written);
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&batch| batch < batches.len());
         std::iter::from_fn(take).map(|batch| (batch, worker.judge_batch(batches[batch]))).collect::<Vec<_>>()
     };
@@ -80,16 +103,19 @@ struct Worker<'a> {
     evaluator: Evaluator<'a>,
     /// Without `--upgrade-to`, if that was given.
     today: Option<Evaluator<'a>>,
+    /// Without the pod defaults, if there are any.
+    as_written: Option<(&'a Defaulted<'a>, Evaluator<'a>)>,
     by_kind: FxHashMap<(&'a str, &'a str, bool), Vec<&'a Arc<Rule>>>,
 }
 
 impl<'a> Worker<'a> {
-    fn new(rules: &'a RuleSet, context: &'a Context<'a>) -> Self {
+    fn new(rules: &'a RuleSet, context: &'a Context<'a>, as_written: Option<&'a AsWritten<'a>>) -> Self {
         Self {
             rules,
             context,
             evaluator: context.evaluator(),
             today: context.settings.upgrade_to.map(|_| context.evaluator_for(None)),
+            as_written: as_written.map(|(defaulted, context)| (*defaulted, context.evaluator())),
             by_kind: FxHashMap::default(),
         }
     }
@@ -102,6 +128,7 @@ impl<'a> Worker<'a> {
             results.findings.sort_by(|a, b| order(a).cmp(&order(b)));
             results.findings.dedup_by(|later, earlier| place(later) == place(earlier));
             self.mark_upgrades(&rules, case, &mut results.findings);
+            self.restore_places(&rules, case, &mut results);
             results
                 .findings
                 .iter_mut()
@@ -141,6 +168,23 @@ impl<'a> Worker<'a> {
             rules.retain(|rule| asks_for_owned(&mut self.evaluator, rule, object));
         }
         rules
+    }
+
+    /// Moves the results to the objects without the pod defaults, and asks the same rules what they say of those.
+    fn restore_places(&mut self, rules: &[&'a Arc<Rule>], case: Case<'a>, results: &mut Results) {
+        let Some((defaulted, evaluator)) = &mut self.as_written else { return };
+        let Results { findings, failures } = results;
+        let has_fired = |rule: &&Arc<Rule>| findings.iter().any(|finding| Arc::ptr_eq(&finding.rule, rule));
+        let rules: Vec<_> = rules.iter().copied().filter(has_fired).collect();
+        let case =
+            if let Case::Object(object) = case { Case::Object(defaulted.original(object)) } else { case };
+        let mut written = Results::default();
+        judge(evaluator, &rules, case, &mut written);
+        defaulted.restore(findings, &written.findings);
+        findings.sort_by(|a, b| order(a).cmp(&order(b)));
+        for site in failures.iter_mut().filter_map(|failure| failure.site.as_mut()) {
+            defaulted.restore_site(site);
+        }
     }
 
     /// Compares each finding with what the same rule, asked without the upgrade, says of the same place.

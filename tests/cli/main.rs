@@ -18,6 +18,7 @@ mod headline;
 mod manual;
 mod masking;
 mod own_rules;
+mod pod_defaults;
 mod policy;
 mod programs;
 mod public_names;

@@ -7,13 +7,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::format::{AllowSkippedSpec, Chart, ConfigFile, Ignore, Level};
+use super::pod_defaults;
 use super::settings::{AllowSkipped, Config, IgnoreEntry, LevelEntry};
 use crate::data_file::{FileError, FileErrors, KeyPath, YamlFile};
 use crate::disk::paths;
 use crate::document::Span;
 use crate::gate::name_pattern::NamePattern;
 use crate::gate::patterns::{Pattern, Patterns};
-use crate::model::{Origin, Site, Source};
+use crate::model::{Origin, PodDefaults, Site, Source};
 use crate::source::files::{ChartValues, Exclude};
 
 pub(super) fn check(written: ConfigFile, file: &YamlFile) -> Result<Config, FileErrors> {
@@ -50,6 +51,7 @@ pub(super) fn check(written: ConfigFile, file: &YamlFile) -> Result<Config, File
             .collect(),
         charts: checker.charts(written.charts),
         workloads: written.workloads,
+        pod_defaults: (!written.pod_defaults.is_empty()).then(|| checker.pod_defaults()).flatten(),
         levels,
         ignore: items("ignore", written.ignore).map(|(at, entry)| checker.ignore(&at, entry)).collect(),
         patterns: {
@@ -187,6 +189,13 @@ impl Checker<'_> {
         }
         let name = if name == "*" { None } else { Some(self.name_pattern(at, name)?) };
         Some((kind.to_owned(), name))
+    }
+
+    fn pod_defaults(&mut self) -> Option<PodDefaults> {
+        let at = KeyPath::new("podDefaults");
+        let spec = self.file.node(&at)?;
+        self.errors.extend(pod_defaults::type_errors(self.file, &at, spec));
+        Some(PodDefaults::new(spec, self.source.clone()))
     }
 
     fn charts(&mut self, charts: Vec<Chart>) -> Vec<ChartValues> {

@@ -43,6 +43,9 @@ pub struct ConfigFile {
     /// Further kinds that hold pod specs.
     #[serde(deserialize_with = "null_as_default")]
     pub workloads: Vec<WorkloadKind>,
+    /// What admission sets on every pod, as part of a pod spec. Files are judged as if their pods had it.
+    #[serde(deserialize_with = "null_as_default")]
+    pub pod_defaults: IndexMap<String, serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

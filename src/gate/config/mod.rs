@@ -3,6 +3,7 @@
 mod check;
 mod format;
 mod load;
+mod pod_defaults;
 mod settings;
 
 pub use format::{ConfigFile, FailOn, Level};

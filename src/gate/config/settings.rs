@@ -6,7 +6,7 @@ use super::format::{FailOn, Level};
 use crate::disk::InputPath;
 use crate::gate::name_pattern::NamePattern;
 use crate::gate::patterns::Patterns;
-use crate::model::{Site, Version, WorkloadKind};
+use crate::model::{PodDefaults, Site, Version, WorkloadKind};
 use crate::source::files::{ChartValues, Exclude};
 
 /// The paths in it are absolute.
@@ -22,6 +22,7 @@ pub struct Config {
     pub rule_dirs: Vec<PathBuf>,
     pub charts: Vec<ChartValues>,
     pub workloads: Vec<WorkloadKind>,
+    pub pod_defaults: Option<PodDefaults>,
     /// From `rules` and then `overrides`, in the order written.
     pub(crate) levels: Vec<LevelEntry>,
     pub(crate) ignore: Vec<IgnoreEntry>,
