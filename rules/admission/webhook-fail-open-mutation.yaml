@@ -28,7 +28,7 @@ note:
     pods had no credentials.
   why: >-
     With failurePolicy Ignore, the server admits the pod as it is when the call fails, even during a short restart of
-    the webhook. A pod is created only once, so it is never mended.
+    the webhook. A pod is created only once, so it is never fixed.
   versions: All. The default is Fail in admissionregistration.k8s.io/v1, and Ignore in v1beta1.
   fix: >-
     Use Fail, but only with a selector that leaves out kube-system and the webhook's own pods: without one, an outage of

@@ -29,7 +29,7 @@ note:
       date: 2025-03-25
       otherSubject: true
   url: https://github.com/kubernetes/org/pull/5544
-  what: The controller behind this object still runs, but nobody mends its bugs or its security holes.
+  what: The controller behind this object still runs, but nobody fixes its bugs or its security holes.
   why: >-
     The repository of the Hierarchical Namespace Controller was archived in April 2025. A maintained fork may keep the
     API group, and a manifest cannot tell the two apart, so this is only an info.

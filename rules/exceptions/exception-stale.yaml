@@ -24,7 +24,7 @@ note:
     A comment, an annotation or an `ignore` entry of .pitfalls.yaml names a rule that does not exist, or matches no
     finding. If the pitfall comes back in that place, nobody is told.
   why: >-
-    The pitfall was mended, the object or container was renamed, or the id is misspelt. An exception is called unused
+    The pitfall was fixed, the object or container was renamed, or the id is misspelt. An exception is called unused
     only if this scan could have matched it: its rule ran, its files were read, and the scan had the version and the
     related objects that the rule depends on.
   versions: All.

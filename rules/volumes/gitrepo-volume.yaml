@@ -40,7 +40,7 @@ note:
   why: >-
     The clone is made by the kubelet, with root's rights and outside any container. Through that, a repository's hooks
     could run on the node (CVE-2024-10220), and a pod can still copy the repositories of other pods on its node
-    (CVE-2025-1767). Kubernetes turned the driver off instead of mending the second.
+    (CVE-2025-1767). Kubernetes turned the driver off instead of fixing the second.
   versions: >-
     Kubelets 1.33 to 1.35 mount the volume only with the gate GitRepoVolumeDriver=true, and later ones not at all. The
     code is due to go in 1.39. The fix for CVE-2024-10220 is in 1.28.12, 1.29.7 and 1.30.3. Observed on a 1.34 node:

@@ -24,7 +24,7 @@ fn each_fault_is_an_error_at_its_place() {
         ("ignore:\n  - {rule: a, object: a/b/c}\n", [":2:23", "StatefulSet/db"]),
         ("ruleDirs: [gone]\n", [":1:12", "no folder `gone`"]),
         ("charts: [{path: k8s}]\n", [":1:17", "no chart `k8s`"]),
-        ("workloads:\n  - {kind: A, podSpecs: ['a..b']}\n", [":2:", "is no path"]),
+        ("workloads:\n  - {kind: A, podSpecs: ['a..b']}\n", [":2:", "is not a path"]),
         ("# é\nrules: {é: [\n", [".pitfalls.yaml:2:13", "not valid YAML"]),
         ("baseline: gone.json\n", ["gone.json", "--write-baseline"]),
     ] {
