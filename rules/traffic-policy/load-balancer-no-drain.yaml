@@ -30,9 +30,7 @@ let:
   ports: service.?spec.?ports.orValue([])
   isExposedWhole: isLoadBalancer(service) && (hasLocalPolicy(service) || directToPods(service))
   exposedPorts: ports.filter(port, isExposedWhole || string(port.?port.orValue(0)) in negPorts || isBackend(port))
-  isBackend(port): >-
-    backends.exists(backend, backend.?port.?number.orValue(-1) == port.?port.orValue(0)
-      || backend.?port.?name.orValue('?') == port.?name.orValue(''))
+  isBackend(port): string(port.?port.orValue(0)) in backendPorts || port.?name.orValue('?') in backendPorts
   negSettings: parseJson(annotation(service, neg)).orValue({})
   negPorts: "type(negSettings.?exposed_ports.orValue({})) == map ? negSettings.?exposed_ports.orValue({}) : {}"
   # The Service's annotation beats the Ingress's. GKE may put {"ingress": true} on a Service that no Ingress uses.
@@ -42,12 +40,23 @@ let:
   classOf(ingress): ingress.?spec.?ingressClassName.orValue(annotation(ingress, 'kubernetes.io/ingress.class'))
   ingresses: >-
     (withField('Ingress', 'spec.rules[*].http.paths[*].backend.service.name', nameOf(service))
-     + withField('Ingress', 'spec.defaultBackend.service.name', nameOf(service)))
-    .filter(ingress, targetsPods(ingress) && !classOf(ingress).matches(proxyClasses))
-  backends: >-
-    ingresses.map(ingress, [?ingress.spec.?defaultBackend.?service] + ingress.spec.?rules.orValue([]).map(rule,
-      rule.?http.?paths.orValue([]).map(path, [?path.?backend.?service]).flatten()).flatten())
-    .flatten().filter(backend, backend.?name.orValue('') == nameOf(service))
+     + withField('Ingress', 'spec.defaultBackend.service.name', nameOf(service))
+     + withField('Ingress', 'spec.rules[*].http.paths[*].backend.service.port.name', 'use-annotation')
+     + withField('Ingress', 'spec.defaultBackend.service.port.name', 'use-annotation'))
+    .filter(ingress, targetsPods(ingress) && !classOf(ingress).matches(proxyClasses) && size(portsUsedBy(ingress)) > 0)
+  backendPorts: ingresses.map(ingress, portsUsedBy(ingress)).flatten()
+  backendsOf(ingress): >-
+    [?ingress.spec.?defaultBackend.?service] + ingress.spec.?rules.orValue([]).map(rule,
+      rule.?http.?paths.orValue([]).map(path, [?path.?backend.?service]).flatten()).flatten()
+  # An ALB's backend with the port use-annotation names no Service but an action, which may forward to Services.
+  portsUsedBy(ingress): >-
+    backendsOf(ingress).map(backend, backend.?port.?name.orValue('') == 'use-annotation'
+      ? targetGroupsOf(ingress, backend.?name.orValue(''))
+        .filter(group, group.?serviceName.orValue('') == nameOf(service)).map(group, string(group.?servicePort.orValue('')))
+      : backend.?name.orValue('') == nameOf(service) ? [string(backend.?port.?number.or(backend.?port.?name).orValue(''))] : [])
+    .flatten()
+  targetGroupsOf(ingress, action): >-
+    listOrEmpty(parseJson(annotation(ingress, 'alb.ingress.kubernetes.io/actions.' + action)).?forwardConfig.?targetGroups)
 
   # A placeholder matches only its own text here, so that it cannot hide the finding.
   serves(c, port): >-
@@ -240,6 +249,43 @@ examples:
           - http:
               paths:
                 - {path: /, pathType: Prefix, backend: {service: {name: web, port: {name: web}}}}
+  - name: an ALB action that forwards to the Service
+    podSpec: |
+      containers:
+        - name: web  # <- info: load balancer of Ingress shop keeps sending
+          image: example.com/web:1.0
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec: {selector: {app: example}, ports: [{port: 80}]}
+      ---
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata:
+        name: shop
+        annotations:
+          alb.ingress.kubernetes.io/target-type: ip
+          alb.ingress.kubernetes.io/actions.split: >
+            {"type": "forward", "forwardConfig": {"targetGroups": [{"serviceName": "web", "servicePort": 80}]}}
+      spec: {defaultBackend: {service: {name: split, port: {name: use-annotation}}}}
+  - name: an ALB action that has the Service's name, but only redirects
+    podSpec: |
+      containers: [{name: web, image: "example.com/web:1.0"}]
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec: {selector: {app: example}, ports: [{port: 80}]}
+      ---
+      apiVersion: networking.k8s.io/v1
+      kind: Ingress
+      metadata:
+        name: shop
+        annotations:
+          alb.ingress.kubernetes.io/target-type: ip
+          alb.ingress.kubernetes.io/actions.web: '{"type": "redirect", "redirectConfig": {"port": "443"}}'
+      spec: {defaultBackend: {service: {name: web, port: {name: use-annotation}}}}
   - name: a network endpoint group that needs no Ingress
     podSpec: *reported
     manifest: |
