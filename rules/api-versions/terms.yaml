@@ -1,7 +1,7 @@
 # A `row` is one of rules/data/api-lifecycle.tsv, where `-` means none.
 
 # The object's row, if it has one, and the row of the manifest that was last applied to it.
-lifecycleOf(apiVersion): table('api-lifecycle', 'apiVersion', apiVersion).filter(row, row.kind == object.kind)
+lifecycleOf(apiVersion): allVersions.filter(row, row.apiVersion == apiVersion)
 lifecycle: lifecycleOf(object.apiVersion)
 appliedVersion: lastApplied.?apiVersion.orValue('')
 appliedLifecycle: "stored && upgradeTo.known() && type(appliedVersion) == string ? lifecycleOf(appliedVersion) : []"

@@ -36,8 +36,9 @@ hasPublicDomain(host): >-
   last(host.split('.')) in ['com', 'net', 'org', 'io', 'gov', 'edu', 'co', 'jp', 'uk', 'de', 'fr', 'cn']
 # With three labels or more, a country code is proof enough, and under https any public suffix is.
 _isOutside(use): >-
-  !use.host.endsWith('.') && !isShortClusterName(use.host) && (hasPublicDomain(use.host)
+  (hasPublicDomain(use.host)
     || use.dots >= 2 && publicSuffix(use.host) != '' && (use.scheme == 'https' || size(last(use.host.split('.'))) == 2))
+  && !use.host.endsWith('.') && !isShortClusterName(use.host)
 
 # A name that only the search list completes: `*.svc`, a StatefulSet's pod as in db-0.db-headless.data, or a Service of
 # the input as `[pod.]service[.namespace]`.

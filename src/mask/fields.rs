@@ -47,12 +47,11 @@ pub(super) fn is_named_secret(node: Node<'_>) -> bool {
             .written_children()
             .any(|entry| entry.has_key("name") && is_secret_setting(entry.scalar()));
     }
-    is_secret_setting(node.key())
-        && match parent.key() {
-            "labels" | "matchLabels" | "selector" | "nodeSelector" => false,
-            "data" | "binaryData" | "annotations" | "env" => true,
-            _ => is_secret_field(node.key()),
-        }
+    match parent.key() {
+        "labels" | "matchLabels" | "selector" | "nodeSelector" => false,
+        "data" | "binaryData" | "annotations" | "env" => is_secret_setting(node.key()),
+        _ => is_secret_field(node.key()),
+    }
 }
 
 /// The first word of the command that this argument belongs to.

@@ -20,6 +20,9 @@ const QUALIFIERS: [&str; 3] = ["existing", "max", "min"];
 
 /// Whether an environment variable, flag, header or key of a ConfigMap with this name holds a secret.
 pub fn is_secret_setting(name: &str) -> bool {
+    if !may_be_secret(name) {
+        return false;
+    }
     // The prefix of an annotation only names its owner.
     let name = name.rsplit('/').next().unwrap_or(name);
     let is = |word: &str, other: &str| word.eq_ignore_ascii_case(other);
@@ -33,9 +36,6 @@ pub fn is_secret_setting(name: &str) -> bool {
             || WORDS.iter().any(|known| is(word, known)))
             && !LOOKALIKES.iter().any(|known| is(word, known))
     };
-    if !may_be_secret(name) {
-        return false;
-    }
     let (Some(first), Some(last)) = (words(name).next(), words(name).last()) else { return false };
     (words(name).any(is_secret_word) || LAST_WORDS.iter().any(|known| is(last, known)))
         && !DESCRIPTIONS.split(' ').any(|known| is(last, known))
@@ -51,7 +51,7 @@ pub fn is_secret_field(name: &str) -> bool {
 }
 
 /// A quick test for the letter pairs of the words above, since every key of an object comes through here.
-fn may_be_secret(name: &str) -> bool {
+pub fn may_be_secret(name: &str) -> bool {
     name.as_bytes().windows(2).any(|pair| {
         matches!(
             &[pair[0] | 0x20, pair[1] | 0x20],

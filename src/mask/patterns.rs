@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::names::{can_be_secret, is_secret_field, is_secret_setting};
+use super::names::{can_be_secret, is_secret_field, is_secret_setting, may_be_secret};
 use super::ranges::{Masked, replace};
 use super::url::{self, UrlPaths};
 
@@ -65,7 +65,8 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
                 last_value = after_colon(text, name.end);
                 None
             }
-            _ => value_of_setting(text, &name),
+            word if word.starts_with('-') || may_be_secret(word) => value_of_setting(text, &name),
+            _ => None,
         };
         masked_until = secret.as_ref().map_or(masked_until, |secret| secret.end);
         found.extend(secret);
