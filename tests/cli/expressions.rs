@@ -42,6 +42,7 @@ fn our_own_functions() {
         "image('index.docker.io/a/b:v1.2@sha256:0').path == 'a/b' && image('a:v1.2').version.minor() == 2",
         "[[1], [2, 3]].flatten() == [1, 2, 3] && ['b', 'a', 'b'].distinct().sort() == ['a', 'b'] && lists.range(3).slice(1, 3) == [1, 2]",
         r#"parseJson('{"a": [1]}').a.orValue([]) == [1] && !parseJson('nope').hasValue()"#,
+        "sameSource(object, object) && age('2020-01-01T00:00:00Z').value() > duration('1h') && certificateExpiries('') == []",
         r#"jsonSize(object.metadata) == size('{"name":"a"}')"#,
         "table('api-lifecycle', 'kind', 'CronJob').exists(row, row.apiVersion == 'batch/v1beta1' && row.removed == '1.25')",
     ];

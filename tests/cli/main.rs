@@ -4,6 +4,7 @@
 
 mod baseline;
 mod built_in;
+mod clock;
 mod config;
 mod credits;
 mod data_files;

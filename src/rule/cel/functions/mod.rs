@@ -7,7 +7,9 @@ mod function;
 mod lists;
 mod objects;
 mod settings;
+mod sources;
 mod strings;
+mod time;
 mod units;
 mod urls;
 
@@ -23,6 +25,8 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         objects::FUNCTIONS,
         urls::FUNCTIONS,
         dns::FUNCTIONS,
+        sources::FUNCTIONS,
+        time::FUNCTIONS,
     ]
     .into_iter()
     .flatten()
