@@ -8,6 +8,7 @@ mod fix_report;
 mod foreign_secrets;
 mod identity;
 mod judge;
+mod missing_nodes;
 mod needs;
 mod notices;
 mod report;

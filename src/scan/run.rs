@@ -59,7 +59,10 @@ pub fn run_with_defaults(
         findings,
         problems: input.problems.iter().cloned().chain(as_problems(&failures)).collect(),
         skipped: input.skipped.clone(),
-        notices: notices::of_scan(rules, input, settings),
+        notices: notices::of_scan(rules, input, settings)
+            .into_iter()
+            .chain(super::missing_nodes::notice(rules, input, settings))
+            .collect(),
         summary: Summary {
             files: files.map(|source| &source.path).collect::<FxHashSet<_>>().len(),
             objects: reported().filter(|object| object.holder.is_none()).count(),

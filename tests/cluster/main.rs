@@ -15,6 +15,7 @@ mod fix;
 mod gate;
 mod kinds;
 mod live;
+mod missing_nodes;
 mod overload;
 mod owners;
 mod policy;
