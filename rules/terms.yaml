@@ -2,7 +2,7 @@
 # The name of a new term starts with `_`, unless users are to rely on it.
 
 # The Kubernetes release up to which the rules' data is exact. A scan of a newer one says so.
-newestKnownRelease: version('1.36')
+newestKnownRelease: version('1.37')
 
 # The version that the cluster will run: `upgradeTo` if it is known, or else `kubeVersion`.
 targetVersion: "upgradeTo.known() ? upgradeTo : kubeVersion"

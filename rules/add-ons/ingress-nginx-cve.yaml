@@ -46,8 +46,9 @@ note:
     Below 1.13.9, 1.14.0 to 1.14.4, and 1.15.0. CVE-2025-1974 is in those below 1.11.5 and in 1.12.0. The releases that
     fixed it, 1.11.5 and 1.12.1, have the later holes. A vendor's rebuild under another image name is not recognised.
   fix: >-
-    Update to 1.15.1, reading the changes of each minor version on the way and replacing any pinned digest. No fix will
-    follow that one: see ingress-nginx-retired.
+    Update to 1.15.1, reading the changes of each minor version on the way and replacing any pinned digest. That closes
+    these holes and does not make it safe: its nginx, 1.27.1, is reported to have CVE-2026-42945 (unconfirmed), and no
+    fix will follow. See ingress-nginx-retired.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/131009
     - https://github.com/kubernetes/kubernetes/issues/131007

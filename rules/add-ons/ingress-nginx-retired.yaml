@@ -23,8 +23,8 @@ note:
     All. 1.15.1, of 2026-03-19, is the final release, and was tested with Kubernetes up to 1.35. A higher version can
     only be a fork and is not reported.
   fix: >-
-    Choose an implementation of the Gateway API or another ingress controller, and move the routes over. Run 1.15.1
-    in the meantime.
+    Choose an implementation of the Gateway API or another ingress controller, and move the routes over. Until then
+    1.15.1 has the most fixes, but is not safe: its nginx, 1.27.1, is reported to have CVE-2026-42945 (unconfirmed).
   sources:
     - https://github.com/kubernetes/ingress-nginx
     - https://www.kubernetes.io/blog/2025/11/11/ingress-nginx-retirement/

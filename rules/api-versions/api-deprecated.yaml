@@ -37,7 +37,7 @@ note:
     A deprecated alpha or beta version has a set end. According to the field note, GKE and EKS look back on 30 days of
     calls to such APIs before an upgrade, so a change at the last minute can still delay it.
   versions: >-
-    Exact up to 1.36, which is assumed if no version is given. Later removals are upstream's plans and may move.
+    Exact up to 1.37, which is assumed if no version is given. Later removals are upstream's plans and may move.
   fix: >-
     Move to the replacement well before the upgrade. Changing apiVersion is enough for batch/v1beta1 CronJob,
     autoscaling/v2beta2, and the v1beta1 kinds of RBAC, scheduling, node and coordination. Elsewhere fields or defaults

@@ -24,7 +24,7 @@ note:
   why: >-
     Documentation shows the newest version of an API, and the cluster is some releases behind. Dynamic resource
     allocation is one example: its v1 came with 1.34. An upgrade that is still to come does not silence the rule.
-  versions: Exact up to 1.36. The rule is silent if the cluster's version is unknown.
+  versions: Exact up to 1.37. The rule is silent if the cluster's version is unknown.
   fix: Upgrade first, or write the object in an older version of its kind.
   sources:
     - https://github.com/kubernetes/api

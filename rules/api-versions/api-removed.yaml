@@ -44,7 +44,7 @@ note:
     version that is asked for, so on a cluster the rule reads the version from the last-applied annotation. The field
     note is about deprecated APIs that hold up upgrades; the releases come from the lifecycle files of kubernetes/api.
   versions: >-
-    Exact up to 1.36, which is assumed if no version is given. Later removals are upstream's plans and may move.
+    Exact up to 1.37, which is assumed if no version is given. Later removals are upstream's plans and may move.
   fix: >-
     Move to the replacement, or to the newest version of the kind that the cluster serves. Changing apiVersion is enough
     for batch/v1beta1 CronJob, autoscaling/v2beta2, and the v1beta1 kinds of RBAC, scheduling, node and coordination.

@@ -46,7 +46,9 @@ stepsInTime(row): >-
 onceServed(row): row.apiVersion + ' once the cluster runs ' + row.introduced
 
 migrationAdvice(row): >-
-  replacementServed(row)
+  row.apiVersion == 'scheduling.k8s.io/v1alpha2'
+  ? 'delete the stored objects of this version before the upgrade to 1.37, and then create them as ' + row.replacement
+  : replacementServed(row)
   ? 'change to ' + row.replacement + (onlyVersionDiffers(row) ? '' : ', and check its fields and defaults')
   : size(comingReplacement(row)) == 0
   ? 'stop using ' + row.kind + ', for which no later version is known'

@@ -39,7 +39,7 @@ note:
     time to stop. 1.33 removes the pods before anything else. A policy with a finalizer is taken to be held back.
   versions: >-
     Below 1.33.0. From 1.30.11, 1.31.7 and 1.32.3 the fix can be turned on with the feature gate
-    OrderedNamespaceDeletion.
+    OrderedNamespaceDeletion. 1.37 removes that gate, so take it out of the flags before then.
   fix: >-
     Upgrade, or turn the gate on in kube-controller-manager. Otherwise remove the workloads first and the namespace
     afterwards, or install kubernetes-sigs/network-policy-finalizer.

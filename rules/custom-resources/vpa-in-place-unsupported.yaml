@@ -3,9 +3,11 @@ summary: A VerticalPodAutoscaler asks for in-place resize on a cluster without i
 severity: warning
 target: object
 kinds: [autoscaling.k8s.io/VerticalPodAutoscaler]
-when: kubeVersion.below('1.33') && object.?spec.?updatePolicy.?updateMode.orValue('') == 'InPlaceOrRecreate'
+let:
+  mode: object.?spec.?updatePolicy.?updateMode.orValue('')
+when: kubeVersion.below('1.33') && mode in ['InPlaceOrRecreate', 'InPlace']
 at: object.spec.updatePolicy.updateMode
-message: InPlaceOrRecreate cannot resize a running pod, because in-place resize is off by default before 1.33
+message: "{{ mode }} cannot resize a running pod, because in-place resize is off by default before 1.33"
 help: choose Initial or Recreate until the cluster runs 1.33
 
 note:
@@ -17,8 +19,8 @@ note:
   what: >-
     You chose the mode to spare pods a restart, but none is resized while it runs. Whether each update then evicts the
     pod is unconfirmed.
-  why: The mode relies on the cluster's in-place pod resize, which is on by default only from 1.33.
-  versions: Kubernetes up to 1.32. The mode also needs VPA 1.4 or later, which this rule does not check.
+  why: The modes InPlaceOrRecreate and InPlace rely on the cluster's in-place pod resize, which is on by default only from 1.33.
+  versions: Kubernetes up to 1.32. The modes also need a VPA that has them (1.4 or later), which is not checked.
   fix: Upgrade the cluster. Until then use Initial, which leaves running pods alone, or Recreate.
   sources:
     - https://github.com/kubernetes/autoscaler/blob/master/vertical-pod-autoscaler/docs/features.md

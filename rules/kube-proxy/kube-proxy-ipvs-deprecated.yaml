@@ -6,8 +6,6 @@ kinds: [KubeProxyConfiguration, DaemonSet, Pod]
 let:
   deprecatedOn: serverVersions.filter(v, v.atLeast('1.35'))
   applies: size(deprecatedOn) > 0 || size(serverVersions) == 0
-  since: >-
-    size(deprecatedOn) > 0 ? 'in Kubernetes ' + deprecatedOn[0].release() + ifTarget(deprecatedOn[0]) : 'since 1.35'
 arms:
   - when: applies && object.kind == 'KubeProxyConfiguration' && object.?mode.orValue('') == 'ipvs'
     at: object.mode
@@ -15,7 +13,7 @@ arms:
     when: applies && setsModeByFlag(proxy) && modeFlagValue(proxy) == 'ipvs'
     at: modeFlagItem(proxy)
 message: >-
-  IPVS mode is deprecated {{ since }}, and kube-proxy will exit at start once the mode is off by default, which is
+  IPVS mode is deprecated since 1.35, and kube-proxy will exit at start once the mode is off by default, which is
   planned for 1.40
 help: move to nftables mode (kernel 5.13 or later) or to iptables mode
 
@@ -34,8 +32,8 @@ note:
     the gate is off. Only the mode counts: kubeadm prints an `ipvs:` section into every config, and --proxy-mode has
     no effect beside --config.
   versions: >-
-    Deprecated in 1.35. Upstream plans to turn the gate off by default in 1.40 and to remove the mode in 1.43. The rule
-    also reports when no version is given.
+    Deprecated in 1.35. The gate exists from 1.37. Upstream plans to turn it off by default in 1.40 and to remove the
+    mode in 1.43. The rule also reports when no version is given.
   fix: >-
     Set the mode to nftables if every node has kernel 5.13 or later, and to iptables otherwise. This changes how all
     Service traffic is routed, so try it on a few nodes first.
@@ -78,7 +76,7 @@ examples:
             image: registry.k8s.io/kube-proxy:v1.34.1
             args:
               - --config-sync-period=5m
-              - --proxy-mode=ipvs  # <- warning: in Kubernetes 1.35 (the upgrade target)
+              - --proxy-mode=ipvs  # <- warning: deprecated since 1.35
           - name: by-config
             image: registry.k8s.io/kube-proxy:v1.34.1
             args: [--proxy-mode=ipvs, --config, /etc/kube-proxy.yaml]

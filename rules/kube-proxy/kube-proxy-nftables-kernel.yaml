@@ -1,6 +1,8 @@
 id: kube-proxy-nftables-kernel
 summary: kube-proxy's nftables mode needs kernel 5.13 or later
-severity: error
+severity:
+  info: targetVersion.below('1.33')
+  error: otherwise
 target: object
 kinds: [Node]
 let:
@@ -29,7 +31,7 @@ note:
   url: https://github.com/kubernetes/kubernetes/pull/130401
   what: >-
     kube-proxy exits at start, and pods on the node reach no Service. A cluster on 1.32 or older may work today and
-    fail only when it is upgraded.
+    fail only when it is upgraded, so there the finding is an info.
   why: >-
     The rules that kube-proxy writes can crash an `nft` older than 1.0.1 on the host. It uses the kernel's version as a
     stand-in for that of `nft`, and demands 5.13. Until 1.33 a mistake turned this check around, so old kernels passed.
@@ -128,3 +130,15 @@ examples:
       kind: Node
       metadata: {name: old}
       status: {nodeInfo: {kernelVersion: 4.18.0-553.el8_10.x86_64}}
+  - name: before 1.33 it still starts
+    kubeVersion: "1.32"
+    server: skip
+    manifest: |
+      apiVersion: kubeproxy.config.k8s.io/v1alpha1
+      kind: KubeProxyConfiguration
+      mode: nftables
+      ---
+      apiVersion: v1
+      kind: Node
+      metadata: {name: old}
+      status: {nodeInfo: {kernelVersion: 5.4.0-1103-aws}}  # <- info: from 1.33

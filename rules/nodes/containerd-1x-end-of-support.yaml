@@ -11,7 +11,7 @@ objectsTo: "[]"
 message: >-
   containerd {{ nodeContainerd }} is not supported with Kubernetes {{ nodeTarget.max().release() }}, and upstream plans
   for the kubelet to refuse it from 1.38
-help: move the node to containerd 2.2 or later before you upgrade its kubelet
+help: move the node to containerd 2.3 or later before you upgrade its kubelet
 
 note:
   title: The end of support for containerd 1.x
@@ -32,7 +32,9 @@ note:
   versions: >-
     containerd below 2.0 on a node whose kubelet, or whose cluster's target version, is 1.36 or later. The refusal was
     postponed twice and is now set for 1.38; it is unconfirmed that 1.38 shipped with it.
-  fix: Change to a node image with containerd 2.2 or later, and upgrade Kubernetes after that.
+  fix: >-
+    Change to a node image with containerd 2.3 or later, and upgrade Kubernetes after that. 2.3 is supported until
+    2028-04-30, while 2.2 was due to end on 2026-11-06.
   sources:
     - https://github.com/containerd/containerd/blob/main/RELEASES.md
     - https://github.com/kubernetes/kubernetes/pull/136846

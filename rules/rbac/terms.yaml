@@ -7,6 +7,8 @@ grants(rule, verb, group, resource): >-
   holdsOrWildcard(rule.?verbs, verb) && holdsOrWildcard(rule.?apiGroups, group)
   && holdsOrWildcard(rule.?resources, resource)
 namesObjects(rule): size(rule.?resourceNames.orValue([])) > 0
+# A create request has the empty name.
+_limitsCreate(rule): namesObjects(rule) && !('' in rule.resourceNames)
 
 roleRefKind: object.?roleRef.?kind.orValue('')
 roleRefName: object.?roleRef.?name.orValue('')

@@ -1,6 +1,9 @@
 id: service-target-port-unmatched
 summary: A Service's targetPort names a port that its pods do not declare
-severity: warning
+severity:
+  # Charts list the ports of optional features beside those that work.
+  info: anotherPortWorks
+  warning: otherwise
 target: object
 kinds: [Service]
 each:
@@ -17,6 +20,9 @@ let:
   # A patch seldom repeats the pod labels, so the selector does not find it.
   patches: backends.map(w, named('workload', nameOf(w)).filter(o, o.kind == w.kind && isFragment(o))).flatten()
   patchedIn: declaresPort(serversOf(patches), name, protocol)
+  anotherPortWorks: >-
+    object.spec.ports.exists(other, !string(other.?targetPort.orValue(0)).matches('[A-Za-z]')
+    || isPlaceholder(other.targetPort) || declaresPort(servers, other.targetPort, other.?protocol.orValue('TCP')))
   injected: >-
     name.startsWith('linkerd-') || name == 'http-envoy-prom' || servers.exists(c, c.?image.orValue('') == 'auto')
 when: >-
@@ -35,7 +41,8 @@ note:
   why: >-
     A name is looked up, with its protocol, among the ports of each pod's containers and native sidecars. Ordinary init
     containers do not count. Without a match the port is left out of the EndpointSlice. A numeric targetPort needs no
-    declaration, and ports of the proxies that Linkerd and Istio inject are not reported.
+    declaration, and ports of the proxies that Linkerd and Istio inject are not reported. If another port of the Service
+    works, this one may belong to a feature that is off, and the finding is an info.
   versions: All.
   fix: Name the container port, or use its number as the targetPort.
   sources:
@@ -94,6 +101,17 @@ examples:
         ports:
           - {name: metrics, port: 9090, targetPort: 9090}
           - {name: admin, port: 4191, targetPort: linkerd-admin}
+  - name: beside a port that works
+    container: *http
+    manifest: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        selector: {app: example}
+        ports:
+          - {name: http, port: 80, targetPort: http}
+          - {name: metrics, port: 9090, targetPort: metrics}  # <- info: no TCP port named metrics
   - name: the pods are elsewhere
     manifest: *toHttp
   - name: a patch adds the port

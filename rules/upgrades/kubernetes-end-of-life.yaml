@@ -18,6 +18,7 @@ data:
     "1.34": "2026-10-27"
     "1.35": "2027-02-28"
     "1.36": "2027-06-28"
+    "1.37": "2027-10-28"
 each: {server: serverVersions}
 let:
   lastEnded: version(newestEndOfLife).minor()
@@ -36,8 +37,9 @@ note:
     Upstream maintains only its most recent minor versions. A vendor may go on for longer, as EKS does for 26 months
     with extended support, which is why this is an info.
   versions: >-
-    1.34 and older, as of 2026-12-25; the date for 1.34 is the scheduled one. 1.35 is due to follow on 2027-02-28, and
-    1.36 on 2027-06-28. These dates ship with the tool, which does not look at the clock. Nodes are not checked.
+    1.34 and older, as of 2026-12-25; the date for 1.34 is the scheduled one. 1.35 is due to follow on 2027-02-28, 1.36
+    on 2027-06-28 and 1.37 on 2027-10-28. These dates ship with the tool, and this rule does not look at the clock.
+    Nodes are not checked.
   fix: Upgrade one minor version at a time. A scan with --upgrade-to shows what each step will break.
   sources:
     - https://kubernetes.io/releases/patch-releases/

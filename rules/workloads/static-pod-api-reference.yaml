@@ -52,7 +52,9 @@ note:
     server refuses a mirror Pod that refers to a Secret, ConfigMap, ServiceAccount or the like, and newer kubelets refuse
     the pod itself. A cluster scan cannot see a pod that has no mirror, so scan the node's /etc/kubernetes/manifests, or
     a copy whose path still ends that way.
-  versions: Kubelet 1.34 and later refuse the pod, through the gate PreventStaticPodAPIReferences.
+  versions: >-
+    Kubelet 1.34 and later refuse the pod, through the gate PreventStaticPodAPIReferences. 1.37 removes the gate, so the
+    refusal can no longer be turned off.
   fix: Put what the pod needs on the node and mount it with hostPath. If it needs API objects, make it a DaemonSet.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/131837

@@ -286,7 +286,7 @@ fn what_the_upgrade_makes_worse_is_set_apart_though_it_holds_today() {
 fn a_version_beyond_the_rules_data_is_pointed_out() {
     let project = project(&[("a.yaml", &[service("web", "", "http")])]);
     let says_so = |version| {
-        project.run(&["scan", ".", "--kube-version", version]).stdout.contains("is newer than 1.36")
+        project.run(&["scan", ".", "--kube-version", version]).stdout.contains("is newer than 1.37")
     };
-    assert_eq!([says_so("1.36.9"), says_so("1.37")], [false, true]);
+    assert_eq!([says_so("1.37.9"), says_so("1.38")], [false, true]);
 }
