@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use indicatif::MultiProgress;
 use kube::config::{AuthInfo, Cluster};
 
@@ -29,7 +30,7 @@ pub struct Connection {
     #[arg(long, conflicts_with = "contexts")]
     all_contexts: bool,
     /// Use this file, not KUBECONFIG or ~/.kube/config
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = OsStringValueParser::new().map(PathBuf::from))]
     kubeconfig: Option<PathBuf>,
     /// The deadline of each request, such as 10s or 2m; 0 for none [default: 30s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
@@ -96,7 +97,7 @@ impl Connection {
         let names_a_cluster = self.all_contexts
             || self.all_namespaces
             || self.contexts.iter().any(|context| !context.is_empty())
-            || self.kubeconfig.is_some()
+            || self.kubeconfig().is_some()
             || self.access != Access::default();
         if self.selector.is_some() {
             Err("--selector picks objects of a cluster, and cannot be used with a PATH".to_owned())
@@ -105,6 +106,10 @@ impl Connection {
         } else {
             Ok(())
         }
+    }
+
+    fn kubeconfig(&self) -> Option<PathBuf> {
+        self.kubeconfig.clone().filter(|path| !path.as_os_str().is_empty())
     }
 
     pub fn request(&self) -> ClusterRequest {
@@ -133,7 +138,7 @@ impl Connection {
         let overrides =
             Overrides { cluster_name: given(flags.cluster), user_name: given(flags.user), cluster, user };
         ClusterRequest {
-            kubeconfig: self.kubeconfig.clone(),
+            kubeconfig: self.kubeconfig(),
             overrides,
             contexts: self.contexts.clone(),
             all_contexts: self.all_contexts,

@@ -27,6 +27,12 @@ fn leftovers() -> MutexGuard<'static, Leftovers> {
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A signal ends us only after `work`, which must start no program and make no temporary folder.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _signals_wait = leftovers();
+    work()
+}
+
 /// A folder that only this user can read. It is removed when dropped.
 #[derive(Debug)]
 pub struct TempFolder(PathBuf);

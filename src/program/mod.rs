@@ -2,8 +2,10 @@
 
 mod cleanup;
 mod message;
+mod plugin;
 mod run;
 
-pub use cleanup::TempFolder;
+pub use cleanup::{TempFolder, uninterrupted};
 pub use message::error_message;
-pub use run::{Failure, GIT_REPOSITORY_VARIABLES, Program};
+pub use plugin::run_plugin;
+pub use run::{Failure, Program};

@@ -1,6 +1,4 @@
-//! Kubeconfigs, kubectl's connection flags and credential plugins.
-
-use std::os::unix::fs::PermissionsExt;
+//! Merging kubeconfigs, and kubectl's connection flags.
 
 use serde_json::{Value, json};
 
@@ -18,18 +16,6 @@ fn config(url: &str, user: Value) -> String {
         "contexts": [{"name": "only", "context": {"cluster": "only", "user": "only"}}],
     });
     config.to_string()
-}
-
-fn with_plugin(mock: &Mock, script: &str) -> Project {
-    let exec = json!({
-        "apiVersion": "client.authentication.k8s.io/v1", "command": "./plugin", "installHint": "Ask for plugin",
-    });
-    let project = Project::new(&[("kube/config", &config(&mock.url, json!({"exec": exec})))]);
-    if !script.is_empty() {
-        project.write("kube/plugin", format!("#!/bin/sh\n{script}"));
-        std::fs::set_permissions(project.path("kube/plugin"), PermissionsExt::from_mode(0o755)).unwrap();
-    }
-    project
 }
 
 #[test]
@@ -76,53 +62,6 @@ fn bad_flags_and_kubeconfigs_are_refused_by_name() {
 }
 
 #[test]
-fn a_credential_plugin_runs_once() {
-    let mock = Mock::start(|_| None);
-    let status = json!({"status": {"token": "from-plugin", "expirationTimestamp": "2999-01-01T00:00:00Z"}});
-    let project = with_plugin(&mock, &format!("echo run >>runs; echo '{status}'"));
-    assert_eq!(project.scan(&["--kubeconfig", "kube/config", "--allow-skipped"]).problems(), "");
-    assert_eq!(std::fs::read_to_string(project.path("runs")).unwrap(), "run\n");
-    for request in mock.requests() {
-        assert_has(&request.headers.join("\n"), "authorization: Bearer from-plugin");
-    }
-}
-
-#[test]
-fn a_credential_plugin_does_not_see_the_repository_of_a_hook() {
-    let mock = Mock::start(|_| None);
-    let project = with_plugin(&mock, r#"echo "$GIT_DIR,$OWN" >seen; echo '{"status": {"token": "t"}}'"#);
-    Run::of(project.command().env("GIT_DIR", ".git").env("OWN", "kept").args([
-        "scan",
-        "--kubeconfig",
-        "kube/config",
-    ]));
-    assert_eq!(project.read("seen"), ",kept\n");
-}
-
-#[test]
-fn a_user_name_and_password_are_sent_as_basic_authentication() {
-    let mock = Mock::start(|_| None);
-    let flags = "--username ann --password pw --all-namespaces --selector app=web --output json --server";
-    let args: Vec<_> = ["scan"].into_iter().chain(flags.split(' ')).chain([mock.url.as_str()]).collect();
-    assert!(Project::new(&[]).run(&args).json()["summary"]["clusters"][0]["namespace"].is_null());
-    assert_has(&mock.requests()[0].headers.join("\n"), "authorization: Basic YW5uOnB3");
-}
-
-#[test]
-fn a_broken_credential_plugin_is_named_and_its_output_is_not_shown() {
-    let mock = Mock::start(|_| None);
-    for (script, message) in [
-        ("", "Ask for plugin"),
-        ("echo hunter2; exit 3", "plugin` failed (exit status: 3)"),
-        ("echo hunter2", "printed no ExecCredential"),
-    ] {
-        let run = with_plugin(&mock, script).scan(&["--kubeconfig", "kube/config"]);
-        assert_has(&run.problems(), message);
-        assert!(!(run.stdout + &run.stderr).contains("hunter2"));
-    }
-}
-
-#[test]
 fn kubeconfigs_merge_as_in_kubectl() {
     let Some(server) = ControlPlane::shared() else { return };
     server.fill_namespace("merged", &manifest(&[deployment("web")]));
@@ -147,7 +86,7 @@ fn kubeconfigs_merge_as_in_kubectl() {
 }
 
 #[test]
-fn a_client_certificate_is_enough_unless_it_is_of_version_1() {
+fn a_client_certificate_is_enough() {
     let Some(server) = ControlPlane::shared() else { return };
     server.fill_namespace("certified", &manifest(&[deployment("web")]));
     let [certificate, key] = server.client_identity();
@@ -162,8 +101,6 @@ fn a_client_certificate_is_enough_unless_it_is_of_version_1() {
         "--client-certificate crt --client-key key --insecure-skip-tls-verify --namespace certified --server";
     let by_flags = project.scan(&flags.split(' ').chain([server.url().as_str()]).collect::<Vec<_>>());
     assert_eq!(by_flags.reported(PITFALL), ["web"]);
-    // The version field, in Base64.
-    assert_has(&scan(&certificate.replacen("AwIBAg", "AwIBAA", 1)).problems(), "X.509 version 1");
 }
 
 #[test]

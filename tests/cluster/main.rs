@@ -8,6 +8,7 @@ mod support;
 
 mod admission;
 mod client;
+mod connection;
 mod credentials;
 mod deploy;
 mod examples;

@@ -1,6 +1,6 @@
 //! A loopback HTTP server, for the faults that a real API server cannot be made to show on demand.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
@@ -17,6 +17,7 @@ pub struct Request {
     pub query: String,
     /// Lines such as `accept: application/json`.
     pub headers: Vec<String>,
+    pub body: String,
     /// How many requests for this path came before.
     pub earlier: usize,
 }
@@ -64,8 +65,12 @@ impl Mock {
 }
 
 fn serve(mut stream: TcpStream, answer: &impl Fn(&Request) -> Option<Reply>, log: &Mutex<Vec<Request>>) {
-    let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
-    let head: Vec<String> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+    let mut reader = BufReader::new(stream.try_clone().unwrap());
+    let head: Vec<_> =
+        (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let length =
+        head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+    let body = std::io::read_to_string((&mut reader).take(length.unwrap_or(0))).unwrap_or_default();
     let Some((method, rest)) = head.first().and_then(|line| line.split_once(' ')) else { return };
     let target = rest.split(' ').next().unwrap();
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
@@ -73,13 +78,20 @@ fn serve(mut stream: TcpStream, answer: &impl Fn(&Request) -> Option<Reply>, log
         let mut log = log.lock().unwrap();
         let earlier = log.iter().filter(|request| request.path == path).count();
         let headers = head[1..].to_vec();
-        log.push(Request { method: method.into(), path: path.into(), query: query.into(), headers, earlier });
+        log.push(Request {
+            method: method.into(),
+            path: path.into(),
+            query: query.into(),
+            headers,
+            body,
+            earlier,
+        });
         log[log.len() - 1].clone()
     };
     let (status, body) = match answer(&request).unwrap_or_else(|| Reply::Json(empty_cluster(path))) {
         Reply::Json(value) => ("200 OK", value.to_string()),
         Reply::Raw(status, body) => (status, body),
-        Reply::Silence => return lines.for_each(drop),
+        Reply::Silence => return reader.lines().map_while(Result::ok).for_each(drop),
         Reply::HangUp => return,
     };
     let _ = write!(

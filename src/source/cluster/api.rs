@@ -4,14 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use http::header::{ACCEPT, RETRY_AFTER};
+use http::header::RETRY_AFTER;
 use http::{Response, StatusCode};
-use http_body_util::BodyExt;
-use kube::client::Body;
 use serde::de::DeserializeOwned;
-use tokio::runtime::Runtime;
 
-use super::{Target, transport};
+use super::connection::{self, Client, Target};
+use crate::model::Version;
 
 pub const JSON: &str = "application/json";
 
@@ -22,7 +20,8 @@ const SHORT_DEADLINE: Duration = Duration::from_secs(5);
 const RETRIES_WITH_RETRY_AFTER: u32 = 10;
 const OTHER_RETRIES: u32 = 2;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// A server that asks for a longer pause is not tried again.
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Failure {
@@ -55,8 +54,7 @@ impl From<serde_json::Error> for Failure {
 
 /// May be called from several threads at once.
 pub struct Api {
-    client: kube::Client,
-    runtime: Runtime,
+    client: Client,
     /// `--request-timeout`; zero for none.
     timeout: Option<Duration>,
     /// After a 429, requests take turns.
@@ -67,22 +65,29 @@ pub struct Api {
 
 impl Api {
     pub fn new(target: Target, timeout: Option<Duration>) -> Result<Self, String> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| error.to_string())?;
-        let client = runtime.block_on(async { transport::client(target.config) })?;
         let (is_throttled, turn, lost) = Default::default();
-        Ok(Self { client, runtime, timeout, is_throttled, turn, lost })
+        Ok(Self { client: Client::new(target)?, timeout, is_throttled, turn, lost })
     }
 
-    /// `gitVersion`, the only field that has the patch number.
+    /// The version whose behaviour the server has.
     pub fn version(&self) -> Result<String, Failure> {
         #[derive(serde::Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Info {
+            /// The only field that has the patch number.
             git_version: String,
+            emulation_major: Option<String>,
+            emulation_minor: Option<String>,
         }
-        let reply = self.get_with_retries("/version", JSON, SHORT_DEADLINE)?;
-        Ok(serde_json::from_str::<Info>(&reply)?.git_version)
+        let info: Info = serde_json::from_str(&self.get_with_retries("/version", JSON, SHORT_DEADLINE)?)?;
+        let emulated =
+            info.emulation_major.zip(info.emulation_minor).map(|(major, minor)| format!("{major}.{minor}"));
+        // Some vendors write the minor version as `34+`.
+        let emulated =
+            emulated.map(|it| it.trim_end_matches('+').to_owned()).filter(|it| it.parse::<Version>().is_ok());
+        Ok(emulated
+            .filter(|it| !info.git_version.starts_with(&format!("v{it}.")))
+            .unwrap_or(info.git_version))
     }
 
     pub fn get_json<T: DeserializeOwned>(&self, path: &str, accept: &str) -> Result<T, Failure> {
@@ -122,32 +127,24 @@ impl Api {
                 Err(failure) => return Err(failure),
             };
             self.is_throttled.fetch_or(failure.is(StatusCode::TOO_MANY_REQUESTS), Ordering::Relaxed);
-            if retries >= asked_pause.map_or(OTHER_RETRIES, |_| RETRIES_WITH_RETRY_AFTER) {
+            let pause = asked_pause.unwrap_or(FIRST_PAUSE * 4_u32.pow(retries));
+            if retries >= asked_pause.map_or(OTHER_RETRIES, |_| RETRIES_WITH_RETRY_AFTER)
+                || pause > LONGEST_PAUSE
+            {
                 return Err(failure);
             }
-            std::thread::sleep(asked_pause.unwrap_or(FIRST_PAUSE * 4_u32.pow(retries)).min(LONGEST_PAUSE));
+            std::thread::sleep(pause);
             retries += 1;
         }
     }
 
     fn send(&self, path: &str, accept: &str, deadline: Duration) -> Result<Response<Vec<u8>>, Failure> {
         let _turn = self.is_throttled.load(Ordering::Relaxed).then(|| self.turn.lock());
-        let request = http::Request::get(path).header(ACCEPT, accept).body(Body::empty());
-        let request = request.map_err(|error| Failure::Malformed(error.to_string()))?;
-        let exchange = async {
-            let (head, mut body) = self.client.send(request).await?.into_parts();
-            let mut bytes = Vec::new();
-            while let Some(frame) = body.frame().await {
-                bytes.extend_from_slice(&frame?.into_data().unwrap_or_default());
-            }
-            Ok(Response::from_parts(head, bytes))
-        };
         let deadline = if deadline.is_zero() { Duration::MAX } else { deadline };
-        let reply: kube::Result<_> = self
-            .runtime
-            .block_on(async { tokio::time::timeout(deadline, exchange).await })
-            .map_err(|_| Failure::TimedOut(deadline))?;
-        reply.map_err(|error| Failure::Transport(transport::root_cause(&error)))
+        self.client.get(path, accept, deadline).map_err(|error| match error {
+            connection::Error::TimedOut(deadline) => Failure::TimedOut(deadline),
+            connection::Error::Failed(reason) => Failure::Transport(reason),
+        })
     }
 }
 

@@ -1,9 +1,17 @@
 //! Which cluster to contact and as whom, worked out as kubectl does.
 
-use std::net::IpAddr;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use kube::config::{self, AuthInfo, Context, NamedAuthInfo, NamedCluster, NamedContext};
+use http::Uri;
+use kube::config::{AuthInfo, Cluster};
+
+use super::client::Target;
+use super::credentials::Credentials;
+use super::file::{Context, Entries, User, find};
+use super::proxy::{Login, Proxy, split_login};
+use super::tls;
 
 const IN_CLUSTER: &str = "in-cluster";
 
@@ -14,37 +22,25 @@ pub struct Overrides {
     pub cluster_name: Option<String>,
     pub user_name: Option<String>,
     /// The fields that are set replace the entry's.
-    pub cluster: config::Cluster,
+    pub cluster: Cluster,
     pub user: AuthInfo,
 }
 
-/// One context, ready to connect to.
-pub struct Target {
-    pub(super) config: kube::Config,
-}
-
-impl Target {
-    /// Without the path and any password.
-    pub fn address(&self) -> String {
-        let url = &self.config.cluster_url;
-        let host = url.authority().and_then(|authority| authority.as_str().rsplit('@').next());
-        format!("{}://{}", url.scheme_str().unwrap_or_default(), host.unwrap_or_default())
-    }
-}
-
 pub struct Kubeconfig {
-    merged: config::Kubeconfig,
+    merged: Entries,
     overrides: Overrides,
+    /// By the user's name. Contexts that share a user log in once.
+    credentials: Mutex<HashMap<String, Arc<Credentials>>>,
 }
 
 impl Kubeconfig {
     /// Reads `file`, else the files of `KUBECONFIG`, else `~/.kube/config`, else a pod's own credentials.
     pub fn load(file: Option<&Path>, overrides: Overrides) -> Result<Self, String> {
         let paths = file.map_or_else(default_paths, |file| vec![file.to_owned()]);
-        let mut merged = config::Kubeconfig::default();
+        let mut merged = Entries::default();
         for path in paths.iter().filter(|path| file.is_some() || path.exists()) {
-            merged = merge(merged, path)
-                .map_err(|reason| format!("cannot read the kubeconfig {}: {reason}", path.display()))?;
+            let cannot_read = |reason| format!("cannot read the kubeconfig {}: {reason}", path.display());
+            merged.append(Entries::read(path).map_err(cannot_read)?);
         }
         if merged.contexts.is_empty()
             && overrides.cluster_name.is_none()
@@ -59,11 +55,12 @@ impl Kubeconfig {
             }
             merged = in_cluster()?;
         }
-        Ok(Self { merged, overrides })
+        Ok(Self { merged, overrides, credentials: Mutex::default() })
     }
 
     pub fn contexts(&self) -> Vec<String> {
-        self.merged.contexts.iter().map(|context| context.name.clone()).collect()
+        let names = self.merged.contexts.iter().map(|(name, _)| name.clone());
+        names.collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
     /// Flags alone can name a cluster; the context is then called after it.
@@ -76,23 +73,46 @@ impl Kubeconfig {
 
     /// The context's default namespace. Fails if there is no such context.
     pub fn namespace(&self, context: &str) -> Result<String, String> {
-        let namespace = self.context(context)?.namespace.filter(|namespace| !namespace.is_empty());
-        Ok(namespace.unwrap_or_else(|| "default".to_owned()))
+        Ok(self.context(context)?.namespace.unwrap_or_else(|| "default".to_owned()))
     }
 
     pub fn target(&self, context: &str) -> Result<Target, String> {
         let context = self.context(context)?;
         let cluster = self.cluster(self.overrides.cluster_name.as_ref().unwrap_or(&context.cluster))?;
-        let user = self.user(context.user.as_deref())?;
-        let names_a_proxy = cluster.proxy_url.as_ref().is_some_and(|url| !url.is_empty());
-        let mut config =
-            kube::Config::try_from(single_context("chosen", cluster, user, None)).map_err(|error| {
-                format!("the kubeconfig is not usable: {}", crate::mask::error(&error.to_string()))
-            })?;
-        if !names_a_proxy && !takes_proxy_from_environment(&config.cluster_url) {
-            config.proxy_url = None;
+        let user_name = self.overrides.user_name.as_ref().unwrap_or(&context.user);
+        let user = self.user(user_name)?;
+        let (url, login) = server_url(cluster.server.as_deref())?;
+        let proxy = match &cluster.proxy_url {
+            Some(url) => {
+                Some(Proxy::parse(url).ok_or("the cluster's proxy-url is not an http, https or socks5 URL")?)
+            }
+            None => Proxy::from_environment(&url),
+        };
+
+        let mut config = kube::Config::new(url);
+        config.disable_compression = cluster.disable_compression == Some(true);
+        // For its impersonation fields.
+        config.auth_info = user.auth.clone();
+        // Like kubectl, send a user's credentials only over TLS.
+        if config.cluster_url.scheme_str() != Some("https") {
+            let credentials = Arc::new(Credentials::from_login(login));
+            return Ok(Target { config, proxy, credentials });
         }
-        Ok(Target { config })
+        let (data, file) = (&cluster.certificate_authority_data, &cluster.certificate_authority);
+        let authorities = tls::read_pem("certificate-authority", data.as_deref(), file.as_deref())?;
+        config.root_cert = authorities.as_deref().map(tls::authorities).transpose()?;
+        config.accept_invalid_certs = cluster.insecure_skip_tls_verify == Some(true);
+        config.tls_server_name = cluster.tls_server_name.clone();
+
+        let depends_on_cluster =
+            login.is_some() || user.auth.exec.as_ref().is_some_and(|exec| exec.provide_cluster_info);
+        let mut credentials =
+            Arc::new(Credentials::new(user_name, &user, &cluster, authorities.as_deref(), login)?);
+        if !depends_on_cluster {
+            let mut shared = self.credentials.lock().unwrap_or_else(PoisonError::into_inner);
+            credentials = shared.entry(user_name.clone()).or_insert(credentials).clone();
+        }
+        Ok(Target { config, proxy, credentials })
     }
 
     fn context_from_flags(&self) -> Option<String> {
@@ -107,20 +127,20 @@ impl Kubeconfig {
     }
 
     fn context(&self, name: &str) -> Result<Context, String> {
-        match self.merged.contexts.iter().find(|context| context.name == name) {
-            Some(named) => Ok(named.context.clone().unwrap_or_default()),
+        match find(&self.merged.contexts, name) {
+            Some(context) => Ok(context),
             None if self.context_from_flags().as_deref() == Some(name) => Ok(Context::default()),
             None => Err(format!("the kubeconfig has no context `{name}`; it has {}", self.choices())),
         }
     }
 
-    fn cluster(&self, name: &str) -> Result<config::Cluster, String> {
+    fn cluster(&self, name: &str) -> Result<Cluster, String> {
         let flags = self.overrides.cluster.clone();
-        let named = self.merged.clusters.iter().find(|cluster| cluster.name == name);
+        let named = find(&self.merged.clusters, name);
         if named.is_none() && (flags.server.is_none() || self.overrides.cluster_name.is_some()) {
             return Err(format!("the kubeconfig has no cluster `{name}`"));
         }
-        let mut cluster = named.and_then(|named| named.cluster.clone()).unwrap_or_default();
+        let mut cluster = named.unwrap_or_default();
         if flags.certificate_authority.is_some() || flags.insecure_skip_tls_verify == Some(true) {
             cluster.certificate_authority = flags.certificate_authority;
             cluster.certificate_authority_data = None;
@@ -129,30 +149,23 @@ impl Kubeconfig {
         if flags.server.is_some() || flags.tls_server_name.is_some() {
             cluster.tls_server_name = flags.tls_server_name;
         }
-        let with_scheme = |url: String| if url.contains("://") { url } else { format!("https://{url}") };
-        Ok(config::Cluster {
-            server: flags.server.or(cluster.server).map(with_scheme),
+        Ok(Cluster {
+            server: flags.server.or(cluster.server),
             insecure_skip_tls_verify: flags.insecure_skip_tls_verify.or(cluster.insecure_skip_tls_verify),
             disable_compression: flags.disable_compression.or(cluster.disable_compression),
             ..cluster
         })
     }
 
-    fn user(&self, of_context: Option<&str>) -> Result<AuthInfo, String> {
-        let (flags, chosen) = (self.overrides.user.clone(), self.overrides.user_name.as_deref());
-        let named = self.merged.auth_infos.iter().find(|user| Some(&*user.name) == chosen.or(of_context));
-        if let (None, Some(name)) = (named, chosen) {
+    fn user(&self, name: &str) -> Result<User, String> {
+        let flags = self.overrides.user.clone();
+        let named = find(&self.merged.users, name);
+        if named.is_none() && self.overrides.user_name.is_some() {
             return Err(format!("the kubeconfig has no user `{name}`"));
         }
-        let mut user = named.and_then(|named| named.auth_info.clone()).unwrap_or_default();
+        let User { auth: mut user, file } = named.unwrap_or_default();
         if flags.token.is_some() || flags.username.is_some() {
             (user.token, user.token_file, user.username) = (flags.token, None, flags.username);
-            (user.exec, user.auth_provider) = (None, None);
-        }
-        // kube would send the file's final newline as part of the token. The files that the kubelet renews have none.
-        let from_file = user.token_file.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
-        if let Some(token) = from_file.filter(|token| token.trim() != token) {
-            user.token = Some(token.trim().into());
         }
         if flags.client_certificate.is_some() {
             (user.client_certificate, user.client_certificate_data) = (flags.client_certificate, None);
@@ -160,13 +173,14 @@ impl Kubeconfig {
         if flags.client_key.is_some() {
             (user.client_key, user.client_key_data) = (flags.client_key, None);
         }
-        Ok(AuthInfo {
+        let auth = AuthInfo {
             password: flags.password.or(user.password),
             impersonate: flags.impersonate.or(user.impersonate),
             impersonate_uid: flags.impersonate_uid.or(user.impersonate_uid),
             impersonate_groups: flags.impersonate_groups.or(user.impersonate_groups),
             ..user
-        })
+        };
+        Ok(User { auth, file })
     }
 }
 
@@ -177,56 +191,32 @@ fn default_paths() -> Vec<PathBuf> {
     }
 }
 
-fn merge(first: config::Kubeconfig, path: &Path) -> Result<config::Kubeconfig, String> {
-    let describe = |error| match error {
-        config::KubeconfigError::ReadConfig(error, _) => error.to_string(),
-        // The parser would quote the lines around the fault, and they may hold credentials.
-        config::KubeconfigError::Parse(error) => match error.location() {
-            Some(place) => format!("it is not valid at line {}, column {}", place.line(), place.column()),
-            None => "it is not valid".to_owned(),
-        },
-        other => other.to_string(),
-    };
-    let mut next = config::Kubeconfig::read_from(path).map_err(describe)?;
-    // kubectl writes `current-context: ""` for none.
-    next.current_context.take_if(|name| name.is_empty());
-    first.merge(next).map_err(describe)
+/// With no scheme it is `http`, as in kubectl.
+fn server_url(server: Option<&str>) -> Result<(Uri, Option<Login>), String> {
+    let server = server.ok_or("the kubeconfig's cluster has no server")?;
+    let parsed = split_login(server).filter(|(url, _)| matches!(url.scheme_str(), Some("http" | "https")));
+    // Not quoted, since it may hold a password.
+    parsed.ok_or_else(|| "the cluster's server is not an http or https URL".to_owned())
 }
 
-fn in_cluster() -> Result<config::Kubeconfig, String> {
+fn in_cluster() -> Result<Entries, String> {
     let own = kube::Config::incluster().map_err(|error| {
         format!(
             "no cluster to scan: there is no kubeconfig, and this pod has no ServiceAccount token ({error})"
         )
     })?;
-    let cluster = config::Cluster {
+    let cluster = Cluster {
         server: Some(own.cluster_url.to_string()),
         certificate_authority: own.root_cert_file.map(|path| path.display().to_string()),
         ..Default::default()
     };
-    Ok(single_context(IN_CLUSTER, cluster, own.auth_info, Some(own.default_namespace.trim().to_owned())))
-}
-
-fn single_context(
-    name: &str,
-    cluster: config::Cluster,
-    user: AuthInfo,
-    namespace: Option<String>,
-) -> config::Kubeconfig {
-    let name = || name.to_owned();
-    let context = Context { cluster: name(), user: Some(name()), namespace, ..Default::default() };
-    config::Kubeconfig {
-        clusters: vec![NamedCluster { name: name(), cluster: Some(cluster), ..Default::default() }],
-        auth_infos: vec![NamedAuthInfo { name: name(), auth_info: Some(user), ..Default::default() }],
-        contexts: vec![NamedContext { name: name(), context: Some(context), ..Default::default() }],
+    let name = || IN_CLUSTER.to_owned();
+    let namespace = std::env::var("POD_NAMESPACE").ok().filter(|namespace| !namespace.is_empty());
+    let namespace = Some(namespace.unwrap_or_else(|| own.default_namespace.trim().to_owned()));
+    Ok(Entries {
         current_context: Some(name()),
-        ..Default::default()
-    }
-}
-
-/// kube takes `HTTPS_PROXY` for every server; kubectl does not for loopback or plain HTTP.
-fn takes_proxy_from_environment(url: &http::Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    let is_loopback = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-    url.scheme_str() == Some("https") && !is_loopback
+        clusters: vec![(name(), cluster)],
+        users: vec![(name(), User { auth: own.auth_info, file: PathBuf::new() })],
+        contexts: vec![(name(), Context { cluster: name(), user: name(), namespace })],
+    })
 }
