@@ -1,41 +1,83 @@
 //! Embeds the files under rules/, so that a new rule needs no list edited.
 //!
-//! Each also goes in as JSON, because parsing all that YAML would take a third of a short scan. The note and the
-//! examples are most of the bytes and are rarely needed, so they are kept apart.
+//! Each also goes in as JSON, which is far quicker to parse than YAML, and in parts: a scan reads every rule's header,
+//! the logic of only the rules that it runs, and rarely a note or an example.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-type Map = serde_json::Map<String, serde_json::Value>;
+use serde_json::Value;
+
+type Map = serde_json::Map<String, Value>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=rules");
     let mut files = Vec::new();
     collect(Path::new("rules"), &mut files)?;
     files.sort();
-    let mut list = String::from("&[");
+    let mut embedded = Vec::new();
     for file in files {
         let path = file.to_string_lossy().replace('\\', "/");
         // The YAML under rules/data belongs to the model, which embeds it itself.
         if path.ends_with(".tsv") || path.ends_with(".yaml") && !path.starts_with("rules/data/") {
             let text = fs::read_to_string(&file)?;
             // A file that does not parse is reported with its line when the rules are loaded.
-            let [logic, note, examples] = as_json(&text).unwrap_or_default();
-            write!(
-                list,
-                "Embedded {{ path: {path:?}, text: {text:?}, logic: {logic:?}, note: {note:?}, examples: {examples:?} }},"
-            )?;
+            let keys = serde_yaml::from_str::<Map>(&text).ok();
+            embedded.push((path, text, keys));
         }
+    }
+    let files_of_terms = embedded.iter().filter(|(path, ..)| path.ends_with("/terms.yaml"));
+    let terms: Map = files_of_terms.flat_map(|(.., keys)| keys.clone().unwrap_or_default()).collect();
+    let mut list = String::from("&[");
+    for (path, text, keys) in embedded {
+        let [header, logic, note, examples] = keys.map(|keys| parts(keys, &terms)).unwrap_or_default();
+        write!(
+            list,
+            "Embedded {{ path: {path:?}, text: {text:?}, header: {header:?}, logic: {logic:?}, note: {note:?}, \
+             examples: {examples:?} }},"
+        )?;
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("rule_files.rs"), list + "]")?)
 }
 
-/// The file without its note and examples, then those two.
-fn as_json(yaml: &str) -> Option<[String; 3]> {
-    let mut logic = serde_yaml::from_str::<Map>(yaml).ok()?;
+/// The header, the file without its note and examples, and then those two.
+fn parts(mut logic: Map, terms: &Map) -> [String; 4] {
     let [note, examples] = ["note", "examples"].map(|key| logic.shift_remove(key).unwrap_or_default());
-    Some([logic.into(), note, examples].map(|part| part.to_string()))
+    let mut header = logic.clone();
+    header.retain(|key, _| ["id", "summary", "target", "kinds", "fragments"].contains(&key.as_str()));
+    let logic = Value::from(logic);
+    header.insert("mayNameAPatch".to_owned(), may_name_a_patch(&logic, terms).into());
+    [header.into(), logic, note, examples].map(|part| part.to_string())
+}
+
+/// Whether the rule, with the terms that it names, holds both `kubeVersion` and a version such as 1.33.2. The summary
+/// of each scan counts the rules that need a patch version, and this spares it compiling the others.
+fn may_name_a_patch(rule: &Value, terms: &Map) -> bool {
+    let (mut pending, mut names, mut has_patch) = (vec![rule], BTreeSet::new(), false);
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Array(items) => pending.extend(items),
+            Value::Object(map) => pending.extend(map.values()),
+            Value::String(text) => {
+                has_patch |= text.split(|c: char| !c.is_ascii_digit() && c != '.').any(is_patch_release);
+                for name in
+                    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| names.insert(*it))
+                {
+                    let named =
+                        terms.iter().filter(|(signature, _)| signature.split('(').next() == Some(name));
+                    pending.extend(named.map(|(_, source)| source));
+                }
+            }
+            _ => {}
+        }
+    }
+    has_patch && names.contains("kubeVersion")
+}
+
+fn is_patch_release(text: &str) -> bool {
+    matches!(text.split('.').collect::<Vec<_>>()[..], ["1", _, patch, ..] if patch.parse().is_ok_and(|it: u32| it > 0))
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

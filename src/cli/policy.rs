@@ -101,7 +101,7 @@ fn min_severity(rule: &Rule, args: &PolicyArgs, level: Option<Level>) -> Option<
     let wanted = if args.all || !args.rules.rule.is_empty() { Severity::Info } else { Severity::Warning };
     match level {
         Some(level) => level.severity().filter(|severity| *severity >= wanted).map(|_| Severity::Info),
-        None => (rule.severity >= wanted).then_some(wanted),
+        None => (rule.severity() >= wanted).then_some(wanted),
     }
 }
 

@@ -77,7 +77,7 @@ fn descriptor(rule: &Rule) -> Value {
         "shortDescription": description(&rule.summary),
         "fullDescription": description(&note.what),
         "help": {"text": text, "markdown": formatted},
-        "defaultConfiguration": {"level": level(rule.severity)},
+        "defaultConfiguration": {"level": level(rule.severity())},
         "properties": {"tags": tags},
     });
     if let Some(url) = &note.url {

@@ -78,6 +78,27 @@ pub struct RuleFile {
     pub examples: Vec<Example>,
 }
 
+/// What a scan must know of a rule that it may never run.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Header {
+    pub id: String,
+    pub summary: String,
+    pub target: Target,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub kinds: Vec<String>,
+    #[serde(default)]
+    pub fragments: bool,
+    pub may_name_a_patch: bool,
+}
+
+impl RuleFile {
+    pub(super) fn header(&self) -> Header {
+        let (id, summary, kinds) = (self.id.clone(), self.summary.clone(), self.kinds.clone());
+        Header { id, summary, target: self.target, kinds, fragments: self.fragments, may_name_a_patch: true }
+    }
+}
+
 /// What a rule runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -1,24 +1,22 @@
 //! Loads the built-in rules and then the user's.
 //!
-//! The built-in rules are compiled before the user's terms and tables are added. So a user's name wins in the user's
-//! rules, and never changes what a built-in rule means by it.
+//! The user's terms and tables are a layer over the built-in ones. So a user's name wins in the user's rules, and never
+//! changes what a built-in rule means by it.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::de::DeserializeOwned;
 
-use super::cel::{CompileError, Compiler, Definition, Library, Table};
-use super::files::{Embedded, Role, SourceFile};
-use super::format::{Bindings, RuleFile};
+use super::cel::{CompileError, Compiler, Declarations, Table};
+use super::files::{Role, SourceFile};
+use super::format::{Bindings, Header, RuleFile};
 use super::loaded::{LazyJson, Rule};
 use super::program::Program;
 use super::set::RuleSet;
 use crate::data_file::{FileError, FileErrors, KeyPath};
 use crate::disk::InputPath;
-
-const HORIZON_TERM: &str = "newestKnownRelease";
 
 impl RuleSet {
     /// The built-in rules, and those in the folders.
@@ -26,7 +24,7 @@ impl RuleSet {
         load(folders, false)
     }
 
-    /// Also checks the notes, examples and regular expressions of the built-in rules, which a scan skips for speed.
+    /// Also checks every part of the built-in rules, of which a scan compiles only what it runs.
     pub fn load_thoroughly(folders: &[InputPath]) -> Result<Self, FileErrors> {
         load(folders, true)
     }
@@ -34,53 +32,47 @@ impl RuleSet {
 
 fn load(folders: &[InputPath], is_thorough: bool) -> Result<RuleSet, FileErrors> {
     let mut loader = Loader::default();
-    loader.add(&SourceFile::built_in(), is_thorough);
-    let horizon = loader.library.terms.get(HORIZON_TERM).cloned();
+    let built_in_terms = loader.add(&SourceFile::built_in(), Declarations::new(None, is_thorough));
     let users = SourceFile::in_folders(folders, &mut loader.errors);
-    loader.add(&users, true);
+    loader.add(&users, Declarations::new(Some(&built_in_terms), true));
     FileErrors::check(loader.errors)?;
-    Ok(RuleSet { rules: loader.rules.into_values().collect(), library: Arc::new(loader.library), horizon })
+    Ok(RuleSet { rules: loader.rules.into_values().collect(), built_in_terms })
 }
 
 #[derive(Default)]
 struct Loader {
-    library: Library,
     rules: BTreeMap<String, Arc<Rule>>,
     errors: Vec<FileError>,
 }
 
 impl Loader {
-    fn add(&mut self, files: &[SourceFile], is_thorough: bool) {
+    /// Gives `terms` back, with the files' terms and tables.
+    fn add(&mut self, files: &[SourceFile], mut terms: Declarations) -> Arc<Declarations> {
         let with_role = |role| files.iter().filter(move |file| file.role == role).collect::<Vec<_>>();
         for file in with_role(Role::Table) {
             let table = Table::new(file.yaml().file().clone());
-            self.errors.extend(is_thorough.then(|| table.check().err()).flatten());
-            self.library.tables.insert(file.stem(), Arc::new(table));
+            self.errors.extend(terms.is_thorough.then(|| table.check().err()).flatten());
+            terms.add_table(file.stem(), table);
         }
-        let rule_files = with_role(Role::Rule);
-        let (terms, parsed) = rayon::join(
-            || compile_terms(&with_role(Role::Terms), &self.library, is_thorough),
-            || rule_files.par_iter().map(|file| parse(file, is_thorough)).collect::<Vec<_>>(),
-        );
-        match terms {
-            Ok(terms) => {
-                self.library.terms.extend(terms.into_iter().map(|term| (term.name().to_owned(), term)))
-            }
+        let declared = declare_terms(&with_role(Role::Terms), &mut terms);
+        let (terms, files) = (Arc::new(terms), with_role(Role::Rule));
+        if let Err(error) = declared {
             // Compiling the rules would only report each use of a term as an unknown name.
-            Err(error) => {
-                return self
-                    .errors
-                    .extend([error].into_iter().chain(parsed.into_iter().filter_map(Result::err)));
-            }
+            let unparsed = files.iter().filter_map(|file| parse_rule(file).err());
+            self.errors.extend([error].into_iter().chain(unparsed));
+            return terms;
         }
-        let compile = |(parsed, file): (Result<_, _>, &&SourceFile)| {
-            compile_rule(file, parsed?, &self.library, is_thorough)
+        let load = |file: &&SourceFile| load_rule(file, &terms);
+        // Reading the headers alone does not pay for starting the threads.
+        let rules: Vec<_> = match terms.is_thorough && files.len() > 1 {
+            true => files.par_iter().map(load).collect(),
+            false => files.iter().map(load).collect(),
         };
-        let compiled: Vec<_> = parsed.into_par_iter().zip(&rule_files).map(compile).collect();
-        for (rule, file) in compiled.into_iter().zip(rule_files) {
+        for (rule, file) in rules.into_iter().zip(files) {
             let added = rule.and_then(|rule| self.add_rule(rule, file));
             self.errors.extend(added.err());
         }
+        terms
     }
 
     fn add_rule(&mut self, mut rule: Rule, file: &SourceFile) -> Result<(), FileError> {
@@ -96,65 +88,57 @@ impl Loader {
     }
 }
 
-struct Parsed<T> {
-    /// None for an empty file.
-    value: Option<T>,
-    /// Set if the value came from the embedded JSON, and so lacks the note and the examples.
-    embedded: Option<&'static Embedded>,
-}
-
-fn parse<T: DeserializeOwned>(file: &SourceFile, is_thorough: bool) -> Result<Parsed<T>, FileError> {
-    let embedded = file.embedded.filter(|_| !is_thorough);
-    if let Some(value) = embedded.and_then(|embedded| serde_json::from_str(embedded.logic).ok()) {
-        return Ok(Parsed { value, embedded });
-    }
-    Ok(Parsed { value: file.yaml().parse("rule file")?, embedded: None })
-}
-
-/// All files of terms share one scope, so that they can use each other in any order.
-fn compile_terms(
-    files: &[&SourceFile],
-    library: &Library,
-    is_thorough: bool,
-) -> Result<Vec<Arc<Definition>>, FileError> {
-    let parse = |file: &&SourceFile| Ok(parse::<Bindings>(file, is_thorough)?.value.unwrap_or_default());
-    let parsed = files.iter().map(parse).collect::<Result<Vec<_>, FileError>>()?;
-    let mut compiler = Compiler::new(library, is_thorough);
-    for (terms, file) in parsed.iter().zip(files) {
-        for (signature, source) in terms {
-            compiler.declare(signature, source).map_err(|error| place(error, file))?;
+/// All files of terms share one layer, so that they can use each other in any order.
+fn declare_terms(files: &[&SourceFile], terms: &mut Declarations) -> Result<(), FileError> {
+    for file in files {
+        let embedded = file.embedded.filter(|_| !terms.is_thorough);
+        let written: Bindings = match embedded.and_then(|it| serde_json::from_str(it.logic).ok()) {
+            Some(written) => written,
+            None => file.yaml().parse("rule file")?.unwrap_or_default(),
+        };
+        for (signature, source) in &written {
+            terms.declare(signature, source).map_err(|error| place(error, file))?;
         }
     }
-    compiler.definitions().map_err(|error| {
+    Compiler::new(terms).check_definitions().map_err(|error| {
         let holder = files.iter().find(|file| file.yaml().has(&error.path));
         place(error, holder.unwrap_or(&files[0]))
     })
 }
 
-fn compile_rule(
-    file: &SourceFile,
-    Parsed { value, embedded }: Parsed<RuleFile>,
-    library: &Library,
-    is_thorough: bool,
-) -> Result<Rule, FileError> {
-    let written = value.ok_or_else(|| FileError::new(&file.path, None, "the rule file is empty"))?;
-    let program = Program::compile(&written, Compiler::new(library, is_thorough))
-        .map_err(|error| place(error, file))?;
-    let (note, examples) = match embedded {
-        Some(embedded) => (LazyJson::new(embedded.note), LazyJson::new(embedded.examples)),
-        None => (LazyJson::parsed(written.note), LazyJson::parsed(written.examples)),
+fn parse_rule(file: &SourceFile) -> Result<RuleFile, FileError> {
+    file.yaml().parse("rule file")?.ok_or_else(|| FileError::new(&file.path, None, "the rule file is empty"))
+}
+
+fn load_rule(file: &SourceFile, terms: &Arc<Declarations>) -> Result<Rule, FileError> {
+    let names = Declarations::new(Some(terms), terms.is_thorough);
+    let embedded = file.embedded.filter(|_| !terms.is_thorough);
+    let embedded = embedded.and_then(|it| Some((it, serde_json::from_str::<Header>(it.header).ok()?)));
+    let yaml = embedded.is_none().then(|| file.yaml().clone());
+    let (program, header, note, examples) = match embedded {
+        Some((embedded, header)) => {
+            let written =
+                || serde_json::from_str(embedded.logic).map_err(|error| CompileError::new(error.to_string()));
+            let program = Program::compile(&header, written, names);
+            (program, header, LazyJson::new(embedded.note), LazyJson::new(embedded.examples))
+        }
+        None => {
+            let mut written = parse_rule(file)?;
+            let (header, note, examples) =
+                (written.header(), take(&mut written.note), take(&mut written.examples));
+            let program = Program::compile(&header, || Ok(written), names);
+            (program, header, LazyJson::parsed(note), LazyJson::parsed(examples))
+        }
     };
     Ok(Rule {
-        id: written.id,
-        summary: written.summary,
-        severity: program.highest_severity(),
+        id: header.id,
+        summary: header.summary,
         path: file.path.clone(),
         topic: file.folder_name(),
         is_built_in: file.embedded.is_some(),
         replaced_topic: None,
-        is_fixable: program.has_edit(),
-        program,
-        file: embedded.is_none().then(|| file.yaml().clone()),
+        program: program.map_err(|error| place(error, file))?,
+        file: yaml,
         note,
         examples,
     })

@@ -15,15 +15,12 @@ use crate::disk::InputPath;
 pub struct Rule {
     pub id: String,
     pub summary: String,
-    /// The highest that the rule can give.
-    pub severity: Severity,
     pub path: InputPath,
     /// The name of the folder that holds its file.
     pub topic: String,
     pub is_built_in: bool,
     /// Set if it is the user's and takes the place of a built-in rule with the same id: that rule's topic.
     pub(super) replaced_topic: Option<String>,
-    pub is_fixable: bool,
     pub program: Program,
     /// None for a built-in rule that was loaded from its embedded JSON.
     pub(super) file: Option<Arc<YamlFile>>,
@@ -32,6 +29,15 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// The highest that the rule can give.
+    pub fn severity(&self) -> Severity {
+        self.program.highest_severity()
+    }
+
+    pub fn is_fixable(&self) -> bool {
+        self.program.has_edit()
+    }
+
     pub fn note(&self) -> &Note {
         self.note.get()
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::cel::{Definition, Library};
+use super::cel::Declarations;
 use super::loaded::Rule;
 use crate::data_file::nearest;
 
@@ -11,9 +11,7 @@ use crate::data_file::nearest;
 pub struct RuleSet {
     /// Sorted by id.
     pub(super) rules: Vec<Arc<Rule>>,
-    pub(super) library: Arc<Library>,
-    /// The built-in term that says up to which Kubernetes release the rules' data is exact.
-    pub horizon: Option<Arc<Definition>>,
+    pub(super) built_in_terms: Arc<Declarations>,
 }
 
 impl RuleSet {
@@ -30,9 +28,9 @@ impl RuleSet {
         self.rules.retain(|rule| keep(rule));
     }
 
-    /// The terms and tables that a user's rule can call.
-    pub fn library(&self) -> &Library {
-        &self.library
+    /// The built-in terms and tables.
+    pub fn built_in_terms(&self) -> &Declarations {
+        &self.built_in_terms
     }
 
     /// One sentence for each built-in rule that a rule of the user's replaces.

@@ -15,7 +15,7 @@ pub(super) fn mask(findings: &mut [Finding], failures: &mut [Failure], input: &I
     let secrets =
         LazyCell::new(|| input.objects.iter().flat_map(|object| object.mask().secrets()).collect::<Values>());
     let mask = |text: &mut String| *text = secrets.mask(text).into_owned();
-    let looks_up = |rule: &Rule| !rule.is_built_in && !rule.program.uses.lookups.is_empty();
+    let looks_up = |rule: &Rule| !rule.is_built_in && !rule.program.uses().lookups.is_empty();
     for finding in findings.iter_mut().filter(|finding| looks_up(&finding.rule)) {
         let about_fix = finding.fix.as_mut().and_then(|fix| match fix {
             Fix::Refused(reason) => Some(reason),

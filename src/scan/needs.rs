@@ -25,14 +25,14 @@ pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
         needs
             .subjects
             .extend(further.into_iter().flatten().filter_map(|kind| KindPattern::parse(kind.as_str()?).ok()));
-        for lookup in program.uses.lookups.iter().filter(|lookup| is_listable(&lookup.kind)) {
+        for lookup in program.uses().lookups.iter().filter(|lookup| is_listable(&lookup.kind)) {
             let set =
                 if lookup.how == LookupKind::Everywhere { &mut needs.everywhere } else { &mut needs.related };
             set.insert(lookup.kind.clone());
         }
         if !rule.is_built_in {
             needs.whole.extend(
-                subjects.into_iter().chain(program.uses.lookups.iter().map(|lookup| lookup.kind.clone())),
+                subjects.into_iter().chain(program.uses().lookups.iter().map(|lookup| lookup.kind.clone())),
             );
         }
     }

@@ -2,13 +2,14 @@
 
 use super::{Context, RulesLacking, Settings};
 use crate::model::{Input, KindPattern, Version};
-use crate::rule::cel::{LookupKind, Value, Variable};
+use crate::rule::cel::{Compiler, LookupKind, Value};
 use crate::rule::{Program, Rule, RuleSet, Target};
 
 /// The newest Kubernetes release that the rules' data covers.
 pub fn horizon(rules: &RuleSet) -> Option<Version> {
     let context = Context::empty(Settings::default());
-    let value = context.evaluator().eval(&rules.horizon.as_ref()?.body.expr).ok()?;
+    let term = Compiler::new(rules.built_in_terms()).expression("newestKnownRelease").ok()?;
+    let value = context.evaluator().eval(&term.expr).ok()?;
     if let Value::Version(version) = value { version } else { None }
 }
 
@@ -36,6 +37,10 @@ pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Ve
         notices.extend(held.map(|ids| {
             format!("some input was not read, so rules that conclude from absence were held back: {ids}")
         }));
+    }
+    // Returning here also spares a scan of files compiling the rules that it did not run.
+    if coverage.listings.is_empty() {
+        return notices;
     }
     let held = ids(&|rule| {
         let asked = [LookupKind::Complete, LookupKind::Listable]
@@ -67,11 +72,7 @@ pub(super) fn rules_lacking(rules: &RuleSet, input: &Input, settings: &Settings)
     let has_cluster =
         !input.coverage.listings.is_empty() || input.objects.iter().any(|object| nodes.matches(object));
     RulesLacking {
-        patch_version: count(&|rule| {
-            !has_patch
-                && rule.firing.variable(Variable::KubeVersion)
-                && rule.version_bounds().iter().any(|version| version.patch > Some(0))
-        }),
+        patch_version: count(&|rule| !has_patch && rule.needs_a_patch_version()),
         cluster: count(&|rule| !has_cluster && rule.kinds.contains(&nodes)),
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Worker<'a> {
     /// Compares each finding with what the same rule, asked without the upgrade, says of the same place.
     fn mark_upgrades(&mut self, rules: &[&'a Arc<Rule>], case: Case<'a>, findings: &mut [Finding]) {
         let Some(today) = &mut self.today else { return };
-        let may_differ = |rule: &Rule| rule.program.uses.variable(Variable::UpgradeTo);
+        let may_differ = |rule: &Rule| rule.program.uses().variable(Variable::UpgradeTo);
         let has_fired = |rule: &Arc<Rule>| findings.iter().any(|finding| Arc::ptr_eq(&finding.rule, rule));
         let rules: Vec<_> =
             rules.iter().copied().filter(|rule| may_differ(rule) && has_fired(rule)).collect();

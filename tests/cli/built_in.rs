@@ -42,6 +42,20 @@ fn the_embedded_json_says_what_the_yaml_does() {
 }
 
 #[test]
+fn a_rule_that_is_compiled_on_demand_is_the_same_rule() {
+    let (quick, thorough) = (RuleSet::load(&[]).unwrap(), RuleSet::load_thoroughly(&[]).unwrap());
+    let facts = |rule: &Rule| {
+        let program = &rule.program;
+        let header =
+            (program.target, &program.kinds, program.judges_fragments, program.needs_a_patch_version());
+        format!("{:?}", (&rule.id, header, rule.severity(), rule.is_fixable(), program.uses().lookups.len()))
+    };
+    for (quick, thorough) in quick.rules().iter().zip(thorough.rules()) {
+        assert_eq!(facts(quick), facts(thorough));
+    }
+}
+
+#[test]
 fn no_rule_id_is_in_the_source() {
     let rules = RuleSet::load(&[]).unwrap();
     let files = ignore::Walk::new(repository("src")).map(|entry| entry.unwrap().into_path());

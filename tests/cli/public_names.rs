@@ -10,11 +10,10 @@ use crate::support::{Project, assert_fresh, read, repository};
 #[test]
 fn the_public_terms_and_tables_keep_their_names() {
     let rules = RuleSet::load(&[]).unwrap();
-    let terms = rules.library().terms.iter().map(|(name, term)| format!("{name}/{}", term.parameters));
+    let terms = rules.built_in_terms().names().map(|(name, parameters)| format!("{name}/{parameters}"));
     let tables = rules
-        .library()
-        .tables
-        .iter()
+        .built_in_terms()
+        .tables()
         .map(|(name, table)| format!("{name}.tsv: {}", table.columns().collect::<Vec<_>>().join(" ")));
     let mut public: Vec<String> = terms.chain(tables).filter(|name| !name.starts_with('_')).collect();
     public.sort();
@@ -24,7 +23,10 @@ fn the_public_terms_and_tables_keep_their_names() {
 #[test]
 fn no_built_in_term_hides_a_variable_or_a_function() {
     let rules = RuleSet::load(&[]).unwrap();
-    assert_eq!(cel::built_in_names().find(|name| rules.library().terms.contains_key(*name)), None);
+    assert_eq!(
+        cel::built_in_names().find(|name| rules.built_in_terms().names().any(|(term, _)| term == *name)),
+        None
+    );
 }
 
 #[test]

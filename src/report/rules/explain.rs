@@ -21,13 +21,13 @@ pub fn explain(rule: &Rule, options: &Options, out: &mut dyn Write) -> io::Resul
     let note = rule.note();
 
     let mut text = String::new();
-    let tag = style.paint(Role::Severity(rule.severity), &format!("{}[{}]", rule.severity, rule.id));
+    let tag = style.paint(Role::Severity(rule.severity()), &format!("{}[{}]", rule.severity(), rule.id));
     style.paragraph(&mut text, (&format!("{tag}: "), 4), Role::Strong, &rule.summary);
     for (title, body) in sections(note) {
         heading(&mut text, title);
         indented(&mut text, Role::Plain, body);
     }
-    if rule.is_fixable {
+    if rule.is_fixable() {
         text.push('\n');
         let offer = format!(
             "`kubectl pitfalls fix --rule {} --unsafe --diff PATH` shows the edits it can make.",
@@ -83,7 +83,7 @@ fn add_example(text: &mut String, rule: &Rule, example: &Example, style: Style) 
         let line = format!(
             "  {}{}",
             style.paint(Role::Plain, code),
-            style.paint(Role::Severity(rule.severity), mark)
+            style.paint(Role::Severity(rule.severity()), mark)
         );
         text.extend([line.trim_end(), "\n"]);
     }

@@ -31,10 +31,10 @@ pub fn list_rules(
             stream::json_array(out, rules, |rule| {
                 json!({
                     "id": rule.id,
-                    "severity": rule.severity,
+                    "severity": rule.severity(),
                     "summary": rule.summary,
                     "note": JsonNote::new(rule),
-                    "fixable": rule.is_fixable,
+                    "fixable": rule.is_fixable(),
                     "policy": is_exportable(rule),
                     "topic": rule.topic,
                 })
@@ -58,8 +58,8 @@ fn table(rules: &[Arc<Rule>], style: Style, is_exportable: impl Fn(&Rule) -> boo
         let cells = [
             style.paint(Role::Place, &format!("{:id_width$}", rule.id)),
             style.paint(Role::Plain, &format!("{topic:topic_width$}")),
-            style.paint(Role::Severity(rule.severity), &format!("{:8}", rule.severity)),
-            format!("{:3}  {:6}", answer(rule.is_fixable), answer(is_exportable(rule))),
+            style.paint(Role::Severity(rule.severity()), &format!("{:8}", rule.severity())),
+            format!("{:3}  {:6}", answer(rule.is_fixable()), answer(is_exportable(rule))),
             style.paint(Role::Plain, &rule.summary),
         ];
         text.extend([&cells.join("  "), "\n"]);

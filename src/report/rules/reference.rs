@@ -23,9 +23,9 @@ pub fn reference(rules: &[Arc<Rule>]) -> String {
     let mut page =
         format!("{INTRODUCTION}\n| Topic | Rule | Severity | Fix | Summary |\n|---|---|---|---|---|\n");
     for rule in &rules {
-        let Rule { topic, id, severity, .. } = rule;
+        let (Rule { topic, id, .. }, severity) = (rule, rule.severity());
         let (fix, summary) =
-            (if rule.is_fixable { "yes" } else { "" }, prose(&rule.summary).replace('|', "\\|"));
+            (if rule.is_fixable() { "yes" } else { "" }, prose(&rule.summary).replace('|', "\\|"));
         let _ = writeln!(page, "| {topic} | [{id}](#{id}) | {severity} | {fix} | {summary} |");
     }
     for (topic, rules) in grouping::group_by(rules, |&rule| &rule.topic) {
@@ -37,7 +37,7 @@ pub fn reference(rules: &[Arc<Rule>]) -> String {
 
 fn add_rule(page: &mut String, rule: &Rule) {
     let note = rule.note();
-    let _ = writeln!(page, "\n### {}\n\n{} ({}).", rule.id, prose(&rule.summary), rule.severity);
+    let _ = writeln!(page, "\n### {}\n\n{} ({}).", rule.id, prose(&rule.summary), rule.severity());
     for (heading, body) in sections(note) {
         let _ = writeln!(page, "\n**{heading}.** {}", prose(body));
     }

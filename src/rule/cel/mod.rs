@@ -4,10 +4,10 @@
 
 mod compile_error;
 mod compiler;
+mod declarations;
 mod eval;
 mod expr;
 mod functions;
-mod library;
 mod locate;
 mod lookup;
 mod lower;
@@ -24,9 +24,9 @@ mod variables;
 
 pub use compile_error::CompileError;
 pub use compiler::Compiler;
+pub use declarations::Declarations;
 pub use eval::Evaluator;
 pub use expr::{Compiled, Definition, Expr, Level, LookupKind, Loop, LoopKind, Uses, Variable};
-pub use library::Library;
 pub use locate::Located;
 pub use lower::built_in_names;
 pub use operators::Operator;

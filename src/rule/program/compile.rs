@@ -1,62 +1,75 @@
 //! Compiles a rule file, and finds every mistake that can be seen before it runs.
 
-use super::parts::{Arm, Change, Condition, Each, Fix, FixAction, Label, Program};
+use std::sync::{Arc, OnceLock};
+
+use super::deferred::Deferred;
+use super::parts::{Arm, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};
 use crate::model::KindPattern;
-use crate::rule::cel::{CompileError, Compiler, Expr, Level, Template, Uses, Variable};
-use crate::rule::format::{self, Bindings, OneOrMany, RuleFile, SeveritySpec, Target};
+use crate::rule::cel::{CompileError, Compiler, Declarations, Expr, Level, Template, Uses, Variable};
+use crate::rule::format::{self, Bindings, Header, OneOrMany, RuleFile, SeveritySpec, Target};
 use crate::rule::severity::Severity;
 
 type Checked<T> = Result<T, CompileError>;
 
 impl Program {
-    pub(in crate::rule) fn compile<'s>(file: &'s RuleFile, mut scope: Compiler<'s>) -> Checked<Self> {
-        check_id(&file.id).map_err(|error| error.under("id"))?;
-        for (name, value) in &file.data {
-            scope.constant(name, value.clone()).map_err(|error| error.under("data"))?;
-        }
-        let condition = condition(&mut scope, &file.each, &file.lets, &file.when)?;
-        let owned = optional("owned", &file.owned, |source| {
-            no_narrower_than(
-                Level::OBJECT,
-                &mut scope,
-                source,
-                "`owned` can use `object`, but no narrower variable",
-            )
-        })?;
-        let mut firing = scope.uses.clone();
-        let live_kinds = optional("liveKinds", &file.live_kinds, |source| {
-            no_narrower_than(Level::SCAN, &mut scope, source, "`liveKinds` cannot depend on an object")
-        })?;
-        let mut uses = scope.uses.clone();
-
-        let sole_arm = [format::Arm::default()];
-        let written_arms = if file.arms.is_empty() { sole_arm.as_slice() } else { file.arms.as_slice() };
-        let mut arms = Vec::new();
-        for (position, written) in written_arms.iter().enumerate() {
-            let (mut scope, keys): (Compiler<'_>, _) =
-                (scope.clone(), ArmKeys { rule: file, arm: written, position });
-            let condition = self::condition(&mut scope, &written.each, &written.lets, &written.when)
-                .map_err(|error| keys.in_arm(error))?;
-            firing.extend(&scope.uses);
-            arms.push(keys.compile(&mut scope, condition)?);
-            uses.extend(&scope.uses);
-        }
-        check_target(file.target, &uses).map_err(|error| error.under("target"))?;
-        let kinds = each_item(&file.kinds, |kind| KindPattern::parse(kind).map_err(CompileError::new));
+    /// `names` is an empty layer for the rule's own. Unless it is thorough, `file` is not called before the rule runs.
+    pub(in crate::rule) fn compile(
+        header: &Header,
+        file: impl FnOnce() -> Checked<RuleFile> + Send + 'static,
+        names: Declarations,
+    ) -> Checked<Self> {
+        check_id(&header.id).map_err(|error| error.under("id"))?;
+        let logic = Deferred::new(names.is_thorough, move || logic(Arc::new(file()?), names))?;
+        let kinds = each_item(&header.kinds, |kind| KindPattern::parse(kind).map_err(CompileError::new));
         Ok(Self {
-            target: file.target,
+            target: header.target,
             kinds: kinds.map_err(|error| error.under("kinds"))?,
-            judges_fragments: file.fragments,
-            needs: file.needs.clone(),
-            once: file.once,
-            owned,
-            live_kinds,
-            condition,
-            arms,
-            firing,
-            uses,
+            judges_fragments: header.fragments,
+            may_name_a_patch: header.may_name_a_patch,
+            logic,
         })
     }
+}
+
+fn logic(file: Arc<RuleFile>, mut names: Declarations) -> Checked<Logic> {
+    for (name, value) in &file.data {
+        names.declare_constant(name, value.clone()).map_err(|error| error.under("data"))?;
+    }
+    let (condition, mut firing) = condition(&mut names, &file.each, &file.lets, &file.when)?;
+    let names = Arc::new(names);
+    let owned = optional("owned", &file.owned, |source| {
+        let message = "`owned` can use `object`, but no narrower variable";
+        no_narrower_than(Level::OBJECT, &names, source, &mut firing, message)
+    })?;
+    let mut live_kinds_uses = Uses::default();
+    let live_kinds = optional("liveKinds", &file.live_kinds, |source| {
+        let message = "`liveKinds` cannot depend on an object";
+        no_narrower_than(Level::SCAN, &names, source, &mut live_kinds_uses, message)
+    })?;
+    let arms = (0..file.arms.len().max(1)).map(|position| arm(&file, position, &names, &mut firing));
+    let arms = arms.collect::<Checked<_>>()?;
+    let (needs, once, all_uses) = (file.needs.clone(), file.once, OnceLock::new());
+    let logic = Logic { owned, live_kinds, needs, once, condition, arms, firing, live_kinds_uses, all_uses };
+    if names.is_thorough {
+        check_target(file.target, logic.uses()).map_err(|error| error.under("target"))?;
+    }
+    Ok(logic)
+}
+
+fn arm(file: &Arc<RuleFile>, position: usize, rule: &Arc<Declarations>, firing: &mut Uses) -> Checked<Arm> {
+    let (mut names, file) = (Declarations::for_arm(rule), file.clone());
+    let (condition, uses) = match file.arms.get(position) {
+        Some(arm) => condition(&mut names, &arm.each, &arm.lets, &arm.when)
+            .map_err(|error| error.at_index(position).under("arms"))?,
+        None => Default::default(),
+    };
+    firing.extend(&uses);
+    let description = Deferred::new(names.is_thorough, move || {
+        let sole_arm = format::Arm::default();
+        let arm = file.arms.get(position).unwrap_or(&sole_arm);
+        ArmKeys { rule: &file, arm, position }.compile(&mut Compiler::new(&names))
+    })?;
+    Ok(Arm { condition, description })
 }
 
 /// Compiles the value under a key, if there is one. An error gets the key added to its path.
@@ -103,27 +116,36 @@ fn check_target(target: Target, uses: &Uses) -> Checked<()> {
     Ok(())
 }
 
-fn condition<'s>(
-    scope: &mut Compiler<'s>,
-    each: &'s Bindings,
-    lets: &'s Bindings,
+/// Declares the names of `each` and `let`. Gives the condition, and what it reads.
+fn condition(
+    names: &mut Declarations,
+    each: &Bindings,
+    lets: &Bindings,
     when: &Option<String>,
-) -> Checked<Condition> {
-    let depths = each.keys().map(|name| scope.each(name).map_err(|error| error.under("each")));
+) -> Checked<(Condition, Uses)> {
+    let depths = each.keys().map(|name| names.declare_each(name).map_err(|error| error.under("each")));
     let depths = depths.collect::<Checked<Vec<_>>>()?;
-    let declared = lets.iter().try_for_each(|(signature, source)| scope.declare(signature, source));
-    declared.and_then(|()| scope.definitions()).map_err(|error| error.under("let"))?;
+    let declared = lets.iter().try_for_each(|(signature, source)| names.declare(signature, source));
+    let mut scope = Compiler::new(names);
+    declared.and_then(|()| scope.check_definitions()).map_err(|error| error.under("let"))?;
     let mut condition = Condition::default();
     for (depth, (name, source)) in depths.into_iter().zip(each) {
-        let range = scope.each_range(depth, source).map_err(|error| error.under(name).under("each"))?;
+        let range = scope.each_range(name, depth, source).map_err(|error| error.under(name).under("each"))?;
         condition.each.push(Each { name: name.clone(), depth, range });
     }
     condition.when = optional("when", when, |source| scope.expression(source))?;
-    Ok(condition)
+    Ok((condition, scope.uses))
 }
 
-fn no_narrower_than(level: Level, scope: &mut Compiler<'_>, source: &str, message: &str) -> Checked<Expr> {
-    let compiled = scope.expression(source)?;
+fn no_narrower_than(
+    level: Level,
+    names: &Declarations,
+    source: &str,
+    uses: &mut Uses,
+    message: &str,
+) -> Checked<Expr> {
+    let compiled = Compiler::new(names).expression(source)?;
+    uses.extend(&compiled.uses);
     if compiled.level > level { Err(CompileError::new(message)) } else { Ok(compiled.expr) }
 }
 
@@ -135,7 +157,7 @@ struct ArmKeys<'f> {
 }
 
 impl ArmKeys<'_> {
-    fn compile(&self, scope: &mut Compiler<'_>, condition: Condition) -> Checked<Arm> {
+    fn compile(&self, scope: &mut Compiler<'_>) -> Checked<Description> {
         let Self { rule, arm, .. } = self;
         let severities = self.key("severity", [&arm.severity, &rule.severity], |it| severities(scope, it))?;
         let (severities, severity) = severities.ok_or_else(|| self.missing("severity"))?;
@@ -154,7 +176,8 @@ impl ArmKeys<'_> {
         let fixes = self.key("fix", [&arm.fix, &rule.fix], |all| each_item(all, |it| fix(scope, it)))?;
         let (at, labels, fixes) =
             (at.unwrap_or_default(), labels.unwrap_or_default(), fixes.unwrap_or_default());
-        Ok(Arm { condition, severities, severity, at, objects_to, message, help, label, labels, fixes })
+        let uses = std::mem::take(&mut scope.uses);
+        Ok(Description { severities, severity, at, objects_to, message, help, label, labels, fixes, uses })
     }
 
     fn key<W, T>(

@@ -1,8 +1,9 @@
 //! A rule, compiled.
 
 mod compile;
+mod deferred;
 mod parts;
 mod reachability;
 mod version_bounds;
 
-pub use parts::{Arm, Change, Condition, Each, Fix, FixAction, Label, Program};
+pub use parts::{Arm, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};

@@ -1,16 +1,29 @@
 //! The parts of a compiled rule.
 
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use super::deferred::Deferred;
 use crate::model::{KindPattern, Object};
 use crate::rule::cel::{Compiled, Expr, Template, Uses};
 use crate::rule::format::{NeededVersion, Target};
 use crate::rule::severity::Severity;
 
+/// Its own fields tell which objects the rule is about. Reading any field of its [`Logic`] compiles that.
 #[derive(Debug)]
 pub struct Program {
     pub target: Target,
     /// Empty for any.
     pub kinds: Vec<KindPattern>,
     pub judges_fragments: bool,
+    /// False only if no text of the rule or its terms is a version such as 1.33.2.
+    pub(super) may_name_a_patch: bool,
+    pub(super) logic: Deferred<Logic>,
+}
+
+/// What decides whether a rule fires.
+#[derive(Debug)]
+pub struct Logic {
     pub owned: Option<Expr>,
     pub live_kinds: Option<Expr>,
     /// Without one of these, a scan cannot tell that an exception for the rule is stale.
@@ -21,8 +34,8 @@ pub struct Program {
     pub arms: Vec<Arm>,
     /// What the conditions read, which decide whether the rule fires.
     pub firing: Uses,
-    /// What the whole rule reads: its severities, texts and edits too.
-    pub uses: Uses,
+    pub(super) live_kinds_uses: Uses,
+    pub(super) all_uses: OnceLock<Uses>,
 }
 
 #[derive(Debug, Default)]
@@ -40,9 +53,16 @@ pub struct Each {
     pub range: Expr,
 }
 
+/// Reading any field of its [`Description`] compiles that.
 #[derive(Debug)]
 pub struct Arm {
     pub condition: Condition,
+    pub(super) description: Deferred<Description>,
+}
+
+/// What an arm reports once it has fired.
+#[derive(Debug)]
+pub struct Description {
     /// The first whose condition holds, and otherwise `severity`.
     pub severities: Vec<(Severity, Expr)>,
     pub severity: Severity,
@@ -54,6 +74,7 @@ pub struct Arm {
     pub label: Option<Template>,
     pub labels: Vec<Label>,
     pub fixes: Vec<Fix>,
+    pub(super) uses: Uses,
 }
 
 #[derive(Debug)]
@@ -86,6 +107,38 @@ pub enum Change {
     Remove,
     Quote,
     Prepend(Template),
+}
+
+impl Deref for Program {
+    type Target = Logic;
+
+    #[inline]
+    fn deref(&self) -> &Logic {
+        &self.logic
+    }
+}
+
+impl Deref for Arm {
+    type Target = Description;
+
+    fn deref(&self) -> &Description {
+        &self.description
+    }
+}
+
+impl Logic {
+    /// What the whole rule reads: its severities, texts and edits too.
+    pub fn uses(&self) -> &Uses {
+        self.all_uses.get_or_init(|| {
+            let mut all = self.firing.clone();
+            self.arms
+                .iter()
+                .map(|arm| &arm.uses)
+                .chain([&self.live_kinds_uses])
+                .for_each(|it| all.extend(it));
+            all
+        })
+    }
 }
 
 impl Program {

@@ -7,9 +7,16 @@ use serde_json::Value as Json;
 
 use super::parts::Program;
 use crate::model::Version;
-use crate::rule::cel::Expr;
+use crate::rule::cel::{Expr, Variable};
 
 impl Program {
+    /// Whether the rule's conditions tell the patch releases of the cluster's version apart.
+    pub fn needs_a_patch_version(&self) -> bool {
+        self.may_name_a_patch
+            && self.firing.variable(Variable::KubeVersion)
+            && self.version_bounds().iter().any(|version| version.patch > Some(0))
+    }
+
     /// The Kubernetes versions that the rule's conditions name, also through terms and `data`.
     pub fn version_bounds(&self) -> BTreeSet<Version> {
         let conditions = self.arms.iter().map(|arm| &arm.condition).chain([&self.condition]);

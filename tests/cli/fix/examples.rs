@@ -58,7 +58,7 @@ fn fixes(rule: &str, example: &Example) -> bool {
 fn each_edit_fixes_its_finding_and_brings_no_new_one() {
     let rules = RuleSet::load(&[]).unwrap();
     std::thread::scope(|scope| {
-        for rule in rules.rules().iter().filter(|rule| rule.is_fixable) {
+        for rule in rules.rules().iter().filter(|rule| rule.is_fixable()) {
             scope.spawn(|| {
                 let firing = rule.examples().iter().filter(|example| example.fires());
                 let fixed = firing.filter(|example| fixes(&rule.id, example)).count();

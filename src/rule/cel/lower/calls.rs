@@ -202,7 +202,7 @@ impl<'l> Lowering<'l> {
             }
             _ => Level::OBJECT,
         });
-        let lookup = Arc::new(Lookup { slot: self.scope.library().new_slot(), how, kind, index_by });
+        let lookup = Arc::new(Lookup { slot: self.scope.new_slot(), how, kind, index_by });
         self.uses.lookups.push(lookup.clone());
         Ok(Expr::Lookup(lookup, rest.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?))
     }
@@ -213,11 +213,9 @@ impl<'l> Lowering<'l> {
             [name, column, value] => (name, Some((self.literal_text(column, "a column")?, value))),
             _ => return Err(CompileError::new("`table` takes a name, or a name, a column and a value")),
         };
-        let (name, tables) = (self.literal_text(name, "a table")?, &self.scope.library().tables);
-        let table = tables
-            .get(name)
-            .ok_or_else(|| unknown("table", name, tables.keys().map(String::as_str)))?
-            .clone();
+        let (name, tables) = (self.literal_text(name, "a table")?, self.scope.tables());
+        let table = tables.iter().find(|(own, _)| *own == name).map(|(_, table)| Arc::clone(table));
+        let table = table.ok_or_else(|| unknown("table", name, tables.iter().map(|(own, _)| *own)))?;
         let Some((column, value)) = filter else { return Ok(Expr::Table(table, None)) };
         if !table.columns().any(|own| own == column) {
             let found: Vec<_> = table.columns().take(10).map(|own| format!("`{own}`")).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::rule::cel::compile_error::CompileError;
 use crate::rule::cel::expr::Definition;
-use crate::rule::cel::library::Library;
+use crate::rule::cel::table::Table;
 
 pub enum Resolved {
     Definition(Arc<Definition>),
@@ -23,7 +23,10 @@ pub trait Scope {
     /// The names to suggest for a misspelt one.
     fn names(&self) -> Vec<&str>;
 
-    fn library(&self) -> &Library;
+    /// Of two with one name, the first counts.
+    fn tables(&self) -> Vec<(&str, &Arc<Table>)>;
+
+    fn new_slot(&self) -> usize;
 
     fn compiles_patterns(&self) -> bool;
 }
