@@ -30,6 +30,15 @@ impl Quantity {
         Some(Self(if text.starts_with('-') { -size } else { size }))
     }
 
+    pub fn whole(number: i64) -> Self {
+        Self(i128::from(number) * 1_000_000_000)
+    }
+
+    /// Adds `other`, or with a `factor` of -1 subtracts it.
+    pub fn plus(self, other: Self, factor: i128) -> Self {
+        Self(self.0.saturating_add(other.0.saturating_mul(factor)))
+    }
+
     pub fn sign(self) -> i64 {
         self.0.signum() as i64
     }

@@ -1,7 +1,7 @@
 //! A rule's note, and whom it credits. The comments on the fields become the JSON Schema.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::data_file::null_as_default;
 
@@ -17,6 +17,7 @@ pub struct Note {
     /// For any other source: who wrote the page at `url`, and when.
     pub credit: Option<String>,
     /// The issue, proposal or source that proves the claim.
+    #[serde(deserialize_with = "trimmed")]
     pub url: Option<String>,
     /// What happens.
     pub what: String,
@@ -36,10 +37,16 @@ pub struct FieldNote {
     /// As in 2025-01-17. An article has none.
     pub date: Option<String>,
     /// The article's own page, where it is known.
+    #[serde(default, deserialize_with = "trimmed")]
     pub url: Option<String>,
     /// The heading does not name the rule's subject, so a finding shows the note's title in its place.
     #[serde(default)]
     pub other_subject: bool,
+}
+
+/// YAML's `>` and `|` end a text with a line break.
+fn trimmed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(deserializer)?.map(|text| text.trim().to_owned()))
 }
 
 impl FieldNote {

@@ -31,7 +31,7 @@ impl Value<'_> {
             // Most are a rule's own words, for which the object need not be searched.
             Self::Str(text) if !subject.is_some_and(|object| object.tree.owns(text)) => self.clone(),
             // A small number may equal a secret by chance.
-            Self::Str(_) | Self::Text(_) | Self::Bytes(_) | Self::Int(1000..) => {
+            Self::Str(_) | Self::Text(_) | Self::Bytes(_) | Self::Extension(_) | Self::Int(1000..) => {
                 match subject.map(Object::mask) {
                     Some(mask) if !mask.is_empty() => or_self(mask.computed(&self.to_string())),
                     _ => self.clone(),

@@ -7,6 +7,7 @@ mod compiler;
 mod declarations;
 mod eval;
 mod expr;
+mod extension;
 mod functions;
 mod locate;
 mod lookup;

@@ -110,6 +110,7 @@ pub fn equals(left: &Value<'_>, right: &Value<'_>, steps: &Steps) -> EvalResult<
         (Value::Null, Value::Null) | (Value::Absent, Value::Absent) => Ok(true),
         (Value::Type(a), Value::Type(b)) => Ok(a == b),
         (Value::Version(a), Value::Version(b)) => Ok(a == b),
+        (Value::Extension(a), Value::Extension(b)) => Ok(a == b),
         _ if left.is_placeholder() || right.is_placeholder() => Err(EvalError::Unknown),
         _ if left.is_map() && right.is_map() => {
             let (ours, theirs) = (left.entries()?, right.entries()?);
@@ -174,6 +175,11 @@ fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Eva
                 Operator::Multiply => a * b,
                 _ => a / b,
             }))
+        }
+        (Value::Duration(a), Value::Duration(b))
+            if matches!(operator, Operator::Add | Operator::Subtract) =>
+        {
+            Ok(Value::duration(if operator == Operator::Add { a + b } else { a - b }))
         }
         _ => (operator == Operator::Add)
             .then(|| concatenate(left, right))

@@ -70,6 +70,7 @@ impl fmt::Display for Value<'_> {
             Self::Bytes(text) => text.fmt(f),
             Self::Version(Some(version)) => version.fmt(f),
             Self::Quantity(quantity) => quantity.fmt(f),
+            Self::Extension(value) => value.fmt(f),
             Self::Duration(seconds) => write!(f, "{seconds}s"),
             _ => {
                 let mut parts: Vec<String> =

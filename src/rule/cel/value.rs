@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::extension::Extension;
 use crate::document::{Kind, Node, NodeId};
 use crate::model::{Object, Quantity, Site, Version};
 
@@ -59,6 +60,7 @@ pub enum Value<'a> {
     /// In seconds.
     Duration(f64),
     Type(&'static str),
+    Extension(Rc<Extension>),
 }
 
 /// The items of a list, or the keys of a map.
@@ -98,6 +100,19 @@ impl<'a> Value<'a> {
 
     pub fn record(entries: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
         Self::Map(Rc::new(entries.into_iter().map(|(key, value)| (Self::Str(key), value)).collect()))
+    }
+
+    /// Rounded to Go's nanoseconds, so that equal durations are equal numbers.
+    pub(super) fn duration(seconds: f64) -> Self {
+        Self::Duration((seconds * 1e9).round() / 1e9)
+    }
+
+    pub(super) fn extension(value: Extension) -> Self {
+        Self::Extension(Rc::new(value))
+    }
+
+    pub(super) fn as_extension(&self) -> Option<&Extension> {
+        if let Self::Extension(value) = self { Some(value) } else { None }
     }
 
     pub fn text(text: impl AsRef<str>) -> Self {
@@ -166,6 +181,7 @@ impl<'a> Value<'a> {
             Self::Quantity(_) => "quantity",
             Self::Duration(_) => "duration",
             Self::Type(_) => "type",
+            Self::Extension(value) => value.type_name(),
             _ if self.is_map() => "map",
             _ => "list",
         }

@@ -23,6 +23,13 @@ pub static FUNCTIONS: &[Function] = &[
     global("optional.none", 0, |_| Ok(Value::Absent)).giving_optional(),
 ];
 
+/// Unary minus.
+pub static NEGATE: Function = global("-", 1, |args| match args[0].plain() {
+    Value::Int(value) if value != i64::MIN => Ok(Value::Int(-value)),
+    Value::Double(value) => Ok(Value::Double(-value)),
+    _ => Err(args[0].type_error("a number")),
+});
+
 fn size<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let size = match (&args[0], args[0].as_str()) {
         (Value::List(items), _) => items.len(),
@@ -56,10 +63,20 @@ fn double<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
 fn string<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     match args[0].plain() {
         Value::Str(_) | Value::Text(_) => Ok(args[0].clone()),
-        Value::Bool(_) | Value::Int(_) | Value::Double(_) | Value::Duration(_) | Value::Version(_) => {
+        Value::Double(value) => Ok(Value::text(as_go_prints(value))),
+        Value::Bool(_) | Value::Int(_) | Value::Duration(_) | Value::Version(_) | Value::Extension(_) => {
             Ok(Value::text(args[0].to_string()))
         }
         _ => Err(args[0].type_error("a scalar")),
+    }
+}
+
+/// Go's `%g` has an exponent for very large and very small numbers.
+fn as_go_prints(value: f64) -> String {
+    let scientific = format!("{value:e}");
+    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
+        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
+        _ => value.to_string(),
     }
 }
 

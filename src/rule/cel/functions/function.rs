@@ -42,6 +42,10 @@ pub(super) const fn method(name: &'static str, arguments: usize, run: Plain) -> 
     Function::new(name, true, arguments, Body::Linear(run))
 }
 
+pub(super) const fn counting_global(name: &'static str, arguments: usize, run: Counting) -> Function {
+    Function::new(name, false, arguments, Body::Counting(run))
+}
+
 pub(super) const fn counting_method(name: &'static str, arguments: usize, run: Counting) -> Function {
     Function::new(name, true, arguments, Body::Counting(run))
 }

@@ -5,7 +5,10 @@ mod core;
 mod dns;
 mod function;
 mod lists;
+mod networks;
 mod objects;
+mod semantic_versions;
+mod sets;
 mod settings;
 mod sources;
 mod strings;
@@ -13,6 +16,7 @@ mod time;
 mod units;
 mod urls;
 
+pub use self::core::NEGATE;
 pub use function::Function;
 pub use objects::object_of;
 
@@ -24,6 +28,9 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         units::FUNCTIONS,
         objects::FUNCTIONS,
         urls::FUNCTIONS,
+        networks::FUNCTIONS,
+        semantic_versions::FUNCTIONS,
+        sets::FUNCTIONS,
         dns::FUNCTIONS,
         sources::FUNCTIONS,
         time::FUNCTIONS,

@@ -11,7 +11,7 @@ use crate::model::{Image, Object, Version};
 use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
-    global("image", 1, image).ours(),
+    global("image", 1, image).in_a_policy(IMAGE_IN_A_POLICY).ours(),
     global("isPlaceholder", 1, is_placeholder).ours().in_constant_time(),
     global("spelling", 1, |args| Ok(Value::Str(field(&args[0])?.spelling()))).ours(),
     global("isJson", 1, |args| Ok(Value::Bool(field(&args[0])?.tree().is_json))).ours(),
@@ -22,6 +22,15 @@ pub static FUNCTIONS: &[Function] = &[
     global("isFragment", 1, |args| Ok(Value::Bool(object_of(&args[0])?.is_fragment))).ours(),
     global("holder", 1, holder).ours(),
 ];
+
+/// All fields but `version`.
+const IMAGE_IN_A_POLICY: &str = concat!(
+    r#"[$0.split("@", 2)].map(parts, [parts[0].find("^([^/]*[.:][^/]*|localhost)/")].map(host, "#,
+    r#"[parts[0].substring(size(host)).split(":", 2)].map(rest, {"registry": "#,
+    r#"host in ["", "index.docker.io/", "registry-1.docker.io/"] ? "docker.io" : host.replace("/", ""), "#,
+    r#""path": rest[0], "name": rest[0].find("[^/]*$"), "tag": rest[?1].orValue(""), "#,
+    r#""digest": parts[?1].orValue("")})[0])[0])[0]"#,
+);
 
 /// The object that a field belongs to.
 pub fn object_of<'a>(value: &Value<'a>) -> EvalResult<&'a Arc<Object>> {

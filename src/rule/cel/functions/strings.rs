@@ -2,6 +2,7 @@
 
 use super::function::{Function, counting_method, method};
 use crate::rule::cel::operators::equals;
+use crate::rule::cel::pattern::{Pattern, PatternUse};
 use crate::rule::cel::steps::Steps;
 use crate::rule::cel::value::{EvalError, EvalResult, Value};
 
@@ -20,8 +21,11 @@ pub static FUNCTIONS: &[Function] = &[
     method("join", 0, join).up_to(1),
     method("replace", 2, replace).up_to(3),
     method("substring", 1, substring).up_to(2),
-    counting_method("indexOf", 1, |args, steps| position(args, false, steps)),
-    counting_method("lastIndexOf", 1, |args, steps| position(args, true, steps)),
+    counting_method("indexOf", 1, |args, steps| position(args, false, steps)).up_to(2),
+    counting_method("lastIndexOf", 1, |args, steps| position(args, true, steps)).up_to(2),
+    method("charAt", 1, char_at),
+    // With one argument it is a `PatternUse`.
+    counting_method("findAll", 2, find_all),
 ];
 
 fn recase<'a>(
@@ -42,7 +46,11 @@ fn split<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let (text, separator, max_parts) = (args[0].str()?, args[1].str()?, limit(args.get(2))?);
     let piece = |piece| args[0].slice(piece);
     Ok(match separator.as_bytes() {
-        [] => Value::list(text.split_inclusive(|_| true).map(piece)),
+        [] => {
+            let starts: Vec<usize> = text.char_indices().map(|(start, _)| start).take(max_parts).collect();
+            let ends = starts.iter().skip(1).copied().chain([text.len()]);
+            Value::list(starts.iter().zip(ends).map(|(start, end)| piece(&text[*start..end])))
+        }
         [byte] => Value::list(text.splitn(max_parts, char::from(*byte)).map(piece)),
         _ => Value::list(text.splitn(max_parts, separator).map(piece)),
     })
@@ -84,8 +92,36 @@ fn substring<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     part.map(|part| args[0].slice(part)).ok_or_else(|| EvalError::failed("`substring` is out of range"))
 }
 
+fn char_at<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let mut characters = args[0].str()?.split_inclusive(|_| true).chain([""]);
+    let found = usize::try_from(args[1].int()?).ok().and_then(|position| characters.nth(position));
+    found.map(Value::text).ok_or_else(|| EvalError::failed("`charAt` is out of range"))
+}
+
+fn find_all<'a>(args: &[Value<'a>], steps: &Steps) -> EvalResult<Value<'a>> {
+    let found = Pattern::Computed.run(PatternUse::FindAll, &args[0], args[1].str()?, steps)?;
+    Ok(Value::list(found.items()?.take(limit(args.get(2))?)))
+}
+
+/// The first match that starts at `from` or later, or the last that starts at `from` or earlier.
+fn position_from(text: &str, wanted: &str, from: i64, last: bool) -> EvalResult<i64> {
+    if wanted.is_empty() {
+        return Ok(from);
+    }
+    let from = usize::try_from(from).map_err(|_| EvalError::failed("a position cannot be negative"))?;
+    let offset = text.char_indices().nth(from).and_then(|(start, _)| match last {
+        true => text[..text.floor_char_boundary(start + wanted.len())].rfind(wanted),
+        false => Some(start + text[start..].find(wanted)?),
+    });
+    Ok(offset.map_or(-1, |offset| text[..offset].chars().count() as i64))
+}
+
 /// In a string or a list; -1 if it is not there.
 fn position<'a>(args: &[Value<'a>], last: bool, steps: &Steps) -> EvalResult<Value<'a>> {
+    if let [text, wanted, from] = args {
+        steps.spend(text.steps_to_read())?;
+        return position_from(text.str()?, wanted.str()?, from.int()?, last).map(Value::Int);
+    }
     if let Some(text) = args[0].as_str() {
         steps.spend(args[0].steps_to_read())?;
         let offset = if last { text.rfind(args[1].str()?) } else { text.find(args[1].str()?) };

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::function::{Function, global, method};
+use super::semantic_versions::as_semver;
 use crate::model::{Quantity, Version};
 use crate::rule::cel::value::{EvalError, EvalResult, Value};
 
@@ -17,18 +18,31 @@ pub static FUNCTIONS: &[Function] = &[
     method("compareTo", 1, |args| Ok(Value::Int(order(args)? as i64))),
     method("isLessThan", 1, |args| Ok(Value::Bool(order(args)?.is_lt()))),
     method("isGreaterThan", 1, |args| Ok(Value::Bool(order(args)?.is_gt()))),
-    method("sign", 0, |args| Ok(Value::Int(quantity(&args[0])?.sign()))),
+    method("sign", 0, |args| Ok(Value::Int(quantity(&args[0])?.sign())))
+        .in_a_policy(r#"$0.compareTo(quantity("0"))"#),
+    method("add", 1, |args| sum(args, 1)),
+    method("sub", 1, |args| sum(args, -1)),
     method("asApproximateFloat", 0, |args| Ok(Value::Double(quantity(&args[0])?.approximate()))),
     global("duration", 1, |args| {
-        seconds(args[0].str()?).map(Value::Duration).ok_or_else(|| args[0].type_error("a duration"))
+        seconds(args[0].str()?).map(Value::duration).ok_or_else(|| args[0].type_error("a duration"))
     }),
+    method("getHours", 0, |args| in_units(&args[0], 3_600_000)),
+    method("getMinutes", 0, |args| in_units(&args[0], 60_000)),
+    method("getSeconds", 0, |args| in_units(&args[0], 1000)),
+    method("getMilliseconds", 0, |args| in_units(&args[0], 1)),
     global("isDuration", 1, |args| Ok(Value::Bool(args[0].as_str().and_then(seconds).is_some()))).ours(),
     global("version", 1, |args| Ok(Value::Version(read_version(&args[0])))).ours(),
     method("known", 0, |args| Ok(Value::Bool(version(&args[0])?.is_some()))).ours(),
     method("below", 1, |args| Ok(Value::Bool(against_bound(args)?.is_some_and(Ordering::is_lt)))).ours(),
     method("atLeast", 1, |args| Ok(Value::Bool(against_bound(args)?.is_some_and(Ordering::is_ge)))).ours(),
-    method("major", 0, |args| Ok(Value::Int(known(&args[0])?.major.into()))).ours(),
-    method("minor", 0, |args| Ok(Value::Int(known(&args[0])?.minor.into()))).ours(),
+    method("major", 0, |args| match as_semver(&args[0]) {
+        Some(version) => Ok(Value::Int(version.major as i64)),
+        None => Ok(Value::Int(known(&args[0])?.major.into())),
+    }),
+    method("minor", 0, |args| match as_semver(&args[0]) {
+        Some(version) => Ok(Value::Int(version.minor as i64)),
+        None => Ok(Value::Int(known(&args[0])?.minor.into())),
+    }),
     method("release", 0, |args| Ok(Value::text(known(&args[0])?.release().to_string()))).ours(),
 ];
 
@@ -40,7 +54,25 @@ fn quantity(value: &Value<'_>) -> EvalResult<Quantity> {
 }
 
 fn order(args: &[Value<'_>]) -> EvalResult<Ordering> {
-    Ok(quantity(&args[0])?.cmp(&quantity(&args[1])?))
+    match as_semver(&args[0]).zip(as_semver(&args[1])) {
+        Some((left, right)) => Ok(left.cmp(right)),
+        None => Ok(quantity(&args[0])?.cmp(&quantity(&args[1])?)),
+    }
+}
+
+/// The second operand is a quantity or a whole number.
+fn sum<'a>(args: &[Value<'a>], factor: i128) -> EvalResult<Value<'a>> {
+    let other = quantity(&args[1]).or_else(|_| args[1].int().map(Quantity::whole))?;
+    Ok(Value::Quantity(Rc::new(quantity(&args[0])?.plus(other, factor))))
+}
+
+fn in_units<'a>(value: &Value<'a>, milliseconds_per_unit: i64) -> EvalResult<Value<'a>> {
+    match value {
+        Value::Duration(seconds) => {
+            Ok(Value::Int((seconds * 1e9).round() as i64 / 1_000_000 / milliseconds_per_unit))
+        }
+        other => Err(other.type_error("the result of `duration`")),
+    }
 }
 
 /// A Go duration, such as `1m30s` or `1.5h`.

@@ -1,53 +1,87 @@
-//! Kubernetes' URL functions and `isIP`.
+//! Kubernetes' URL functions.
 //!
 //! Kubernetes parses with Go's `net/url`, which the `url` crate does not match: that one drops default ports, folds
 //! the host's case and refuses a bare path.
 
-use std::net::IpAddr;
+use std::rc::Rc;
 
-use percent_encoding::percent_decode_str;
+use indexmap::IndexMap;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
 use super::function::{Function, global, method};
+use crate::rule::cel::extension::{Extension, UrlParts};
 use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
     global("isURL", 1, |of| Ok(Value::Bool(Url::parse_request(of[0].str()?).is_some()))),
     global("url", 1, url),
-    method("getScheme", 0, |of| part(&of[0], "scheme")),
-    method("getHost", 0, |of| part(&of[0], "host")),
-    method("getHostname", 0, |of| part(&of[0], "hostname")),
-    method("getPort", 0, |of| part(&of[0], "port")),
-    // Policies have it from 1.31.
-    global("isIP", 1, |of| Ok(Value::Bool(is_ip(of[0].str()?)))).ours(),
+    method("getScheme", 0, |of| Ok(Value::text(&parts(&of[0])?.scheme))),
+    method("getHost", 0, |of| Ok(Value::text(&parts(&of[0])?.host))),
+    method("getHostname", 0, |of| {
+        Ok(Value::text(split_port(&parts(&of[0])?.host).0.trim_matches(['[', ']'])))
+    }),
+    method("getPort", 0, |of| Ok(Value::text(split_port(&parts(&of[0])?.host).1))),
+    method("getEscapedPath", 0, |of| Ok(Value::text(escaped_path(&parts(&of[0])?.path)))),
+    method("getQuery", 0, |of| Ok(query(&parts(&of[0])?.query))),
 ];
 
 fn url<'a>(of: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let text = of[0].str()?;
     let url = Url::parse_request(text).and(Url::parse(text)).ok_or_else(|| of[0].type_error("a URL"))?;
-    let host = percent_decode_str(url.host).decode_utf8_lossy();
-    let (hostname, port) = split_port(&host);
-    Ok(Value::record([
-        ("text", of[0].plain()),
-        ("scheme", Value::text(url.scheme.to_ascii_lowercase())),
-        ("host", Value::text(&host)),
-        ("hostname", Value::text(hostname.trim_start_matches('[').trim_end_matches(']'))),
-        ("port", Value::text(port)),
-    ]))
+    let scheme = url.scheme.to_ascii_lowercase();
+    Ok(Value::extension(Extension::Url(UrlParts {
+        text: format!("{scheme}{}", &text[scheme.len()..]),
+        scheme,
+        host: percent_decode_str(url.host).decode_utf8_lossy().into_owned(),
+        path: url.path.to_owned(),
+        query: url.query.to_owned(),
+    })))
 }
 
-fn part<'a>(url: &Value<'a>, name: &str) -> EvalResult<Value<'a>> {
-    url.entry(name, true)?.ok_or_else(|| url.type_error("the result of `url`"))
+fn parts<'v>(value: &'v Value<'_>) -> EvalResult<&'v UrlParts> {
+    match value.as_extension() {
+        Some(Extension::Url(parts)) => Ok(parts),
+        _ => Err(value.type_error("the result of `url`")),
+    }
 }
 
-/// Kubernetes refuses an IPv4 address that is written as an IPv6 one.
-fn is_ip(text: &str) -> bool {
-    text.parse::<IpAddr>().is_ok_and(|address| address == address.to_canonical())
+/// Go keeps a path that is validly escaped, and escapes any other anew.
+fn escaped_path(path: &str) -> String {
+    const KEPT: &[u8] = b"-._~$&+,/:;=@";
+    const ESCAPED: &AsciiSet = &{
+        let (mut set, mut index) = (NON_ALPHANUMERIC.add(b' '), 0);
+        while index < KEPT.len() {
+            (set, index) = (set.remove(KEPT[index]), index + 1);
+        }
+        set
+    };
+    if path
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || KEPT.contains(&byte) || b"!'()*[]%".contains(&byte))
+    {
+        return path.to_owned();
+    }
+    percent_encode(&percent_decode_str(path).collect::<Vec<_>>(), ESCAPED).to_string()
+}
+
+/// Go drops a pair that has a semicolon or a bad escape.
+fn query<'a>(text: &str) -> Value<'a> {
+    let mut values: IndexMap<_, Vec<_>> = IndexMap::new();
+    let pairs = text.split('&').filter(|pair| !pair.contains(';') && has_valid_escapes(pair));
+    for (key, value) in pairs.flat_map(|pair| form_urlencoded::parse(pair.as_bytes())) {
+        values.entry(key).or_default().push(Value::text(value));
+    }
+    Value::Map(Rc::new(
+        values.into_iter().map(|(key, values)| (Value::text(key), Value::list(values))).collect(),
+    ))
 }
 
 struct Url<'t> {
     scheme: &'t str,
     /// With the port.
     host: &'t str,
+    path: &'t str,
+    query: &'t str,
 }
 
 impl<'t> Url<'t> {
@@ -70,13 +104,15 @@ impl<'t> Url<'t> {
     }
 
     fn read(scheme: &'t str, rest: &'t str, may_have_authority: bool) -> Option<Self> {
-        let rest = rest.split_once('?').map_or(rest, |(before, _)| before);
+        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let is_opaque = !rest.starts_with('/');
-        let authority = rest.strip_prefix("//").filter(|_| may_have_authority).unwrap_or_default();
-        let authority = authority.split_once('/').map_or(authority, |(before, _)| before);
+        let (authority, path) = match rest.strip_prefix("//").filter(|_| may_have_authority) {
+            Some(both) => both.split_at(both.find('/').unwrap_or(both.len())),
+            None => ("", if is_opaque { "" } else { rest }),
+        };
         let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
         let is_valid = is_opaque || has_valid_escapes(rest) && is_valid_user(user) && is_valid_host(host);
-        is_valid.then_some(Self { scheme, host })
+        is_valid.then_some(Self { scheme, host, path, query })
     }
 }
 

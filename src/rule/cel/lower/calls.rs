@@ -43,7 +43,9 @@ impl<'l> Lowering<'l> {
         }
         let name = call.func_name.as_str();
         match call.target.as_deref() {
-            Some(IdedExpr { expr: Syntax::Ident(space), .. }) if self.is_namespace(space, name) => {
+            Some(IdedExpr { expr: Syntax::Ident(space), .. })
+                if self.is_namespace(space, name, call.args.len()) =>
+            {
                 self.function(&format!("{space}.{name}"), None, &call.args)
             }
             Some(receiver) => self.method(name, receiver, &call.args),
@@ -53,10 +55,12 @@ impl<'l> Lowering<'l> {
     }
 
     /// Whether `space.name(…)` calls a function such as `lists.range`, and not a method of a value called `lists`.
-    fn is_namespace(&self, space: &str, name: &str) -> bool {
-        matches!(space, "optional" | "lists")
-            && (functions::all().any(|function| function.name.split_once('.') == Some((space, name)))
-                || !self.locals.contains(&space) && !self.scope.names().contains(&space))
+    fn is_namespace(&self, space: &str, name: &str, arguments: usize) -> bool {
+        matches!(space, "optional" | "lists" | "sets" | "ip")
+            && (functions::all().any(|function| {
+                function.name.split_once('.') == Some((space, name))
+                    && function.arguments.contains(&arguments)
+            }) || !self.locals.contains(&space) && !self.scope.names().contains(&space))
     }
 
     fn operator(&mut self, name: &str, operands: &'l [IdedExpr]) -> Lowered {
@@ -67,9 +71,7 @@ impl<'l> Lowering<'l> {
             (operators::CONDITIONAL, [test, yes, no]) => {
                 Expr::If(Box::new([self.value(test)?, self.lower(yes)?, self.lower(no)?]))
             }
-            (operators::NEGATE, [operand]) => {
-                Expr::Binary(Operator::Subtract, Box::new([Expr::Constant(0.into()), self.value(operand)?]))
-            }
+            (operators::NEGATE, [operand]) => Expr::Call(&functions::NEGATE, vec![self.value(operand)?]),
             (operators::OPT_SELECT, [operand, field]) => {
                 self.select(operand, self.literal_text(field, "a field")?, true)?
             }
