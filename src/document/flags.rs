@@ -21,6 +21,10 @@ impl Flags {
     pub const RETYPED_KEY: Self = Self(1 << 6);
     /// A value of a Secret, overwritten with `*`. The source text still holds it.
     pub const CONCEALED: Self = Self(1 << 7);
+    /// A concealed value that was one word and then a line break.
+    pub const ENDS_IN_NEWLINE: Self = Self(1 << 8);
+    /// An entry whose key the API's type for its map does not have.
+    pub const UNKNOWN_FIELD: Self = Self(1 << 9);
 
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)

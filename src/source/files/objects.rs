@@ -137,6 +137,9 @@ fn check(
     pending.extend(remarks::retyped(tree, &retyped));
     retyped.values.iter().for_each(|&id| tree.retype_as_text(id));
     if is_secret {
+        for id in type_check::words_with_newline(tree.node(root)) {
+            tree.add_flags(id, Flags::ENDS_IN_NEWLINE);
+        }
         mask::concealed_fields(tree.node(root)).into_iter().for_each(|id| tree.conceal(id));
     }
     let mut amendments = Amendments::default();

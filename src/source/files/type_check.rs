@@ -5,7 +5,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::reading::{Candidate, Refusal};
-use crate::document::{Flags, Kind, Node, NodeId, Tree};
+use crate::document::{Flags, Kind, Node, NodeId, Tree, has_placeholder};
 use crate::model::{Quantity, Type};
 
 /// Go's decoder, which the API server uses, does not look at the bits that fill the last character.
@@ -23,12 +23,15 @@ pub(super) struct Amendments {
     blanks: Vec<NodeId>,
     /// Quantities with white space around them.
     padded: Vec<NodeId>,
+    /// Entries that the server drops or refuses.
+    unknown: Vec<NodeId>,
 }
 
 impl Amendments {
     /// In a patch a null removes an entry, and so it stays a null.
     pub fn apply(self, tree: &mut Tree, is_patch: bool) {
         self.variables.into_iter().for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
+        self.unknown.into_iter().for_each(|id| tree.add_flags(id, Flags::UNKNOWN_FIELD));
         self.blanks.into_iter().filter(|_| !is_patch).for_each(|id| tree.set_string(id, ""));
         for id in self.padded {
             let trimmed = tree.node(id).scalar().trim().to_owned();
@@ -85,6 +88,28 @@ pub(super) fn check_base64(root: Node<'_>, object: &Candidate) -> Result<(), Ref
     })
 }
 
+/// The values of a Secret that are one word and then a line break, as `echo` and YAML's `|` make them. A text of
+/// several words or lines is more likely a file.
+pub(super) fn words_with_newline(secret: Node<'_>) -> Vec<NodeId> {
+    let is_one = |bytes: &[u8]| {
+        let Some(line) = bytes.strip_suffix(b"\n") else { return false };
+        let word = std::str::from_utf8(line.strip_suffix(b"\r").unwrap_or(line)).unwrap_or_default();
+        word.starts_with(|c| c != '{' && c != '[')
+            && word.bytes().all(|byte| byte.is_ascii_graphic())
+            && !has_placeholder(word)
+    };
+    let values =
+        |key: &str| secret.get(key).into_iter().flat_map(Node::children).filter(|it| !it.is_placeholder());
+    let encoded = values("data").filter(|value| {
+        BASE64.decode(value.scalar().replace(['\r', '\n'], "")).is_ok_and(|bytes| is_one(&bytes))
+    });
+    values("stringData")
+        .filter(|value| is_one(value.scalar().as_bytes()))
+        .chain(encoded)
+        .map(Node::id)
+        .collect()
+}
+
 struct Checker<'a> {
     root: NodeId,
     amendments: &'a mut Amendments,
@@ -100,10 +125,14 @@ impl Checker<'_> {
         }
         let fits = match (wanted, node.kind()) {
             (Type::Record(_) | Type::Map(_), Kind::Map) => {
-                // Keys such as `$patch` direct a merge, and unknown fields are not ours to judge.
+                // Keys such as `$patch` direct a merge, and unknown fields are left to the rules.
                 let mut entries = node.children().filter(|entry| !entry.key().starts_with('$'));
-                return entries.try_for_each(|entry| {
-                    wanted.field(entry.key()).map_or(Ok(()), |inner| self.check(entry, inner))
+                return entries.try_for_each(|entry| match wanted.field(entry.key()) {
+                    Some(inner) => self.check(entry, inner),
+                    None => {
+                        self.amendments.unknown.push(entry.id());
+                        Ok(())
+                    }
                 });
             }
             (Type::List(inner), Kind::List) => {

@@ -1,12 +1,16 @@
 //! The functions of docs/expressions.md that need nothing but their arguments.
 
 mod addresses;
+mod command_line;
 mod core;
+mod cron;
 mod dns;
+mod fields;
 mod function;
 mod lists;
 mod networks;
 mod objects;
+mod paths;
 mod semantic_versions;
 mod sets;
 mod settings;
@@ -27,6 +31,11 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         lists::FUNCTIONS,
         units::FUNCTIONS,
         objects::FUNCTIONS,
+        fields::FUNCTIONS,
+        paths::FUNCTIONS,
+        settings::FUNCTIONS,
+        command_line::FUNCTIONS,
+        cron::FUNCTIONS,
         urls::FUNCTIONS,
         networks::FUNCTIONS,
         semantic_versions::FUNCTIONS,

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::function::{Function, global};
 use crate::document::{Flags, Kind, Node, has_placeholder};
-use crate::model::{Image, Object, Version};
+use crate::model::{Image, Object, Origin, Version};
 use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
@@ -20,6 +20,16 @@ pub static FUNCTIONS: &[Function] = &[
     global("podSpecs", 1, pod_specs).ours(),
     global("podLabels", 1, pod_labels).ours(),
     global("isFragment", 1, |args| Ok(Value::Bool(object_of(&args[0])?.is_fragment))).ours(),
+    global("podMetadata", 1, pod_metadata).ours(),
+    global("isPatch", 1, |args| Ok(Value::Bool(is_patch(object_of(&args[0])?)))).ours(),
+    global("isRendered", 1, |args| {
+        Ok(Value::Bool(matches!(object_of(&args[0])?.source.origin, Origin::Rendered(_))))
+    })
+    .ours(),
+    global("sameUnit", 2, |args| {
+        Ok(Value::Bool(object_of(&args[0])?.source.unit == object_of(&args[1])?.source.unit))
+    })
+    .ours(),
     global("holder", 1, holder).ours(),
 ];
 
@@ -40,7 +50,7 @@ pub fn object_of<'a>(value: &Value<'a>) -> EvalResult<&'a Arc<Object>> {
     }
 }
 
-fn field<'a>(value: &Value<'a>) -> EvalResult<Node<'a>> {
+pub(super) fn field<'a>(value: &Value<'a>) -> EvalResult<Node<'a>> {
     value.node().ok_or_else(|| value.type_error("a field of an object"))
 }
 
@@ -138,6 +148,16 @@ fn pod_labels<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
         .flatten()
         .next()
         .map_or_else(|| Value::record([]), |labels| Value::Field(object, labels.id())))
+}
+
+fn pod_metadata<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let object = object_of(&args[0])?;
+    let metadata = object.pods.iter().find_map(|pod| pod.metadata);
+    Ok(metadata.map_or_else(|| Value::record([]), |metadata| Value::Field(object, metadata)))
+}
+
+fn is_patch(object: &Object) -> bool {
+    object.source.context.is_patch || object.node().written_descendants().any(|node| node.has_key("$patch"))
 }
 
 fn holder<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::function::{Function, global};
 use super::objects::object_of;
 use crate::document::Node;
 use crate::model::Object;
 use crate::rule::cel::value::{EvalResult, Value};
+
+pub static FUNCTIONS: &[Function] = &[global("variablesOf", 2, variables_of).ours()];
 
 pub struct Setting<'a> {
     /// A variable's name, a flag with its dashes, or empty for any other argument.
@@ -20,8 +23,19 @@ pub struct Setting<'a> {
     pub config_map_value: Option<Value<'a>>,
 }
 
+fn variables_of<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    Ok(Value::list(environment_of(&args[0], &args[1])?.into_iter().map(|variable| {
+        let name = match variable.name {
+            Cow::Borrowed(name) => Value::Str(name),
+            Cow::Owned(name) => Value::text(name),
+        };
+        let value = variable.config_map_value.unwrap_or_else(|| variable.place.clone());
+        Value::record([("name", name), ("value", value), ("place", variable.place)])
+    })))
+}
+
 /// Only those whose text the input shows: not what comes from a Secret, a field of the pod or a missing ConfigMap.
-pub fn settings_of<'a>(container: &Value<'a>, config_maps: &Value<'a>) -> EvalResult<Vec<Setting<'a>>> {
+fn environment_of<'a>(container: &Value<'a>, config_maps: &Value<'a>) -> EvalResult<Vec<Setting<'a>>> {
     let Value::Field(owner, id) = *container else { return Err(container.type_error("a container")) };
     let (container, field) = (owner.tree.node(id), |node: Node<'a>| Value::Field(owner, node.id()));
     let items = |key: &str| container.get(key).into_iter().flat_map(Node::children);
@@ -58,8 +72,14 @@ pub fn settings_of<'a>(container: &Value<'a>, config_maps: &Value<'a>) -> EvalRe
         };
         variables.insert(name, setting);
     }
+    Ok(variables.into_values().flatten().collect())
+}
 
-    let mut settings: Vec<Setting<'a>> = variables.into_values().flatten().collect();
+/// The environment, and the arguments of the command line.
+pub fn settings_of<'a>(container: &Value<'a>, config_maps: &Value<'a>) -> EvalResult<Vec<Setting<'a>>> {
+    let mut settings = environment_of(container, config_maps)?;
+    let Value::Field(owner, id) = *container else { return Err(container.type_error("a container")) };
+    let items = |key: &str| owner.tree.node(id).get(key).into_iter().flat_map(Node::children);
     let mut open_flag = "";
     for argument in items("command").chain(items("args")) {
         let word = argument.scalar();
@@ -72,7 +92,8 @@ pub fn settings_of<'a>(container: &Value<'a>, config_maps: &Value<'a>) -> EvalRe
             _ => (open_flag, word),
         };
         open_flag = "";
-        settings.push(Setting { name: name.into(), text, place: field(argument), config_map_value: None });
+        let place = Value::Field(owner, argument.id());
+        settings.push(Setting { name: name.into(), text, place, config_map_value: None });
     }
     // A finding points at the first, and a text in the container itself shows best what is meant.
     settings.sort_by_key(|setting| setting.config_map_value.is_some());
