@@ -8,11 +8,6 @@ let:
   reference: container.?image.orValue('')
 at: container.image
 objectsTo: _imageWithoutTag(container)
-help: use {{ moved }}
-fix:
-  - replace: container.image
-    value: moved
-    risk: firewalls and image policies must allow registry.k8s.io
 arms:
   - each: {prefix: frozen}
     let:
@@ -21,12 +16,18 @@ arms:
     severity: warning
     message: "{{ prefix }} has been frozen since April 2023, so this pull depends on an old name being kept alive"
     label: frozen
-  - let:
-      moved: "'registry.k8s.io/' + reference.substring(size('gcr.io/'))"
-    when: reference.startsWith('gcr.io/kubebuilder/')
+    help: use {{ moved }}
+    fix:
+      - replace: container.image
+        value: moved
+        risk: firewalls and image policies must allow registry.k8s.io
+  - when: reference.startsWith('gcr.io/kubebuilder/')
     severity: error
     message: gcr.io/kubebuilder no longer serves its images, so the pod fails on any node that has not cached this one
     label: gone
+    help: >-
+      look for the image elsewhere: some tags of kube-rbac-proxy are at registry.k8s.io/kubebuilder, and nothing else is
+      known to be
 
 note:
   title: Kubernetes images have moved to registry.k8s.io
@@ -43,8 +44,9 @@ note:
     gcr.io/google-containers are still older names of it, and whether they work today is unconfirmed.
   versions: All.
   fix: >-
-    Put registry.k8s.io in place of the old name, keeping kubebuilder/ in the path of those images. First check that
-    your firewalls and image policies allow the new host.
+    Put registry.k8s.io in place of a frozen name. First check that your firewalls and image policies allow the new
+    host. Of gcr.io/kubebuilder, only some tags of kube-rbac-proxy are known to be at registry.k8s.io/kubebuilder
+    (v0.6.0 is not), so there is no edit: check that yours is, or upgrade the operator.
   sources:
     - https://github.com/kubernetes/website/pull/39214
     - https://github.com/kubernetes/k8s.io/pull/6690

@@ -24,7 +24,7 @@ note:
   why: >-
     All that marks a sidecar is `restartPolicy: Always` on an init container. Where the server drops that field, an
     ordinary init container is left. The kubelet waits for it to finish, and a proxy or log shipper never does.
-  versions: The SidecarContainers gate came with 1.28, is on by default from 1.29 and is stable in 1.33.
+  versions: The SidecarContainers gate came with 1.28, is on by default from 1.29 and is stable in 1.33. 1.37 removes the gate.
   fix: Run it as a regular container until the cluster is on 1.29.
   sources:
     - https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/753-sidecar-containers
