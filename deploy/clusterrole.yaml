@@ -13,6 +13,7 @@ rules:
       - namespaces
       - nodes
       - persistentvolumeclaims
+      - persistentvolumes
       - pods
       - podtemplates
       - replicationcontrollers
@@ -108,6 +109,7 @@ rules:
   - apiGroups: ["storage.k8s.io"]
     verbs: [list]
     resources:
+      - storageclasses
       - volumeattributesclasses
   - apiGroups: ["storagemigration.k8s.io"]
     verbs: [list]

@@ -101,3 +101,42 @@ _imageWithoutTag(c): imageText(c).find('^([^@]*/)?[^:@]*')
 
 # The text holds `${`, `{{` or `ENC[`. Unlike `isPlaceholder`, this can be exported in a policy.
 awaitsSubstitution(text): text.contains('${') || text.contains('{{') || text.contains('ENC[')
+
+# The pods are for Windows nodes.
+_onWindows: >-
+  podSpec.?os.?name.orValue('') == 'windows' || podSpec.?securityContext.?windowsOptions.hasValue()
+  || ['kubernetes.io/os', 'beta.kubernetes.io/os'].exists(key, podSpec.?nodeSelector[?key].orValue('') == 'windows')
+  || _requiredNodeExpressions.exists(e, e.?operator.orValue('') == 'In' && e.?values.orValue([]) == ['windows'])
+_requiredNodeExpressions: >-
+  podSpec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])
+  .map(term, term.?matchExpressions.orValue([]) + term.?matchFields.orValue([])).flatten()
+# The scan has a sign of OpenShift.
+_onOpenShift: >-
+  everywhere('custom').exists(o, o.apiVersion.contains('openshift.io/'))
+  || nodes.exists(node, label(node, 'node.openshift.io/os_id') != '')
+# A patch that was not applied may supply what the workload lacks.
+_mayBeChanged: named('workload', nameOf(object)).exists(o, o.kind == object.kind && isFragment(o))
+# The workload has a key that holds this text among its own annotations.
+_hasAnnotationWith(part): object.?metadata.?annotations.orValue({}).exists(key, key.contains(part))
+# The annotations of the workload's pods.
+_podAnnotations: podMetadata(object).?annotations.orValue({})
+
+# The container's `volumeMounts`.
+_mounts: container.?volumeMounts.orValue([])
+# An optional: the pod's volume of that name. `+ ''` makes a placeholder plain text, which matches only itself.
+_volumeOf(mount): podVolumes[?_volumeNames.indexOf(mount.?name.orValue('') + '')]
+_volumeNames: podVolumes.map(volume, volume.?name.orValue('') + '')
+# The kubelet passes over a volume that no container uses.
+_isMounted(volume): volume.?name.orValue('') + '' in _mountedNames
+_mountedNames: >-
+  containers.map(c, c.?volumeMounts.orValue([]) + c.?volumeDevices.orValue([])).flatten()
+  .map(mount, mount.?name.orValue('') + '')
+
+# An optional: a field of the container's `securityContext`, or else of the pod's.
+_securitySetting(key): container.?securityContext[?key].or(podSpec.?securityContext[?key])
+# The container runs that Docker Official Image, from Docker Hub or one of its public mirrors.
+_runsOfficial(name): >-
+  imageText(container).contains(name) && image(container.image).name == name
+  && image(container.image).registry + '/' + image(container.image).path in
+  ['docker.io/', 'docker.io/library/', 'mirror.gcr.io/', 'mirror.gcr.io/library/', 'public.ecr.aws/docker/library/']
+  .map(prefix, prefix + name)

@@ -44,6 +44,14 @@ fn our_own_functions() {
         r#"parseJson('{"a": [1]}').a.orValue([]) == [1] && !parseJson('nope').hasValue()"#,
         "sameSource(object, object) && age('2020-01-01T00:00:00Z').value() > duration('1h') && certificateExpiries('') == []",
         r#"jsonSize(object.metadata) == size('{"name":"a"}')"#,
+        "cleanPath('/a//b/../c/') == '/a/c' && isWithin('/a/b', '/a/') && !isWithin('/ab', '/a')",
+        "referencesIn('$(A) $B $$C').map(found, [found.name, found.byKubelet]) == [['A', true], ['B', false]]",
+        "shellCall(['sh', '-ec', 'run', 'x']).arguments.orValue([]) == ['x'] && !shellCall(['run', '-c', 'x']).hasValue()",
+        "jvmSizes('-Xmx1k -Xmx$N', '-Xmx').map(size, size.?bytes.orValue(0)) == [1024, 0]",
+        "cron('0 3 * * MON').dayOfWeek.orValue('') == 'MON' && !cron('@daily').hasValue()",
+        "mentions(object, 'configmap') && mentions(object, 'NAME') && !mentions(object.metadata, 'config')",
+        "size(repeatsIn([object.metadata, object, object.metadata], 'name')) == 1 && podMetadata(object) == {}",
+        "sameUnit(object, object) && !isRendered(object) && !isPatch(object) && unknownFields(object) == []",
         "table('api-lifecycle', 'kind', 'CronJob').exists(row, row.apiVersion == 'batch/v1beta1' && row.removed == '1.25')",
     ];
     assert_eq!(holding(&conditions, CONFIG_MAP), conditions);

@@ -31,7 +31,7 @@ fn project(config: &str, manifest: &str) -> Project {
 fn workloads_in_files_streams_and_lists_are_judged_with_the_defaults() {
     let cron_job = format!(
         "{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: c}}, \
-         spec: {{jobTemplate: {{spec: {{template: {{spec: {{dnsConfig: null, {APP}}}}}}}}}}}}}"
+         spec: {{jobTemplate: {{spec: {{template: {{spec: {{dnsConfig: null, restartPolicy: Never, {APP}}}}}}}}}}}}}"
     );
     let worker = format!(
         "{{apiVersion: example.com/v1, kind: Worker, metadata: {{name: w}}, spec: {{pod: {{{APP}}}}}}}"

@@ -145,7 +145,7 @@ fn files_and_the_cluster_give_the_same_findings() {
     }
     assert!(findings(&live, |_| true).len() >= 6);
 
-    // Every example that can be stored in a namespace of its own.
+    // Every example that can be stored in a namespace of its own. A live scan reads no Secret.
     let rules = RuleSet::load(&[]).unwrap();
     let mut objects = Vec::new();
     for case in cases(&rules, &server).iter().filter(|case| case.example.server == ServerVerdict::Accepts) {
@@ -154,7 +154,7 @@ fn files_and_the_cluster_give_the_same_findings() {
         let is_movable = names.len() == own().count()
             && own().all(|object| {
                 let is_dump = object.uid().is_some() || object.node().get("status").is_some();
-                !object.is_cluster_scoped() && object.namespace.is_none() && !is_dump
+                !object.is_cluster_scoped() && object.namespace.is_none() && !is_dump && !object.is_secret()
             });
         if is_movable {
             objects.push(namespace(&case.name));
