@@ -10,6 +10,7 @@ rules:
     resources:
       - configmaps
       - endpoints
+      - limitranges
       - namespaces
       - nodes
       - persistentvolumeclaims
@@ -28,10 +29,15 @@ rules:
       - mutatingwebhookconfigurations
       - validatingadmissionpolicies
       - validatingadmissionpolicybindings
+      - validatingwebhookconfigurations
   - apiGroups: ["apiextensions.k8s.io"]
     verbs: [list]
     resources:
       - customresourcedefinitions
+  - apiGroups: ["apiregistration.k8s.io"]
+    verbs: [list]
+    resources:
+      - apiservices
   - apiGroups: ["apps"]
     verbs: [list]
     resources:
@@ -69,6 +75,7 @@ rules:
     verbs: [list]
     resources:
       - clustercidrs
+      - ingressclasses
       - ingresses
       - networkpolicies
       - servicecidrs
@@ -132,6 +139,12 @@ rules:
     verbs: [list]
     resources:
       - verticalpodautoscalers
+  - apiGroups: ["cert-manager.io"]
+    verbs: [list]
+    resources:
+      - certificates
+      - clusterissuers
+      - issuers
   - apiGroups: ["elasticsearch.k8s.elastic.co"]
     verbs: [list]
     resources:
@@ -139,7 +152,13 @@ rules:
   - apiGroups: ["gateway.networking.k8s.io"]
     verbs: [list]
     resources:
+      - gateways
+      - grpcroutes
       - httproutes
+      - referencegrants
+      - tcproutes
+      - tlsroutes
+      - udproutes
   - apiGroups: ["grafana.integreatly.org"]
     verbs: [list]
     resources:
@@ -177,6 +196,10 @@ rules:
     verbs: [list]
     resources:
       - leaderworkersets
+  - apiGroups: ["monitoring.coreos.com"]
+    verbs: [list]
+    resources:
+      - servicemonitors
   - apiGroups: ["postgresql.cnpg.io"]
     verbs: [list]
     resources:

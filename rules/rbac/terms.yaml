@@ -17,3 +17,10 @@ roleRefName: object.?roleRef.?name.orValue('')
 grantsOnlyFixedUrls(role): >-
   size(role.?rules.orValue([])) > 0 && role.rules.all(rule, size(rule.?resources.orValue([])) == 0
   && has(rule.nonResourceURLs) && !rule.nonResourceURLs.exists(url, url.endsWith('*')))
+
+# The accounts that workloads run as, where both the name and the namespace are stated.
+_accountUsers: >-
+  everywhere('workload').filter(w, namespaceOf(w) != '' && !isPlaceholder(namespaceOf(w))).map(w, podSpecs(w)
+  .map(spec, spec.?serviceAccountName.or(spec.?serviceAccount).orValue('')).filter(name, !isPlaceholder(name))
+  .map(name, {'account': name, 'home': namespaceOf(w)})).flatten()
+_accountsInUse: _accountUsers.map(user, user.account).distinct()

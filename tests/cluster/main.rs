@@ -20,4 +20,5 @@ mod missing_nodes;
 mod overload;
 mod owners;
 mod policy;
+mod relations;
 mod scope;
