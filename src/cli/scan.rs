@@ -10,7 +10,7 @@ use crate::report;
 pub fn run(args: &ScanArgs, working_folder: WorkingFolder, output: Output) -> Result<Verdict, Error> {
     let request = args.request(working_folder)?;
     let scanned = pipeline::scan(&request)?;
-    let options = report::Options { fail_on: scanned.fail_on, unfold: request.unfold, ..output.options() };
+    let options = request.report_options(scanned.fail_on, output.options());
     output.print(|out| report::write(args.output, &scanned.report, &options, out))?;
     let verdict = scanned.verdict();
     // The process ends here; freeing every tree first would only cost time.

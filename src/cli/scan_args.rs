@@ -11,6 +11,7 @@ use crate::disk::WorkingFolder;
 use crate::gate::FailOn;
 use crate::pipeline::{BaselineChoice, ReportFile, Request};
 use crate::report::Format;
+use crate::rule::Severity;
 use crate::source::files::{self, HelmSet};
 
 const EXAMPLES: &str = "\
@@ -105,9 +106,13 @@ pub struct ScanArgs {
     /// Also write that format to a file; repeatable
     #[arg(long, value_name = "FORMAT=FILE", value_parser = report_file, help_heading = "Output")]
     report: Vec<ReportFile>,
-    /// Draw every finding in full
+    /// Draw every finding in full, and name all that was not checked
     #[arg(long, help_heading = "Output")]
     all: bool,
+    /// Show no finding below this in text, short and markdown; the counts and the exit code stay
+    #[arg(long, value_name = "SEVERITY", default_value = "info", help_heading = "Output")]
+    #[arg(value_parser = PossibleValuesParser::new(["error", "warning", "info"]).try_map(by_name::<Severity>))]
+    min_severity: Severity,
 
     #[command(flatten)]
     connection: Connection,
@@ -126,8 +131,11 @@ fn report_file(text: &str) -> Result<ReportFile, String> {
 }
 
 fn fail_on_parser() -> impl TypedValueParser<Value = FailOn> {
-    let parse = |name: String| serde_json::from_value::<FailOn>(name.into());
-    PossibleValuesParser::new(["error", "warning", "info", "never"]).try_map(parse)
+    PossibleValuesParser::new(["error", "warning", "info", "never"]).try_map(by_name)
+}
+
+fn by_name<T: serde::de::DeserializeOwned>(name: String) -> serde_json::Result<T> {
+    serde_json::from_value(name.into())
 }
 
 impl ScanArgs {
@@ -162,6 +170,8 @@ impl ScanArgs {
             allow_skipped: self.allow_skipped,
             report_files: self.report.clone(),
             unfold: self.all || !self.rules.rule.is_empty(),
+            min_severity: self.min_severity,
+            names_other_files: self.all,
         })
     }
 

@@ -72,7 +72,7 @@ fn what_would_be_lost(file: &Path, rule_folders: &[InputPath]) -> Option<&'stati
 
 /// A file that cannot be written becomes a problem of the report.
 pub(super) fn write(request: &Request, fail_on: Option<Severity>, report: &mut Report) {
-    let options = report::Options { fail_on, unfold: request.unfold, ..report::Options::default() };
+    let options = request.report_options(fail_on, report::Options::default());
     for ReportFile { format, path: given } in &request.report_files {
         // Written in place, as the file may be a pipe or a job's summary.
         let path = request.working_folder().path().join(given);

@@ -7,7 +7,8 @@ use indicatif::MultiProgress;
 
 use crate::disk::WorkingFolder;
 use crate::gate::FailOn;
-use crate::report::Format;
+use crate::report::{self, Format};
+use crate::rule::Severity;
 use crate::scan::Settings;
 use crate::source::cluster::{Overrides, Selector};
 use crate::source::files;
@@ -29,9 +30,18 @@ pub struct Request {
     pub report_files: Vec<ReportFile>,
     /// Report files show every finding in full.
     pub unfold: bool,
+    /// Report files for people leave out findings below it.
+    pub min_severity: Severity,
+    /// The report names the files that hold no Kubernetes object.
+    pub names_other_files: bool,
 }
 
 impl Request {
+    /// `output` says how the destination is drawn on.
+    pub fn report_options(&self, fail_on: Option<Severity>, output: report::Options) -> report::Options {
+        report::Options { fail_on, unfold: self.unfold, min_severity: self.min_severity, ..output }
+    }
+
     /// A scan of these files with the defaults.
     pub fn new(files: files::Request) -> Self {
         Self {
@@ -45,6 +55,8 @@ impl Request {
             allow_skipped: false,
             report_files: Vec::new(),
             unfold: false,
+            min_severity: Severity::Info,
+            names_other_files: false,
         }
     }
 

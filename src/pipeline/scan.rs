@@ -1,6 +1,6 @@
 //! A whole scan, from the request to the verdict.
 
-use super::{Error, Request, Setup, baseline, check, live, report_files};
+use super::{Error, Request, Setup, baseline, check, live, other_files, report_files};
 use crate::gate::GapPolicy;
 use crate::model::Input;
 use crate::rule::Severity;
@@ -56,6 +56,9 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
         baseline::apply(known, request, &setup, files.as_ref(), &mut report);
     }
     report.summary.config = setup.gate.config.path.clone();
+    if let Some(files) = files.as_ref().filter(|_| request.names_other_files) {
+        report.other_files = other_files::of(files);
+    }
     crate::fix::count(&mut report);
     let gaps = GapPolicy {
         is_strict: request.strict,

@@ -34,6 +34,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     page.section("\n### Not checked\n\n", problems.chain(skipped), "");
 
     let mut groups = grouping::by_rule(&report.findings);
+    groups.retain(|group| options.shows(group[0]));
     // Rare findings come before common ones, which are the first to go if the page is full.
     groups.sort_by_key(|group| (Reverse(group[0].severity), group[0].upgrade, group.len()));
     groups.iter().for_each(|group| rule_section(&mut page, group));

@@ -36,17 +36,29 @@ pub struct Options {
     pub width: usize,
     /// Draw every finding in full.
     pub unfold: bool,
+    /// The formats for people leave out findings below it.
+    pub min_severity: Severity,
     /// The lowest severity that fails the scan; none for `--fail-on never`.
     pub fail_on: Option<Severity>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { color: false, width: usize::MAX, unfold: false, fail_on: Some(Severity::Warning) }
+        Self {
+            color: false,
+            width: usize::MAX,
+            unfold: false,
+            min_severity: Severity::Info,
+            fail_on: Some(Severity::Warning),
+        }
     }
 }
 
 impl Options {
+    pub(super) fn shows(&self, finding: &Finding) -> bool {
+        finding.severity >= self.min_severity
+    }
+
     /// For formats that tell passed from failed. `--fail-on never` keeps a job green, but not its report.
     pub(super) fn counts_as_failure(&self, finding: &Finding) -> bool {
         finding.severity >= self.fail_on.unwrap_or(Severity::Warning)

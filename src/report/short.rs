@@ -16,7 +16,8 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
         }
         text.extend([&style.paint(role, tag), ": ", &escape::plain(rest), "\n"]);
     };
-    stream::each(out, &report.findings, |text, finding| {
+    let findings: Vec<_> = report.findings.iter().filter(|finding| options.shows(finding)).collect();
+    stream::each(out, &findings, |text, finding| {
         let tag = format!("{}[{}]", finding.severity, finding.rule.id);
         let location = wording::location(finding);
         add(text, location.as_ref(), (Role::Severity(finding.severity), &tag), &wording::statement(finding));

@@ -13,6 +13,8 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     /// Sentences on the scan itself: rules that were held back, a version newer than the rules' data.
     pub notices: Vec<String>,
+    /// The files that hold no Kubernetes object, if they were asked for.
+    pub other_files: Vec<InputPath>,
     pub summary: Summary,
 }
 

@@ -63,6 +63,7 @@ pub fn run_with_defaults(
             .into_iter()
             .chain(super::missing_nodes::notice(rules, input, settings))
             .collect(),
+        other_files: Vec::new(),
         summary: Summary {
             files: files.map(|source| &source.path).collect::<FxHashSet<_>>().len(),
             objects: reported().filter(|object| object.holder.is_none()).count(),

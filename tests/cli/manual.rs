@@ -103,7 +103,9 @@ fn the_readme_shows_the_real_output() {
         .run(&["scan", "testdata/shop.yaml"]);
     let readme = read("README.md");
     let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(shown.lines().count() > 10 && run.stdout.ends_with(shown), "{}", run.stdout);
+    let (start, end) = shown.split_once("…\n").unwrap();
+    assert!(start.lines().count() > 10 && run.stdout.starts_with(start), "{}", run.stdout);
+    assert!(run.stdout.ends_with(end), "{}", run.stdout);
 }
 
 #[test]

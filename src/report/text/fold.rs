@@ -1,13 +1,58 @@
-//! Decides what is drawn in full, what takes a line, and what is only counted.
+//! Folds a report's findings into groups, in the order in which they are shown.
 
-use crate::report::{grouping, wording};
+use std::cmp::Reverse;
+
+use crate::report::{Options, grouping, wording};
 use crate::rule::Severity;
-use crate::scan::Finding;
+use crate::scan::{Finding, Report};
 
-/// How many findings of an error or warning rule are drawn.
-const DRAWN: usize = 2;
+/// A part of the report, in the order shown. A report with only the last has no headings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Section {
+    Upgrade,
+    Today,
+}
+
+impl Section {
+    fn of(finding: &Finding) -> Self {
+        if finding.upgrade.breaks_it() { Self::Upgrade } else { Self::Today }
+    }
+}
+
+/// The findings of one rule that share a section and a severity, in the report's order. It is never empty.
+pub struct Group<'a> {
+    pub section: Section,
+    pub severity: Severity,
+    pub findings: Vec<&'a Finding>,
+}
+
+impl<'a> Group<'a> {
+    pub fn rule_id(&self) -> &'a str {
+        &self.findings[0].rule.id
+    }
+
+    /// The findings, with equal ones on Nodes as one.
+    pub fn items(&self) -> impl Iterator<Item = Item<'a>> {
+        items(&self.findings)
+    }
+}
+
+/// By section, and in each the worst first.
+pub fn groups<'a>(report: &'a Report, options: &Options) -> Vec<Group<'a>> {
+    let shown = report.findings.iter().filter(|finding| options.shows(finding));
+    let by_rule = grouping::group_by(shown, |&finding| {
+        (Section::of(finding), finding.severity, &finding.rule.id, finding.upgrade)
+    });
+    let mut groups: Vec<_> = by_rule
+        .into_iter()
+        .map(|((section, severity, ..), findings)| Group { section, severity, findings })
+        .collect();
+    groups.sort_by_key(|group| (group.section, Reverse(group.severity)));
+    groups
+}
 
 /// A finding, with the names of all the Nodes that have an equal one.
+#[derive(Clone)]
 pub struct Item<'a> {
     pub finding: &'a Finding,
     pub nodes: Vec<&'a str>,
@@ -26,66 +71,6 @@ impl Item<'_> {
         };
         wording::in_context(subject, self.finding)
     }
-}
-
-pub enum Entry<'a> {
-    Section { upgrade: bool },
-    Drawn { item: Item<'a>, with_note: bool },
-    Listed { item: Item<'a>, is_first: bool, repeats_message: bool },
-    Counted { rest: usize },
-    Gap,
-}
-
-impl Entry<'_> {
-    pub fn is_folded(&self) -> bool {
-        match self {
-            Self::Drawn { item, .. } => item.others() > 0,
-            Self::Listed { .. } | Self::Counted { .. } => true,
-            Self::Section { .. } | Self::Gap => false,
-        }
-    }
-}
-
-pub fn arrange(findings: &[Finding], unfold: bool) -> Vec<Entry<'_>> {
-    let mut groups = grouping::by_rule(findings);
-    let is_for_upgrade = |group: &Vec<&Finding>| group[0].upgrade.breaks_it();
-    groups.sort_by_key(|group| (is_for_upgrade(group), group[0].severity));
-    let has_sections = groups.last().is_some_and(is_for_upgrade);
-    let mut entries = Vec::new();
-    for section in groups.chunk_by(|a, b| is_for_upgrade(a) == is_for_upgrade(b)) {
-        entries.extend(has_sections.then_some(Entry::Section { upgrade: is_for_upgrade(&section[0]) }));
-        for group in section {
-            if unfold {
-                let items = group.iter().map(|finding| Item { finding, nodes: Vec::new() });
-                entries.extend(items.flat_map(|item| [Entry::Drawn { item, with_note: true }, Entry::Gap]));
-            } else {
-                fold(&mut entries, group);
-            }
-        }
-    }
-    entries
-}
-
-fn fold<'a>(entries: &mut Vec<Entry<'a>>, group: &[&'a Finding]) {
-    let mut items = items(group).enumerate();
-    if group[0].severity == Severity::Info {
-        if let Some((_, item)) = items.next() {
-            let rest = group.len() - 1 - item.others();
-            entries.push(Entry::Drawn { item, with_note: true });
-            entries.extend((rest > 0).then_some(Entry::Counted { rest }));
-        }
-    } else {
-        let repeats_message = group.iter().all(|finding| finding.message == group[0].message);
-        for (number, item) in items {
-            if number < DRAWN {
-                entries.extend((number > 0).then_some(Entry::Gap));
-                entries.push(Entry::Drawn { item, with_note: number == 0 });
-            } else {
-                entries.push(Entry::Listed { item, is_first: number == DRAWN, repeats_message });
-            }
-        }
-    }
-    entries.push(Entry::Gap);
 }
 
 #[derive(PartialEq, Eq, Hash)]

@@ -1,116 +1,66 @@
-//! The report for people. A terminal shows the end, so the worst findings come last, just above the summary.
+//! The report for people. Unless it is unfolded, it is short enough to read to the end, whatever was scanned.
 
+mod budget;
 mod diagnostic;
 mod error;
 mod excerpt;
+mod findings;
 mod fold;
 mod frame;
 mod row;
 mod snippet;
+mod unchecked;
 mod window;
 
 pub use error::draw_error;
 
 use std::io::{self, Write};
 
-use self::fold::{Entry, Item};
+use self::budget::Part;
 use super::style::{Role, Style};
-use super::{Options, grouping, stream, summary, wording};
-use crate::rule::Severity;
+use super::{Options, summary, wording};
 use crate::scan::Report;
+
+const MAX_LINES: usize = 150;
+/// Of the lines on what was scanned, which has one for each cluster.
+const MAX_SCOPE_LINES: usize = 16;
+/// What findings must leave to skipped input and problems.
+const KEPT_FOR_UNCHECKED: usize = 40;
 
 pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let style = Style::new(options);
-    let entries = fold::arrange(&report.findings, options.unfold);
-    stream::each(out, &entries, |text, entry| match entry {
-        Entry::Section { upgrade } => section(text, *upgrade, report, style),
-        Entry::Drawn { item, with_note } => diagnostic::draw(text, item, *with_note, style),
-        Entry::Listed { item, is_first, repeats_message } => {
-            listed(text, item, *is_first, *repeats_message, style)
-        }
-        Entry::Counted { rest } => {
-            style.tagged(text, (Role::Strong, "also:"), Role::Plain, &format!("{rest} more like this"));
-        }
-        Entry::Gap => text.push('\n'),
-    })?;
+    let groups = fold::groups(report, options);
+    let mut scope = String::new();
+    summary::scope(report).iter().for_each(|line| style.paragraph(&mut scope, ("", 2), Role::Plain, line));
+    if options.unfold {
+        findings::write_all(out, &groups, report, style)?;
+        let ending = ending(report, options, false, style);
+        return write!(out, "{}{scope}{ending}", unchecked::all(report, style));
+    }
 
-    let mut text = String::new();
-    let skipped_was_folded = unchecked(&mut text, report, options.unfold, style);
-    let was_folded = skipped_was_folded || entries.iter().any(Entry::is_folded);
-    ending(&mut text, report, was_folded, style);
-    out.write_all(text.as_bytes())
+    let scope = Part::whole(scope).cut_to(MAX_SCOPE_LINES);
+    let room = MAX_LINES.saturating_sub(scope.lines() + ending(report, options, true, style).lines().count());
+    let kept = unchecked::within(KEPT_FOR_UNCHECKED, report, style).lines();
+    let findings = budget::findings_within(room.saturating_sub(kept), &groups, report, style);
+    let unchecked = unchecked::within(room.saturating_sub(findings.lines()), report, style);
+    let parts = [findings, unchecked, scope];
+    parts.iter().try_for_each(|part| out.write_all(part.text.as_bytes()))?;
+    out.write_all(ending(report, options, parts.iter().any(|part| part.is_folded), style).as_bytes())
 }
 
-fn section(text: &mut String, upgrade: bool, report: &Report, style: Style) {
-    let title = match report.summary.upgrade_to {
-        Some(target) if upgrade => format!("After the upgrade to {target}"),
-        None if upgrade => "After the upgrade".to_owned(),
-        _ => "Today".to_owned(),
-    };
-    let rule = "━".repeat(style.width.min(80).saturating_sub(title.len() + 4));
-    text.extend([&style.paint(Role::Strong, &format!("━━ {title} {rule}")), "\n\n"]);
-}
-
-/// One line, never wrapped: the place, the object, and the message unless it is the same throughout.
-fn listed(text: &mut String, item: &Item<'_>, is_first: bool, repeats_message: bool, style: Style) {
-    let finding = item.finding;
-    let place =
-        wording::location(finding).map(|location| style.paint(Role::Place, &wording::place(&location)));
-    let subject =
-        wording::bare_subject(finding).map(|subject| style.paint(Role::Plain, &item.describe(&subject)));
-    let message = (!repeats_message).then(|| style.paint(Role::Faint, &finding.message));
-    let line = [place, subject, message].into_iter().flatten().collect::<Vec<_>>().join("  ");
-    let tag = style.paint(Role::Strong, if is_first { "also:" } else { "" });
-    let bullet = style.paint(Role::Severity(finding.severity), "•");
-    text.extend([if is_first { "  " } else { "       " }, &tag, " ", &bullet, " ", &line, "\n"]);
-}
-
-/// Skipped input, notices and problems. Returns whether a list was shortened.
-fn unchecked(text: &mut String, report: &Report, unfold: bool, style: Style) -> bool {
-    let mut add = |role: Role, tag: &str, entry: &str| {
-        // A program's error may have several lines.
-        for (number, line) in entry.lines().filter(|line| !line.trim().is_empty()).enumerate() {
-            let tag = if number == 0 { tag } else { "" };
-            let lead = style.paint(role, tag) + &" ".repeat(9 - tag.len());
-            style.paragraph(text, (&lead, 9), Role::Plain, line);
-        }
-    };
-    let mut was_folded = false;
-    for (reason, sources) in grouping::by_reason(&report.skipped) {
-        let entry = match &sources[..] {
-            [source] => format!("{source}: {reason}"),
-            _ if unfold => format!("{reason}\n{}", sources.join("\n")),
-            _ => format!("{reason}\n{}", wording::first_few(&sources).join("\n")),
-        };
-        was_folded |= !unfold && sources.len() > wording::FEW;
-        add(Role::Severity(Severity::Warning), "skipped:", &entry);
-    }
-    for notice in wording::notices(report) {
-        add(Role::Severity(Severity::Info), "notice:", notice);
-    }
-    for problem in &report.problems {
-        add(
-            Role::Severity(Severity::Error),
-            "problem:",
-            &wording::placed(problem.location.as_ref(), &problem.message),
-        );
-    }
-    if !text.is_empty() {
-        text.push('\n');
-    }
-    was_folded
-}
-
-fn ending(text: &mut String, report: &Report, was_folded: bool, style: Style) {
-    for line in summary::scope(report) {
-        style.paragraph(text, ("", 2), Role::Plain, &line);
-    }
+/// The counts, and last of all how to see the rest.
+fn ending(report: &Report, options: &Options, is_folded: bool, style: Style) -> String {
     let verdict = summary::verdict(report, |severity, count| style.paint(Role::Severity(severity), &count));
     let is_clean = report.findings.is_empty() && report.problems.is_empty() && report.summary.objects > 0;
-    text.extend([&if is_clean { style.paint(Role::Good, &verdict) } else { verdict }, "\n"]);
-    let unfolding = was_folded.then(|| "--all unfolds everything; --rule ID unfolds one rule.".to_owned());
-    let hints: Vec<String> = summary::fixes(&report.summary).into_iter().chain(unfolding).collect();
-    if !hints.is_empty() {
-        style.paragraph(text, ("", 0), Role::Faint, &hints.join(" "));
-    }
+    let mut text = if is_clean { style.paint(Role::Good, &verdict) } else { verdict } + "\n";
+    let hidden = report.findings.iter().filter(|finding| !options.shows(finding)).count();
+    let hints = [
+        summary::fixes(&report.summary),
+        (hidden > 0).then(|| {
+            format!("--min-severity {} hides {}.", options.min_severity, wording::count(hidden, "finding"))
+        }),
+        is_folded.then(|| "--all unfolds everything; --rule ID unfolds one rule.".to_owned()),
+    ];
+    hints.iter().flatten().for_each(|hint| style.paragraph(&mut text, ("", 0), Role::Faint, hint));
+    text
 }

@@ -1,5 +1,6 @@
 //! The output formats. The rules are the tests' own, so that rewording a built-in one breaks nothing here.
 
+mod budget;
 mod hosts;
 mod notes;
 mod safety;

@@ -8,7 +8,7 @@ fn text(files: &[(&str, &str)], flags: &[&str]) -> String {
 }
 
 #[test]
-fn the_worst_comes_last_and_each_object_has_its_window() {
+fn the_worst_comes_first_and_each_object_has_its_window() {
     let files = [
         ("service.yaml", SERVICE),
         ("shop.yaml", &deployment("shop", 60)),
