@@ -10,7 +10,14 @@ _scalesOnDefaultMetric: >-
   size(object.?spec.?metrics.orValue([])) == 0 && (dyn(object).?spec.?targetCPUUtilizationPercentage.hasValue()
   || annotation(object, 'autoscaling.alpha.kubernetes.io/metrics') == '')
 
-# The workloads whose own selector matches the pods of this one, found by the labels that they ask for.
+# The workloads whose own selector matches the pods of this one, found as `_budgetsOf` finds budgets.
 _workloadsSelecting(w): >-
-  podLabels(w).transformList(key, value, withField('workload', 'spec.selector.matchLabels.*', value)).flatten()
+  (_rareValues(podLabels(w), _commonInWorkloads)
+  .map(value, withField('workload', 'spec.selector.matchLabels.*', value)).flatten() + _broadWorkloads)
   .filter(other, _selects(other.spec.selector, podLabels(w)))
+_commonInWorkloads: _commonValues(inNamespace('workload').map(o, _labelsAskedBy(o.?spec.?selector)))
+_broadWorkloads: >-
+  _autoscaledWorkloads.filter(o, size(_expressionsOf(_mapOrEmpty(o.?spec.?selector))) > 0
+  && size(_rareValues(_labelsAskedBy(o.?spec.?selector), _commonInWorkloads)) == 0)
+_autoscaledWorkloads: inNamespace('workload').filter(o, nameOf(o).trim() in _autoscaledNames)
+_autoscaledNames: inNamespace('HorizontalPodAutoscaler').map(h, h.?spec.?scaleTargetRef.?name.orValue('').trim())

@@ -102,3 +102,18 @@ examples:
       spec:
         maxUnavailable: 1
         selector: {matchLabels: {app: dashboard}}
+  - name: among many budgets that share a label
+    container: *app
+    repeat:
+      count: 10
+      manifest: |
+        apiVersion: policy/v1
+        kind: PodDisruptionBudget
+        metadata: {name: "part-{n}"}
+        spec: {maxUnavailable: 1, selector: {matchLabels: {app: example, part: "p{n}"}}}
+    manifest: |
+      apiVersion: policy/v1
+      kind: PodDisruptionBudgetList
+      items:
+        - {metadata: {name: a}, spec: {selector: {matchLabels: {app: example}}}}  # <- error: budget b also covers
+        - {metadata: {name: b}, spec: {selector: {matchLabels: {app: example}}}}  # <- error: budget a also covers

@@ -93,25 +93,49 @@ _namespaceMeets(e, ns): >-
   _meets(e, e.?key.orValue('') == 'kubernetes.io/metadata.name' ? [ns]
   : named('Namespace', ns).map(n, [?n.?metadata.?labels[?textOrEmpty(e.?key)]]).flatten())
 
-# The budgets that cover a workload's pods, found by the labels that they ask for. In policy/v1, `{}` selects every pod.
+# To find the selectors that match a workload, look up each of its label values. A value that many selectors of the
+# namespace share is not looked up: a selector has a rarer value too, or else it is broad and tried on every workload.
+_valuesOf(labels): >-
+  labels.transformList(key, value, isPlaceholder(value) ? value.trim() : textOrEmpty(optional.of(value)))
+_commonValues(labelSets): >-
+  [labelSets.map(labels, _valuesOf(labels)).flatten().sort()]
+  .map(sorted, sorted.transformList(i, value, i >= 8 && sorted[i - 8] == value, value))[0].distinct()
+_rareValues(labels, common): _valuesOf(labels).filter(value, !(value in common)).distinct()
+_labelsAskedBy(selector): _mapOrEmpty(_mapOrEmpty(selector).?matchLabels)
+
+# In policy/v1, `{}` selects every pod.
 _budgetsOf(w): >-
-  (podLabels(w).transformList(key, value, withField('PodDisruptionBudget', 'spec.selector.matchLabels.*', value))
-  .flatten() + _budgetsWithoutLabels).filter(budget, _selects(budget.spec.selector, podLabels(w)))
-_budgetsWithoutLabels: >-
-  inNamespace('PodDisruptionBudget').filter(budget, budget.?spec.?selector.hasValue()
-  && size(budget.spec.selector.?matchLabels.orValue({})) == 0
-  && (budget.apiVersion == 'policy/v1' || size(_expressionsOf(budget.spec.selector)) > 0))
+  (_rareValues(podLabels(w), _commonInBudgets)
+  .map(value, withField('PodDisruptionBudget', 'spec.selector.matchLabels.*', value)).flatten() + _broadBudgets)
+  .filter(budget, _selects(budget.spec.selector, podLabels(w)))
+_commonInBudgets: _commonValues(inNamespace('PodDisruptionBudget').map(o, _labelsAskedBy(o.?spec.?selector)))
+_broadBudgets: >-
+  inNamespace('PodDisruptionBudget').filter(o, o.?spec.?selector.hasValue()
+  && size(_rareValues(_labelsAskedBy(o.spec.?selector), _commonInBudgets)) == 0
+  && (o.apiVersion == 'policy/v1' || size(_expressionsOf(o.spec.selector)) > 0))
+
+_servicesOf(w): >-
+  (_rareValues(podLabels(w), _commonInServices).map(value, withField('Service', 'spec.selector.*', value)).flatten()
+  + _broadServices).filter(o, !_isExternalName(o) && _selects({'matchLabels': o.spec.selector}, podLabels(w)))
+_commonInServices: _commonValues(inNamespace('Service').map(o, o.?spec.?selector.orValue({})))
+_broadServices: >-
+  inNamespace('Service').filter(o, size(o.?spec.?selector.orValue({})) > 0
+  && size(_rareValues(o.spec.selector, _commonInServices)) == 0)
+
+_policiesOf(w): >-
+  (_rareValues(podLabels(w), _commonInPolicies)
+  .map(value, withField('NetworkPolicy', 'spec.podSelector.matchLabels.*', value)).flatten() + _broadPolicies)
+  .filter(policy, _selects(policy.?spec.?podSelector.orValue({}), podLabels(w)))
+_commonInPolicies: _commonValues(inNamespace('NetworkPolicy').map(o, _labelsAskedBy(o.?spec.?podSelector)))
+_broadPolicies: >-
+  inNamespace('NetworkPolicy').filter(o, size(_rareValues(_labelsAskedBy(o.?spec.?podSelector),
+  _commonInPolicies)) == 0)
 
 # The ports of a workload that a Service's port leads to, as numbers.
 _targetNumbers(servicePort, w): >-
   type(_targetOf(servicePort)) == int ? [_targetOf(servicePort)]
   : _portsOf(w).filter(p, p.?name.orValue('') == _targetOf(servicePort) && _protocolOf(p) == _protocolOf(servicePort))
   .map(p, p.?containerPort.orValue(0))
-_servicesOf(w): >-
-  podLabels(w).transformList(key, value, withField('Service', 'spec.selector.*', value)).flatten()
-  .filter(service, !_isExternalName(service) && _selects({'matchLabels': service.spec.selector}, podLabels(w)))
-_policiesOf(w): >-
-  inNamespace('NetworkPolicy').filter(policy, _selects(policy.?spec.?podSelector.orValue({}), podLabels(w)))
 # A NetworkPolicy's rules for `Ingress` or `Egress`, unless policyTypes leaves them out.
 _policyRules(policy, direction): >-
   size(policy.?spec.?policyTypes.orValue([])) > 0 && !(direction in policy.spec.policyTypes) ? []

@@ -6,7 +6,7 @@ kinds: [Deployment]
 data:
   hostname: kubernetes.io/hostname
 let:
-  # What keeps two of these pods off one node.
+  # What keeps two of these pods off one node. With nodeName, the scheduler's rules do not apply.
   exclusive: >-
     longRunningContainers.map(c, c.?ports.orValue([]).filter(p, p.?hostPort.orValue(0) > 0 || onHostNetwork)
       .map(p, p.?hostPort.or(p.?containerPort).orValue(p))).flatten()
@@ -15,7 +15,7 @@ let:
       + term.?namespaces.orValue([])) == 0
       && size(_expressionsOf(term.?namespaceSelector.orValue({}))) == 0
       && _selects(term.labelSelector, podLabels(object)))
-      .map(term, term.topologyKey)
+      .filter(term, podSpec.?nodeName.orValue('') == '').map(term, term.topologyKey)
   replicas: "stored ? _replicasOf(object) : fewestReplicasOf(object)"
   update: object.spec.?strategy.?rollingUpdate.orValue({})
   surgesFirst: >-
@@ -28,7 +28,8 @@ let:
     nodeTerms.map(term, (term.?matchExpressions.orValue([]) + term.?matchFields.orValue([]))
     .filter(e, e.?key.orValue('') in [hostname, 'metadata.name'] && e.?operator.orValue('') == 'In'))
   pinnedTo: >-
-    podSpec.?nodeSelector[?hostname].hasValue() ? [podSpec.nodeSelector[hostname]]
+    podSpec.?nodeName.orValue('') != '' ? [podSpec.nodeName]
+    : podSpec.?nodeSelector[?hostname].hasValue() ? [podSpec.nodeSelector[hostname]]
     : namesInTerms.all(found, size(found) > 0) ? namesInTerms.map(found,
     found[0].?values.orValue([])).flatten().distinct()
     : []
@@ -126,3 +127,9 @@ examples:
   - name: the number of nodes is unknown
     container: |
       ports: [{containerPort: 1883, hostPort: 1883}]
+  - name: the node's own network on a named node
+    podSpec: |
+      nodeName: edge-1
+      hostNetwork: true
+      containers:
+        - {name: broker, image: broker, ports: [{containerPort: 1883}]}  # <- warning: the next rollout will hang
