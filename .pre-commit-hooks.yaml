@@ -1,16 +1,15 @@
-# One process sees all the staged files, so that it can relate them and renders each chart once.
+# One process sees all the staged files, so that it can relate them and builds each root once.
+# No `types`: any file can feed a root, as _helpers.tpl, Kustomization and a generator's .env do.
 - id: kubectl-pitfalls
   name: kubectl pitfalls
-  description: Finds Kubernetes pitfalls in the staged manifests. Built from source with cargo.
+  description: Finds Kubernetes pitfalls in what the staged files deploy. Built from source with cargo.
   entry: kubectl-pitfalls scan --discovered
   language: rust
-  types_or: [yaml, json]
   require_serial: true
 
 - id: kubectl-pitfalls-system
   name: kubectl pitfalls
-  description: Finds Kubernetes pitfalls in the staged manifests. Uses the kubectl-pitfalls on PATH.
+  description: Finds Kubernetes pitfalls in what the staged files deploy. Uses the kubectl-pitfalls on PATH.
   entry: kubectl-pitfalls scan --discovered
   language: system
-  types_or: [yaml, json]
   require_serial: true

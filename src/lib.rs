@@ -18,6 +18,8 @@ pub mod gate;
 #[doc(hidden)]
 pub mod mask;
 #[doc(hidden)]
+pub mod memo;
+#[doc(hidden)]
 pub mod model;
 mod panics;
 #[doc(hidden)]

@@ -1,6 +1,9 @@
 id: crd-too-large-for-apply
 summary: An object is too large for client-side apply
-severity: warning
+# Elsewhere nothing tells how the object is applied.
+severity:
+  warning: apply == 'client-side'
+  info: otherwise
 target: object
 data:
   limit: 262144
@@ -13,8 +16,9 @@ let:
     type(annotations) != map ? 0
     : annotations.transformList(key, value, type(value) == string, size(bytes(key + value))).sum()
   total: copy + own + lastAppliedOverhead
+  apply: rootOf(object).apply
   serverSide: annotation(object, 'argocd.argoproj.io/sync-options').matches('ServerSideApply=true|Replace=true')
-when: "!stored && total > limit && !serverSide"
+when: "!stored && total > limit && !serverSide && apply in ['client-side', 'unknown']"
 at: object.metadata.name
 objectsTo: "[]"
 message: client-side apply fails, because it needs {{ total }} bytes of annotations and {{ limit }} are allowed
@@ -36,7 +40,9 @@ note:
   versions: All.
   fix: >-
     Apply it server-side. For Argo CD, put ServerSideApply=true in the annotation argocd.argoproj.io/sync-options, which
-    also silences this rule.
+    also silences this rule. So does that option on the Application. Flux applies server-side and Helm keeps no such
+    copy, so the rule is silent for their objects. It is a warning under an Application that applies client-side, and an
+    info where nothing tells how the object is applied.
   sources:
     - https://github.com/external-secrets/external-secrets/releases/tag/v0.19.0
 
@@ -47,7 +53,7 @@ examples:
       apiVersion: apiextensions.k8s.io/v1
       kind: CustomResourceDefinition
       metadata:
-        name: widgets.example.com  # <- warning: and 262144 are allowed
+        name: widgets.example.com  # <- info: and 262144 are allowed
       spec:
         group: example.com
         names: {kind: Widget, plural: widgets}

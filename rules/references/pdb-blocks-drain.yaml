@@ -35,6 +35,10 @@ arms:
       maxUnavailable == '' && minAvailable.matches('^[0-9]{1,9}%?$')
       && size(selected) > 0 && selected.all(w, isScalable(w)) && !scaledToZero
       && replicas > 0 && mustStay >= replicas && countIsFinal && listable('HorizontalPodAutoscaler')
+    # Whoever installs the chart chooses the count.
+    severity:
+      info: selected.all(w, w.?spec.?replicas.hasValue() && !rootOf(w).hasValues && isFromValues(w.spec.replicas))
+      warning: otherwise
     at: object.spec.minAvailable
     message: >-
       minAvailable {{ minAvailable }} allows no eviction with {{ replicas }} {{ replicas == 1 ? 'replica' : 'replicas' }},
@@ -48,7 +52,8 @@ note:
   why: >-
     An eviction is granted only if the budget still holds afterwards. It never does when no pod may be unavailable, or
     when minAvailable asks for all the replicas there are. Percentages round up, so 67% of 3 replicas is all 3. A
-    workload with a HorizontalPodAutoscaler counts with its minReplicas.
+    workload with a HorizontalPodAutoscaler counts with its minReplicas. It is an info where the count is only the
+    default of a chart that was rendered with no values.
   versions: All.
   fix: Set maxUnavailable to 1 in place of minAvailable, or run more replicas than must stay.
   sources:

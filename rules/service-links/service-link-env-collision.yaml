@@ -33,6 +33,8 @@ labels:
 objectsTo: variable
 help: define {{ variable }} in env, rename the Service, or {{ linksOffAdvice }}
 fix:
+  - when: has(podSpec.enableServiceLinks)
+    refuse: the pod spec states that it wants service links
   - when: size(linkVariablesRead) > 0
     refuse: the pod reads {{ linkVariablesRead }}, which a service link sets
   - when: variable == 'KUBERNETES_PORT'

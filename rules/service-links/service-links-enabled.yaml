@@ -11,6 +11,8 @@ message: >-
 label: service links are on
 help: "{{ linksOffAdvice }}"
 fix:
+  - when: has(podSpec.enableServiceLinks)
+    refuse: the pod spec states that it wants service links
   - when: size(linkVariablesRead) > 0
     refuse: the pod reads {{ linkVariablesRead }}, which a service link sets
   - set: podSpec.enableServiceLinks

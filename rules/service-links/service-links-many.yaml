@@ -15,6 +15,8 @@ message: >-
 label: service links are on
 help: "{{ linksOffAdvice }}"
 fix:
+  - when: has(podSpec.enableServiceLinks)
+    refuse: the pod spec states that it wants service links
   - when: size(linkVariablesRead) > 0
     refuse: the pod reads {{ linkVariablesRead }}, which a service link sets
   - set: podSpec.enableServiceLinks
@@ -58,6 +60,15 @@ examples:
           name: shop-{n}
         spec:
           ports: [{port: 80}]
+  - name: links are on by default
+    server: skip
+    manifest: |
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: shop}
+      spec:  # <- info: 300 Services
+        containers: [{name: app, image: example.com/shop:1}]
+    repeat: {count: 300, manifest: *service}
   - name: links are off
     server: skip
     podSpec: |

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
+use super::build_args::BuildArgs;
 use super::rule_args::{FactArgs, RuleArgs};
 use super::{Error, Output};
 use crate::disk::WorkingFolder;
@@ -42,13 +43,12 @@ pub struct FixArgs {
     /// The same as a bare PATH
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = "Input")]
     filename: Vec<PathBuf>,
-    /// Leave charts unrendered
-    #[arg(long, help_heading = "Input")]
-    no_render: bool,
     /// Treat named files as if met in a walk, the config's `exclude` included. For hooks
     #[arg(long, help_heading = "Input")]
     discovered: bool,
 
+    #[command(flatten)]
+    build: BuildArgs,
     #[command(flatten)]
     facts: FactArgs,
     #[command(flatten)]
@@ -56,11 +56,10 @@ pub struct FixArgs {
 }
 
 pub fn run(args: &FixArgs, working_folder: WorkingFolder, output: Output) -> Result<Verdict, Error> {
-    let files = files::Request {
+    let files = args.build.apply(files::Request {
         discovered: args.discovered,
-        render: !args.no_render,
         ..files::Request::new(working_folder, [&args.paths[..], &args.filename].concat())
-    };
+    });
     let scan =
         Request { rules: args.rules.request(), settings: args.facts.settings()?, ..Request::new(files) };
     let fixed = pipeline::fix(&FixRequest { scan, allows_unsafe: args.allows_unsafe, as_patch: args.diff })?;

@@ -1,5 +1,6 @@
 //! Flags and exit codes.
 
+mod build_args;
 mod completion;
 mod connection;
 mod error;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, ValueEnum, ValueHint};
 
+use super::build_args::BuildArgs;
 use super::connection::Connection;
 use super::rule_args::{FactArgs, RuleArgs};
 use crate::disk::WorkingFolder;
@@ -16,7 +17,7 @@ use crate::source::files::{self, HelmSet};
 
 const EXAMPLES: &str = "\
 Examples:
-  # Every manifest and chart below this folder
+  # All that this repository deploys
   kubectl pitfalls scan .
   # A chart with your values; a kustomization, built
   kubectl pitfalls scan charts/web --values prod.yaml
@@ -36,6 +37,7 @@ Exit codes:
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = ArgGroup::new("helm_values").args(["values", "set", "set_string", "set_json"]).multiple(true).conflicts_with("no_render"))]
 #[command(group = ArgGroup::new("baselines").args(["baseline", "write_baseline", "no_baseline"]))]
 pub struct ScanArgs {
     /// Files, folders and charts, or - for stdin. With none, the cluster is scanned
@@ -66,9 +68,6 @@ pub struct ScanArgs {
     /// What findings, the config's paths and the baseline call stdin or a pipe
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     stdin_name: Option<PathBuf>,
-    /// Leave charts unrendered
-    #[arg(long, conflicts_with_all = ["values", "set", "set_string", "set_json"], help_heading = "Input")]
-    no_render: bool,
     /// Treat named files as if met in a walk, the config's `exclude` included. For hooks
     #[arg(long, help_heading = "Input")]
     discovered: bool,
@@ -76,6 +75,8 @@ pub struct ScanArgs {
     #[arg(long, help_heading = "Input")]
     live: bool,
 
+    #[command(flatten)]
+    build: BuildArgs,
     #[command(flatten)]
     facts: FactArgs,
     #[command(flatten)]
@@ -144,7 +145,7 @@ impl ScanArgs {
         let needs_path = [
             ("--values", !files.values.is_empty()),
             (files.sets.first().map_or("", |set| set.flag), !files.sets.is_empty()),
-            ("--no-render", self.no_render),
+            ("--no-render", self.build.no_render && files.is_empty()),
             ("--discovered", self.discovered),
             ("--live", self.live && files.is_empty()),
         ];
@@ -180,17 +181,15 @@ impl ScanArgs {
         let sets = sets.into_iter().flat_map(|(flag, arguments)| {
             arguments.iter().map(move |argument| HelmSet { flag, argument: argument.clone() })
         });
-        files::Request {
-            working_folder,
-            paths: [&self.paths[..], &self.filename].concat(),
+        self.build.apply(files::Request {
             named_by_filename: self.filename.clone(),
             kustomizations: self.kustomize.clone(),
             stdin_name: self.stdin_name.clone(),
             namespace: self.connection.namespace.clone(),
             values: self.values.clone(),
             sets: sets.collect(),
-            render: !self.no_render,
             discovered: self.discovered,
-        }
+            ..files::Request::new(working_folder, [&self.paths[..], &self.filename].concat())
+        })
     }
 }

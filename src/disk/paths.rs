@@ -11,7 +11,7 @@ pub fn resolve(path: &Path) -> PathBuf {
 }
 
 /// Drops `./`, and shortens `a/../b` to `b` unless `a` is a link.
-pub(super) fn tidy(path: &Path, is_link: impl Fn(&Path) -> bool) -> PathBuf {
+pub fn tidy(path: &Path, is_link: impl Fn(&Path) -> bool) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {

@@ -28,7 +28,7 @@ pub use parsed::Document;
 pub use path::PathPattern;
 pub use placeholder::has_placeholder;
 pub use scalar::resolve as resolve_plain;
-pub use stream::{NotJson, Stream, parse_in_place, parse_leniently, parse_stream};
+pub use stream::{NotJson, Stream, parse_block, parse_in_place, parse_leniently, parse_stream};
 pub use text::{Encoding, Position, Span, Text};
 pub use tree::{Kind, Node, NodeId, Tree};
 pub use yaml::compare_parsers;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Cause, Document, Kind, Span, SyntaxError, Text, Tree, json, limits, split, yaml};
+use super::{Cause, Document, Kind, Node, Span, SyntaxError, Text, Tree, json, limits, split, yaml};
 
 #[derive(Debug)]
 pub struct Stream<T> {
@@ -74,6 +74,20 @@ pub fn parse_in_place(text: &Arc<Text>, part: Range<usize>) -> Option<Tree> {
     let mut allowance = initial_allowance(&part);
     let document = yaml::parse_piece(text, part, &mut allowance).ok()?;
     (document.dropped.is_none() && document.tree.root().kind() != Kind::Null).then_some(document.tree)
+}
+
+/// A literal block that holds one document is parsed where it lies, so that its spans are the file's.
+pub fn parse_block(value: Node<'_>) -> Option<Tree> {
+    let text = value.tree().text()?;
+    let (_, mut body) = text.slice(value.span()).strip_prefix('|')?.split_once('\n')?;
+    if value.scalar().starts_with("---") {
+        body = body.split_once('\n')?.1;
+    }
+    if value.scalar().contains("\n---") {
+        return None;
+    }
+    let end = value.span().end as usize;
+    parse_in_place(text, end - body.len()..end)
 }
 
 /// The values from the start on, where the last one ends, and what stopped the reading.

@@ -1,22 +1,44 @@
 //! The edits of one pass: those that do not get in each other's way. The rest come up again in the next.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edit::{Change, Effect};
+use super::edit::{self, Change, Effect};
+use super::written;
+use crate::disk::InputPath;
 use crate::document::{NodeId, Tree};
-use crate::model::{Object, Source};
-use crate::scan::{Edit, Finding};
+use crate::model::{Object, Site, Source};
+use crate::scan::{Action, Edit, Finding, Fix};
 
 pub struct Candidate<'a> {
     pub finding: &'a Finding,
-    pub edit: &'a Edit,
+    /// As it is made in a file.
+    pub edit: Cow<'a, Edit>,
     pub change: Change,
+    /// What is to become of the object in each build that has the finding.
+    pub meant: Vec<(&'a Site, Option<(NodeId, Effect)>)>,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    pub fn new(finding: &'a Finding, edit: &'a Edit) -> Result<Self, &'static str> {
+        let in_file = written::in_file(edit)?;
+        let change = edit::change(&in_file)?;
+        let meant = |finding: &'a Finding| {
+            let Some(Fix::Edit(edit)) = &finding.fix else { return None };
+            let effect =
+                edit::effect(edit).ok()?.map(|(node, effect)| match (&edit.action, &change.effect) {
+                    // Only the file knows how the value was spelt.
+                    (Action::Quote, Some((_, own))) => (node.id(), own.clone()),
+                    _ => (node.id(), effect),
+                });
+            Some((&edit.site, effect))
+        };
+        Ok(Self { finding, meant: finding.with_repeats().filter_map(meant).collect(), edit: in_file, change })
+    }
+
     pub fn source(&self) -> &Arc<Source> {
         &self.edit.site.source
     }
@@ -29,8 +51,8 @@ impl Candidate<'_> {
 /// Of two edits that collide, the one for the more severe finding goes first.
 pub fn compatible(mut candidates: Vec<Candidate<'_>>) -> Vec<Candidate<'_>> {
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.finding.severity));
-    let mut files = FxHashMap::<*const Source, Taken>::default();
-    candidates.retain(|candidate| files.entry(Arc::as_ptr(candidate.source())).or_default().admit(candidate));
+    let mut files = FxHashMap::<InputPath, Taken>::default();
+    candidates.retain(|candidate| files.entry(candidate.source().path.clone()).or_default().admit(candidate));
     candidates
 }
 

@@ -7,13 +7,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::Candidate;
 use crate::disk::InputPath;
-use crate::model::{Object, Source};
+use crate::model::{Object, Site, Source};
 
 /// A part of the input, which stands for the edits in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     /// The address of the object as it was before the pass.
     Object(usize),
+    /// A field of a file, by where it starts.
+    Field(InputPath, u32),
+    /// One edit, by its finding's fingerprint.
+    Edit(String),
     File(InputPath),
     Unit(Arc<PathBuf>),
     Everything,
@@ -22,6 +26,10 @@ pub enum Scope {
 impl Scope {
     pub fn object(object: &Arc<Object>) -> Self {
         Self::Object(Arc::as_ptr(object.holder.as_ref().map_or(object, |(holder, _)| holder)) as usize)
+    }
+
+    pub fn field(site: &Site) -> Option<Self> {
+        Some(Self::Field(site.source.path.clone(), site.span()?.start))
     }
 
     pub fn around(source: &Source) -> [Self; 2] {
@@ -81,11 +89,24 @@ pub fn bisect<'a, T>(
     (result, causes)
 }
 
+/// Those that stand for the edit: where it is made, and every object that it is meant to change on the way.
+pub fn scopes_of<'a>(candidate: &'a Candidate<'_>) -> impl Iterator<Item = Scope> + 'a {
+    let sites =
+        candidate.meant.iter().flat_map(|(site, _)| site.trail()).chain([candidate.edit.site.clone()]);
+    let objects = sites.filter_map(|site| site.object.as_ref().map(Scope::object));
+    let units = candidate.meant.iter().map(|(site, _)| Scope::Unit(site.source.unit.clone()));
+    let own = [Scope::Edit(candidate.finding.fingerprint.clone()), Scope::Everything];
+    objects
+        .chain(units)
+        .chain(Scope::field(&candidate.edit.site))
+        .chain(Scope::around(candidate.source()))
+        .chain(own)
+}
+
 fn by_scope(batch: &[Candidate<'_>]) -> FxHashMap<Scope, Vec<usize>> {
     let mut edits = FxHashMap::<_, Vec<_>>::default();
     for (index, candidate) in batch.iter().enumerate() {
-        let object = candidate.object().map(Scope::object);
-        for scope in object.into_iter().chain(Scope::around(candidate.source())).chain([Scope::Everything]) {
+        for scope in scopes_of(candidate).collect::<FxHashSet<_>>() {
             edits.entry(scope).or_default().push(index);
         }
     }

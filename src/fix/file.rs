@@ -24,7 +24,7 @@ pub struct EditedFile {
 }
 
 #[derive(Debug)]
-pub(super) struct Content {
+pub struct Content {
     pub bytes: Vec<u8>,
     pub text: Arc<Text>,
     pub objects: Vec<Arc<Object>>,

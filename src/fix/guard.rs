@@ -23,7 +23,7 @@ impl Scans {
     }
 }
 
-/// For each object of an edited file, the same object before the edits.
+/// For each object, the same object before the edits.
 pub type Originals<'a> = FxHashMap<*const Object, &'a Arc<Object>>;
 
 /// What a new error or warning is remembered by, while it waits for a later pass to fix it.
@@ -44,8 +44,14 @@ pub fn compare(
     let fixable: FxHashSet<_> = fixable.filter_map(deferrable).collect();
     let (mut deferred, mut regressions) = (Vec::new(), Vec::new());
     for (before, after) in before.both().into_iter().zip(after.both()) {
-        let known = grouped(before, originals);
-        for (id, now) in grouped(after, originals) {
+        // A root that the edits have made build had no findings only because it had no objects.
+        let is_newly_built = |object: &Arc<Object>| {
+            object.source.build.is_some() && !originals.contains_key(&Arc::as_ptr(object))
+        };
+        let known = grouped(before.iter(), originals);
+        for (id, now) in
+            grouped(after.iter().filter(|finding| !finding.object().is_some_and(is_newly_built)), originals)
+        {
             let known = known.get(&id).map_or(&[][..], Vec::as_slice);
             if now.len() <= known.len() && errors(&now) <= errors(known) {
                 continue;
@@ -66,11 +72,13 @@ fn errors(findings: &[&Finding]) -> usize {
 }
 
 fn grouped<'a>(
-    findings: &'a [Finding],
+    findings: impl Iterator<Item = &'a Finding>,
     originals: &Originals<'_>,
 ) -> FxHashMap<RegressionId, Vec<&'a Finding>> {
     let mut groups = FxHashMap::<_, Vec<_>>::default();
-    for finding in findings.iter().filter(|finding| finding.severity >= Severity::Warning) {
+    for finding in
+        findings.flat_map(Finding::with_repeats).filter(|finding| finding.severity >= Severity::Warning)
+    {
         groups.entry(regression_id(finding, originals)).or_default().push(finding);
     }
     groups

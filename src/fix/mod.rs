@@ -1,7 +1,7 @@
 //! Turns findings into edits of files. Knows nothing of flags, or of how the result is shown.
 //!
 //! [`plan`] works in memory, in passes. Each pass turns the findings' edits into splices (`edit`), takes those that do
-//! not collide (`batch`), reads the result back (`verify`), scans it for new findings (`guard`), and drops the edits that
+//! not collide (`batch`), reads and builds it all again (`proof`, `verify`), scans it for new findings (`guard`), and drops the edits that
 //! caused any (`blame`).
 
 mod batch;
@@ -12,10 +12,12 @@ mod guard;
 mod obstacle;
 mod passes;
 mod patch;
+mod proof;
 mod scanner;
 mod trial;
 mod verify;
 mod write;
+mod written;
 
 pub use file::EditedFile;
 pub use obstacle::count;

@@ -4,21 +4,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edit::{self, Effect};
+use super::written;
 use crate::disk::InputPath;
 use crate::document::{Flags, Node};
-use crate::model::{Object, Origin};
+use crate::model::{Object, ProblemReason, SkipReason};
 use crate::scan::{Action, Edit, Fix, Report};
 
 const SHARED: &str = "the place is shared through an alias or a merge, so the edit would reach others too";
 
 /// Why the edit cannot be made, as far as its own place tells.
 fn obstacle(edit: &Edit) -> Option<&'static str> {
-    match edit.site.source.origin {
-        Origin::File => {}
-        Origin::Stream => return Some("a stream cannot be edited"),
-        Origin::Rendered(_) => return Some("the object is rendered: change its template or its values"),
-        Origin::Cluster => return Some("the object is in a cluster: change the manifest that it came from"),
-    }
     if let Some(reason) = edit.site.object.as_deref().and_then(in_object) {
         return Some(reason);
     }
@@ -85,12 +80,24 @@ pub(super) struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     pub fn of(report: &'a Report) -> Self {
-        Self { unread: report.unread().collect() }
+        // A root that does not build is no reason to take the file that declares it for a template.
+        let problems = report
+            .problems
+            .iter()
+            .filter(|it| it.reason != ProblemReason::BuildFailed)
+            .filter_map(|it| it.file());
+        let skipped =
+            report.skipped.iter().filter(|it| it.reason == SkipReason::Template && it.object.is_none());
+        Self { unread: problems.chain(skipped.filter_map(|it| it.path())).collect() }
     }
 
     pub fn to(&self, edit: &Edit) -> Option<&'static str> {
+        let edit = match written::in_file(edit) {
+            Ok(edit) => edit,
+            Err(reason) => return Some(reason),
+        };
         let source = &edit.site.source;
-        obstacle(edit).or_else(|| {
+        obstacle(&edit).or_else(|| {
             let is_template = self.unread.contains(&source.path)
                 && source
                     .text

@@ -1,18 +1,17 @@
 //! Repeats passes until no edit is left to make, so that a second run changes nothing.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::{self, Candidate};
+use super::blame;
 use super::file::EditedFile;
 use super::guard::deferrable;
 use super::obstacle::Obstacles;
 use super::scanner::Scanner;
 use super::trial::{self, Accepted, EditedFiles, State};
-use super::{blame, edit};
 use crate::disk::InputPath;
 use crate::model::{Input, Problem, ProblemReason};
 use crate::scan::{Action, Edit, EditRecord, Finding, Fix, FixReport, Identity, Report};
@@ -20,6 +19,7 @@ use crate::scan::{Action, Edit, EditRecord, Finding, Fix, FixReport, Identity, R
 const MAX_PASSES: usize = 100;
 /// Two edits of one place may be right, as when a second rule lowers what the first has set.
 const MAX_REPEATS: usize = 2;
+const MAX_TRIED_IN_ONE_OBJECT: usize = 3;
 const NEVER_SETTLES: &str = "the finding stays or comes back after the edit";
 
 pub struct Plan {
@@ -49,7 +49,7 @@ pub fn plan(input: Input, scanner: &impl Scanner, allows_unsafe: bool) -> Plan {
     if !run.unfixed_deferred().is_empty() {
         run.start_over();
     }
-    run.finish(has_settled)
+    run.finish(has_settled, scanner)
 }
 
 /// The state of a run. Each `String` key is the fingerprint of a finding.
@@ -79,7 +79,7 @@ impl Run {
     /// False if there was nothing to do.
     fn pass(&mut self, scanner: &impl Scanner) -> bool {
         let state = self.state.clone();
-        let mut candidates = self.candidates(&state.scans.report);
+        let mut candidates = self.candidates(&state.scans.report, scanner);
         self.open(&candidates, scanner);
         candidates.retain(|candidate| self.open_files.contains_key(&candidate.source().path));
         if candidates.is_empty() {
@@ -98,16 +98,36 @@ impl Run {
             trial::attempt(&state, &self.open_files, batch, scanner, |new| self.can_wait(new))
         };
         let (result, blamed) = blame::bisect(&mut batch, attempt);
-        self.withdrawn.extend(blamed);
+        self.withdraw(blamed, &state.scans.report);
         if let Some(Accepted { state: next, files, deferred }) = result {
             self.deferred.extend(deferred);
             for (name, content) in files {
-                self.open_files.entry(name).and_modify(|file| file.after = Arc::new(content));
+                self.open_files.entry(name).and_modify(|file| file.after = content);
             }
             batch.iter().for_each(|candidate| self.record(candidate));
             (self.state, self.may_retry) = (Rc::new(next), !self.withdrawn.is_empty());
         }
         true
+    }
+
+    /// Each pass finds one cause for each regression. Where many edits of one object cause the same one, such as passing a
+    /// limit of size, that would take a pass for each. So after a few, the rule's other edits of that object go too.
+    fn withdraw(&mut self, blamed: Vec<(String, String)>, report: &Report) {
+        if blamed.is_empty() {
+            return;
+        }
+        self.withdrawn.extend(blamed);
+        let mut by_object = FxHashMap::<_, Vec<&Finding>>::default();
+        edits(report)
+            .for_each(|(it, _)| by_object.entry(Identity::of(it).without_field()).or_default().push(it));
+        for findings in by_object.into_values() {
+            let mut reasons = findings.iter().filter_map(|finding| self.withdrawn.get(&finding.fingerprint));
+            if let Some(reason) = reasons.nth(MAX_TRIED_IN_ONE_OBJECT - 1).cloned() {
+                for finding in findings {
+                    self.withdrawn.entry(finding.fingerprint.clone()).or_insert_with(|| reason.clone());
+                }
+            }
+        }
     }
 
     /// Called when no edit is left. Starts over if a deferred finding was never fixed, or else retries the withdrawn edits.
@@ -136,15 +156,13 @@ impl Run {
             && deferrable(finding).is_some_and(|identity| !self.never_fixed.contains(&identity))
     }
 
-    fn candidates<'a>(&self, report: &'a Report) -> Vec<Candidate<'a>> {
+    fn candidates<'a>(&self, report: &'a Report, scanner: &impl Scanner) -> Vec<Candidate<'a>> {
         let obstacles = Obstacles::of(report);
         let wanted: Vec<_> = edits(report)
             .filter(|(finding, edit)| self.wants(edit) && self.withdrawal_reason(finding).is_none())
             .collect();
         let possible = wanted.into_par_iter().filter(|(_, edit)| obstacles.to(edit).is_none());
-        possible
-            .filter_map(|(finding, edit)| Some(Candidate { finding, edit, change: edit::change(edit).ok()? }))
-            .collect()
+        possible.filter_map(|(finding, edit)| candidate(finding, edit, scanner).ok()).collect()
     }
 
     fn wants(&self, edit: &Edit) -> bool {
@@ -194,7 +212,7 @@ impl Run {
         self.withdrawn.clear();
     }
 
-    fn finish(self, has_settled: bool) -> Plan {
+    fn finish(self, has_settled: bool, scanner: &impl Scanner) -> Plan {
         let report = &self.state.scans.report;
         let obstacles = Obstacles::of(report);
         let mut plan = FixReport {
@@ -210,7 +228,7 @@ impl Run {
                 Some(Fix::Edit(edit)) if self.wants(edit) => {
                     let reason = obstacles
                         .to(edit)
-                        .or_else(|| edit::change(edit).err())
+                        .or_else(|| candidate(finding, edit, scanner).err())
                         .or_else(|| self.withdrawal_reason(finding));
                     plan.refused
                         .extend(reason.map(|reason| EditRecord::new(finding, Some(edit), Some(reason))));
@@ -245,6 +263,20 @@ impl Run {
             .collect();
         plan.made.sort_by(|a, b| a.file.cmp(&b.file));
         Plan { files, report: plan }
+    }
+}
+
+fn candidate<'a>(
+    finding: &'a Finding,
+    edit: &'a Edit,
+    scanner: &impl Scanner,
+) -> Result<Candidate<'a>, &'static str> {
+    let candidate = Candidate::new(finding, edit)?;
+    let is_allowed = edit.site.source.build.is_none() || scanner.is_named(candidate.source());
+    if is_allowed {
+        Ok(candidate)
+    } else {
+        Err("the field is written in a file outside the paths that were named")
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Gate, Level};
 use crate::disk::InputPath;
 use crate::model::{Input, Remark, Site};
 use crate::rule::Rule;
-use crate::scan::{Finding, Report, Settings};
+use crate::scan::{self, Finding, Report, Settings};
 
 /// It remembers which exceptions have silenced a finding.
 pub struct Filter<'a> {
@@ -30,21 +30,52 @@ impl Gate {
 impl<'a> Filter<'a> {
     /// Returns how many findings an exception silenced.
     pub fn apply(&mut self, findings: &mut Vec<Finding>) -> usize {
-        let (patterns, mut silenced) = (&self.gate.config.patterns, 0);
-        findings.retain_mut(|finding| {
-            let location = finding.site.as_ref().filter(|_| !patterns.is_empty()).and_then(Site::location);
-            let matched = location.map_or(&[][..], |location| {
-                self.files.entry(location.file).or_insert_with_key(|file| patterns.matching_input(file))
-            });
+        let mut silenced = Vec::new();
+        for mut finding in std::mem::take(findings) {
+            self.exceptions.add_comments_behind(&finding);
+            let matched = self.patterns_for(&finding);
             // Asked first, so that an exception does not look unused where its rule is off.
-            let is_silenced = self.exceptions.silence(finding, matched);
-            let level = self.gate.levels.of(&finding.rule.id, matched);
-            let Some(severity) = level.map_or(Some(finding.severity), Level::severity) else { return false };
-            finding.severity = severity;
-            silenced += usize::from(is_silenced);
-            !is_silenced
-        });
-        silenced
+            let is_silenced = self.exceptions.silence(&finding, &matched);
+            let level = self.gate.levels.of(&finding.rule.id, &matched);
+            if let Some(severity) =
+                level.map_or(Some(finding.severity), Level::severity).filter(|_| !self.is_excluded(&finding))
+            {
+                finding.severity = severity;
+                if is_silenced { &mut silenced } else { &mut *findings }.push(finding);
+            }
+        }
+        scan::fold_repeats(&mut silenced);
+        silenced.len()
+    }
+
+    /// Those that match its file, or the template or base that its value is put into. In order.
+    fn patterns_for(&mut self, finding: &Finding) -> Vec<usize> {
+        let patterns = &self.gate.config.patterns;
+        let Some(site) = finding.site.as_ref().filter(|_| !patterns.is_empty()) else { return Vec::new() };
+        let mut matched = Vec::new();
+        for location in site.templates().iter().chain([site]).filter_map(Site::location) {
+            matched.extend_from_slice(
+                self.files.entry(location.file).or_insert_with_key(|file| patterns.matching_input(file)),
+            );
+        }
+        matched.sort_unstable();
+        matched.dedup();
+        matched
+    }
+
+    /// Whether it lies in an excluded patch. If its object is excluded too, the user has named that all the same.
+    fn is_excluded(&self, finding: &Finding) -> bool {
+        let Some((exclude, site)) = self.gate.config.exclude.as_ref().zip(finding.site.as_ref()) else {
+            return false;
+        };
+        let covers = |site: &Site| {
+            scan::in_own_file(site)
+                .is_some_and(|it| it.source.path.absolute().is_some_and(|file| exclude.covers(file)))
+        };
+        let is_named = site.source.build.as_ref().is_some_and(|build| build.is_named);
+        !is_named
+            && covers(site)
+            && !finding.object().is_some_and(|object| covers(&Site::of(object, object.root)))
     }
 
     /// The scans to try before an exception is called unused.

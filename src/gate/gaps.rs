@@ -87,10 +87,13 @@ impl GapPolicy<'_> {
 
 fn nouns(reason: SkipReason) -> (&'static str, &'static str) {
     match reason {
+        SkipReason::ChartFailed | SkipReason::ChartMissing | SkipReason::PackagedChart => ("chart", "charts"),
         SkipReason::ProgramMissing
-        | SkipReason::ChartFailed
         | SkipReason::NotRendered
-        | SkipReason::PackagedChart => ("chart", "charts"),
+        | SkipReason::RemoteInput
+        | SkipReason::OutsideRepository
+        | SkipReason::Unsupported
+        | SkipReason::OtherRepository => ("root", "roots"),
         SkipReason::HelmRelease => ("Helm release", "Helm releases"),
         SkipReason::Template => ("template", "templates"),
         SkipReason::Encrypted => ("encrypted file", "encrypted files"),

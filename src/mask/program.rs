@@ -14,7 +14,7 @@ use super::values::{Values, is_distinctive};
 use crate::document::{Encoding, Node, Text, parse_leniently};
 
 /// Messages that hold a value without quotes, or in quotes that the value itself may contain. With what each becomes.
-const MESSAGES: [(&str, &str); 13] = [
+const MESSAGES: [(&str, &str); 14] = [
     (
         r"(?s)literal sources \[.*(, expected key=value)",
         "an item in the `literals` of a generator is invalid$1",
@@ -25,6 +25,10 @@ const MESSAGES: [(&str, &str); 13] = [
     (r"(?s)with config: `\n(?:paths?:[ \n]-? ?([\w./-]+)\n)?(?:.*\n)?`:", "$1:"),
     (
         r"(?s)evalsymlink failure on '[^\n]*\n.*",
+        "an inline patch is not a valid object, and was taken for a file name",
+    ),
+    (
+        r"(?s)\bopen [^\n{]*[\n{].*: (?:no such file or directory|file name too long|not a directory)",
         "an inline patch is not a valid object, and was taken for a file name",
     ),
     (

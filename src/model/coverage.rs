@@ -1,11 +1,15 @@
 //! Decides where the absence of an object is evidence.
 
-use super::KindPattern;
+use std::collections::BTreeSet;
+
+use super::{KindPattern, is_cluster_scoped, name_has_placeholder};
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     /// A document was refused or a file source skipped, so any object may be there unseen.
     pub has_gaps: bool,
+    /// The same, where all that is unseen belongs to one namespace.
+    pub namespaces_with_gaps: BTreeSet<String>,
     /// Empty unless a cluster was read.
     pub listings: Vec<Listing>,
 }
@@ -22,6 +26,17 @@ pub struct Listing {
 }
 
 impl Coverage {
+    pub fn add_gap(&mut self, namespace: Option<&str>) {
+        match namespace.filter(|name| !name_has_placeholder(name)) {
+            Some(namespace) => drop(self.namespaces_with_gaps.insert(namespace.to_owned())),
+            None => self.has_gaps = true,
+        }
+    }
+
+    pub fn has_any_gap(&self) -> bool {
+        self.has_gaps || !self.namespaces_with_gaps.is_empty()
+    }
+
     /// `is_declared_complete` speaks of files; a cluster is complete exactly where it was listed.
     pub fn proves_absence(
         &self,
@@ -29,8 +44,14 @@ impl Coverage {
         namespace: Option<&str>,
         is_declared_complete: bool,
     ) -> bool {
-        if self.has_gaps || self.listings.is_empty() {
-            return !self.has_gaps && is_declared_complete;
+        // A release in any namespace may bring a PriorityClass.
+        let is_global = matches!(kind, KindPattern::BuiltIn(kind) if is_cluster_scoped(kind));
+        let has_gap = match namespace.filter(|_| !is_global) {
+            Some(namespace) => self.has_gaps || self.namespaces_with_gaps.contains(namespace),
+            None => self.has_any_gap(),
+        };
+        if has_gap || self.listings.is_empty() {
+            return !has_gap && is_declared_complete;
         }
         let covers =
             |listing: &&Listing| listing.namespace.is_none() || listing.namespace.as_deref() == namespace;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Coverage, Location, Object, Problem, Site, SkipReason, Skipped, Source};
+use super::{Coverage, Object, Problem, Roots, Site, SkipReason, Skipped, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -16,26 +16,21 @@ pub struct Input {
     /// Documents that are no Kubernetes objects.
     pub other_documents: usize,
     pub coverage: Coverage,
+    pub roots: Roots,
 }
 
 impl Input {
     /// Input that should have been checked and could not be.
     pub fn add_problem(&mut self, problem: Problem) {
-        self.coverage.has_gaps = true;
+        self.coverage.add_gap(problem.namespace.as_deref());
         self.problems.push(problem);
     }
 
     pub fn add_skipped(&mut self, skipped: Skipped) {
-        self.coverage.has_gaps |= skipped.reason != SkipReason::UnknownKind;
+        if skipped.reason != SkipReason::UnknownKind {
+            self.coverage.add_gap(skipped.namespace.as_deref());
+        }
         self.skipped.push(skipped);
-    }
-
-    /// Keeps the objects, remarks and problems whose place is wanted.
-    pub fn retain(&mut self, is_wanted: impl Fn(&Location) -> bool) {
-        let is_kept = |site: &Site| site.location().as_ref().is_none_or(&is_wanted);
-        self.objects.retain(|object| is_kept(&Site::of(object, object.root)));
-        self.remarks.retain(|remark| is_kept(&remark.site));
-        self.problems.retain(|problem| problem.location.as_ref().is_none_or(&is_wanted));
     }
 
     pub fn append(&mut self, mut other: Self) {
@@ -46,6 +41,7 @@ impl Input {
         self.sources.append(&mut other.sources);
         self.other_documents += other.other_documents;
         self.coverage.has_gaps |= other.coverage.has_gaps;
+        self.coverage.namespaces_with_gaps.append(&mut other.coverage.namespaces_with_gaps);
         self.coverage.listings.append(&mut other.coverage.listings);
     }
 }

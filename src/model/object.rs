@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Origin, Pod, Source, WorkloadKinds, is_built_in_group, is_cluster_scoped};
+use super::{Origin, Pod, RootKind, Source, WorkloadKinds, is_built_in_group, is_cluster_scoped};
 use crate::document::{Node, NodeId, Provenance, Tree};
 use crate::mask::Mask;
 
@@ -68,6 +68,13 @@ impl Object {
         }
     }
 
+    /// Any document as it is written, such as a patch, a kustomization or a values file. No rule sees it.
+    pub fn untyped(tree: Arc<Tree>, root: NodeId, source: &Arc<Source>) -> Self {
+        let text = |key: &str| tree.node(root).str_at(&[key]).unwrap_or_default();
+        let (api_version, kind) = (text("apiVersion"), text("kind"));
+        Self::new(tree.clone(), root, (api_version, kind), source.clone(), &WorkloadKinds::NONE)
+    }
+
     /// The same object in a tree of its own, as [`Node::copy_with`] makes it.
     pub(super) fn copy_with(&self, additions: &[(NodeId, Node<'_>)]) -> (Self, Vec<Provenance>) {
         let (tree, provenance) = self.node().copy_with(additions);
@@ -114,6 +121,16 @@ impl Object {
 
     pub fn is_secret(&self) -> bool {
         self.kind == "Secret" && self.group().is_empty()
+    }
+
+    /// The kind of root that it declares. An ApplicationSet declares Applications.
+    pub fn declared_root(&self) -> Option<RootKind> {
+        match (self.kind.as_str(), self.group()) {
+            ("Kustomization", "kustomize.toolkit.fluxcd.io") => Some(RootKind::FluxKustomization),
+            ("HelmRelease", "helm.toolkit.fluxcd.io") => Some(RootKind::HelmRelease),
+            ("Application" | "ApplicationSet", "argoproj.io") => Some(RootKind::Application),
+            _ => None,
+        }
     }
 
     pub fn is_live(&self) -> bool {

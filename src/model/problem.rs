@@ -28,7 +28,7 @@ pub enum ProblemReason {
     InvalidObject,
     /// A template was named as if it were a manifest.
     Template,
-    /// A chart or kustomization that was named does not build.
+    /// A root is broken, or a chart that was named does not render.
     BuildFailed,
     /// A cluster could not be reached or read.
     Cluster,

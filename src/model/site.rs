@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Location, Object, Origin, Source};
+use super::{Object, Source};
 use crate::document::{Node, NodeId, Span};
 
 /// What a finding or one of its labels points at.
@@ -32,6 +32,16 @@ impl Site {
         Self { span: in_place.then(|| mark(object.tree.node(node))), ..Self::of(holder, *value) }
     }
 
+    /// An object as a whole, while it is still being read.
+    pub fn of_unshared(object: &Object) -> Self {
+        Self::of(&Arc::new(Object::untyped(object.tree.clone(), object.root, &object.source)), object.root)
+    }
+
+    /// A place in a text, outside any object. Without a span it is the whole file.
+    pub fn in_text(source: &Arc<Source>, span: Option<Span>) -> Self {
+        Self { source: source.clone(), object: None, node: None, span }
+    }
+
     pub fn node(&self) -> Option<Node<'_>> {
         Some(self.object.as_ref()?.tree.node(self.node?))
     }
@@ -43,8 +53,12 @@ impl Site {
 
     /// The name of the container that holds the field.
     pub fn container(&self) -> Option<&str> {
-        let is_list =
-            |node: Node<'_>| matches!(node.key(), "containers" | "initContainers" | "ephemeralContainers");
+        let is_list = |node: Node<'_>| {
+            matches!(
+                node.key(),
+                "containers" | "initContainers" | "ephemeralContainers" | "steps" | "sidecars"
+            )
+        };
         self.node()?.ancestors().find(|node| node.parent().is_some_and(is_list))?.str_at(&["name"])
     }
 
@@ -52,23 +66,6 @@ impl Site {
     pub fn span(&self) -> Option<Span> {
         self.source.text.as_ref()?;
         self.span.or_else(|| self.node().map(mark))
-    }
-
-    /// None for a live object.
-    pub fn location(&self) -> Option<Location> {
-        match &self.source.origin {
-            Origin::Cluster => None,
-            Origin::Rendered(map) => {
-                let found = map.locate(self.span(), self.object.as_deref().map(Object::node), self.node());
-                Some(found.unwrap_or_else(|| self.location_as_read()))
-            }
-            Origin::File | Origin::Stream => Some(self.location_as_read()),
-        }
-    }
-
-    /// The place in the very text that was parsed.
-    fn location_as_read(&self) -> Location {
-        Location { file: self.source.path.clone(), place: self.source.text.clone().zip(self.span()) }
     }
 }
 

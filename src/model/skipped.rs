@@ -36,14 +36,25 @@ pub enum SkippedInput {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SkipReason {
-    /// Helm is not installed.
+    /// Helm or Kustomize is not installed, or gives no answer.
     ProgramMissing,
-    /// A chart that was met in a walk does not render.
+    /// A chart does not render, though it might with other values.
     ChartFailed,
-    /// A chart, under `--no-render`.
+    /// A chart or a dependency is in no chart folder.
+    ChartMissing,
+    /// A root, under `--no-render`.
     NotRendered,
+    /// A root needs a base or values from a URL.
+    RemoteInput,
+    /// A root reads a path outside its repository.
+    OutsideRepository,
+    /// A root needs a plugin, or an ApplicationSet generator that asks a service.
+    Unsupported,
+    /// A root's source is another repository.
+    OtherRepository,
     /// A `.tgz` that was met in a walk, with no source beside it.
     PackagedChart,
+    /// A release whose chart is not at hand, or that no scan renders: one from a cluster's dump, or k3s's.
     HelmRelease,
     /// A template of a Kubernetes object, outside any chart.
     Template,
@@ -78,7 +89,11 @@ impl SkipReason {
         match self {
             Self::ProgramMissing
             | Self::ChartFailed
+            | Self::ChartMissing
             | Self::NotRendered
+            | Self::RemoteInput
+            | Self::OutsideRepository
+            | Self::Unsupported
             | Self::PackagedChart
             | Self::HelmRelease
             | Self::Template
@@ -88,7 +103,8 @@ impl SkipReason {
             | Self::Generator
             | Self::UnknownPodSpec
             | Self::ForbiddenWorkload => true,
-            Self::Forbidden
+            Self::OtherRepository
+            | Self::Forbidden
             | Self::Secrets
             | Self::NoSuchNamespace
             | Self::UnknownKind

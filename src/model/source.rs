@@ -1,16 +1,18 @@
 //! Where objects came from, and places in that text.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::{Build, RootKind};
 use crate::disk::InputPath;
-use crate::document::{Node, Position, Span, Text};
+use crate::document::{Position, Span, Text};
 use crate::mask;
 
 /// Where a group of objects came from.
 #[derive(Debug)]
 pub struct Source {
-    /// The file or stream, or for rendered input the chart or kustomization.
+    /// The file or stream, or for rendered input the chart, the kustomization or the file that declares the root.
     pub path: InputPath,
     /// Objects of one unit belong together. A path, so that the nearest variant of an object can be told.
     pub unit: Arc<PathBuf>,
@@ -18,6 +20,8 @@ pub struct Source {
     pub text: Option<Arc<Text>>,
     pub origin: Origin,
     pub context: FileContext,
+    /// For the objects of a root.
+    pub build: Option<Arc<Build>>,
     /// Filled by [`Self::secret_values`].
     pub secrets: OnceLock<mask::Values>,
 }
@@ -31,15 +35,22 @@ impl Source {
             text,
             origin,
             context: FileContext::default(),
+            build: None,
             secrets: OnceLock::new(),
         }
+    }
+
+    /// A chart counts as one file, and so does a kustomization whose own files were not read as they lie.
+    pub fn counts_as_file(&self) -> bool {
+        let is_counted = |build: &Arc<Build>| build.root.kind != RootKind::Kustomization || build.is_named;
+        !matches!(self.origin, Origin::Cluster) && self.build.as_ref().is_none_or(is_counted)
     }
 
     /// The values of its Secrets, which a build may have copied into its other objects.
     pub fn secret_values(&self) -> &mask::Values {
         self.secrets.get_or_init(|| {
             let inputs =
-                if let Origin::Rendered(map) = &self.origin { map.input_texts() } else { Vec::new() };
+                if let Origin::Rendered(from) = &self.origin { from.input_texts() } else { Vec::new() };
             mask::secret_values_in(self.text.iter().chain(&inputs).map(|text| text.content.as_str()))
         })
     }
@@ -52,6 +63,8 @@ pub struct FileContext {
     pub is_discovered: bool,
     /// In a chart's folder but none of its templates, though the chart may use it as one.
     pub is_beside_chart: bool,
+    /// A kustomization lists it under `resources`.
+    pub is_resource: bool,
     /// A kustomization names it as a patch.
     pub is_patch: bool,
 }
@@ -62,34 +75,14 @@ pub enum Origin {
     File,
     Stream,
     /// The output of Helm or Kustomize, whose lines are not the user's.
-    Rendered(Box<dyn SourceMap>),
+    Rendered(Arc<dyn RenderedFrom>),
     Cluster,
 }
 
-/// Finds a rendered field in the file that it came from.
-pub trait SourceMap: std::fmt::Debug + Send + Sync {
-    /// `span` is the place in the rendered text. None if that text is all that is known.
-    fn locate(
-        &self,
-        span: Option<Span>,
-        object: Option<Node<'_>>,
-        field: Option<Node<'_>>,
-    ) -> Option<Location>;
-
+/// What a text was rendered from. It holds objects, which hold sources, so its one type is in `trace`, above them all.
+pub trait RenderedFrom: Any + std::fmt::Debug + Send + Sync {
     /// The files that the build read, as far as they may hold a Secret that its output lacks.
-    fn input_texts(&self) -> Vec<Arc<Text>> {
-        Vec::new()
-    }
-
-    /// Helm takes values, and may render names with a random part.
-    fn is_helm(&self) -> bool {
-        false
-    }
-
-    /// How many characters at the end of the object's name differ from one rendering to the next.
-    fn random_suffix(&self, _object: Node<'_>) -> usize {
-        0
-    }
+    fn input_texts(&self) -> Vec<Arc<Text>>;
 }
 
 /// A file and, where it is known for certain, the place in it.

@@ -14,6 +14,10 @@ pub fn keep_nearest<'o>(
     view: LookupScope<'_>,
     names: &KindIndex<'_>,
 ) {
+    if let Some(own) = &from.source.build {
+        candidates
+            .retain(|other| other.source.build.as_ref().is_none_or(|build| !own.is_alternative_to(build)));
+    }
     let mut nearest = FxHashMap::default();
     let mut least_distance = |candidate: &'o Object| {
         let key = ("", candidate.name.as_str());

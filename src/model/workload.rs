@@ -54,7 +54,22 @@ static SHIPPED: LazyLock<Vec<WorkloadKind>> = LazyLock::new(|| {
         .expect("every scan in the tests reads this file")
 });
 
+static TEMPLATES: LazyLock<Vec<WorkloadKind>> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("../../rules/data/pod-templates.yaml")).expect("a test reads this file")
+});
+
+/// Those of a pod spec. A Tekton Task and an Argo workflow have theirs under other keys too.
+pub fn containers_of(spec: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let lists = ["initContainers", "containers"].into_iter().filter_map(move |key| spec.get(key));
+    let others =
+        spec.children().filter(|entry| matches!(entry.key(), "steps" | "sidecars" | "container" | "script"));
+    let others = others.flat_map(|entry| std::iter::once(entry).chain(entry.children()));
+    lists.flat_map(Node::children).chain(others.filter(|container| container.get("image").is_some()))
+}
+
 impl WorkloadKinds {
+    pub const NONE: Self = Self(Vec::new());
+
     /// The shipped kinds, overridden by the user's.
     pub fn with(mut own: Vec<WorkloadKind>) -> Self {
         own.extend_from_slice(&SHIPPED);
@@ -75,7 +90,10 @@ impl WorkloadKinds {
     /// The object's pod specs, and whether it is a workload that does not say all about its pods.
     pub fn pods(&self, api_version: &str, kind: &str, root: Node<'_>) -> (Vec<Pod>, bool) {
         let group = super::kinds::group_of(api_version);
-        let known = self.get(group, kind);
+        let is_template = |known: &&WorkloadKind| known.kind == kind && known.group.as_deref() == Some(group);
+        let known = self
+            .get(group, kind)
+            .or_else(|| (!is_built_in_group(group)).then(|| TEMPLATES.iter().find(is_template))?);
         let mut specs: Vec<Node<'_>> = match known {
             Some(known) => known.pod_specs.iter().flat_map(|path| path.pattern.find(root)).collect(),
             None if is_built_in_group(group) => Vec::new(),

@@ -56,6 +56,7 @@ fn files_of<'a>(request: &'a Request, input: &'a Input) -> Files<'a> {
         walked: files.folders().filter_map(|folder| Some(folder.absolute()?.to_owned())).collect(),
         stdin_name: files.stdin_name.as_ref().map(|name| working_folder.input(name)),
         namespace: files.namespace.as_deref(),
+        is_rendered: files.render,
         values: files.values.iter().map(|file| working_folder.input(file)).collect(),
         sets: files.sets.iter().map(|set| set.argument.as_str()).collect(),
     }

@@ -8,8 +8,11 @@ use crate::scan::{self, Finding, Report, Settings};
 pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
     let defaults = gate.config.pod_defaults.as_ref();
     let mut report = scan::run_with_defaults(&gate.rules, input, settings, defaults);
+    scan::trace(&report.findings);
     let mut filter = gate.filter(input);
     report.summary.suppressed += filter.apply(&mut report.findings);
+    scan::lower_uncertain(&mut report.findings, input);
+    scan::fold_repeats(&mut report.findings);
     // An exception that is unused here may be meant for a scan with a version, so those scans are tried too.
     for (rule, trial) in filter.trials(settings) {
         let mut rules = gate.rules.clone();
@@ -23,6 +26,7 @@ pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
         stale = stale_exceptions(gate, &filter, input, settings, &report);
         report.summary.suppressed += filter.apply(&mut stale);
     }
+    scan::fold_repeats(&mut stale);
     report.findings.append(&mut stale);
     report
 }

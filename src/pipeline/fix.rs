@@ -12,7 +12,7 @@ use crate::fix::{self, Plan, Scanner};
 use crate::gate::Level;
 use crate::model::{Input, Problem, ProblemReason, Source};
 use crate::scan::{self, Finding, FixReport, Report};
-use crate::source::files;
+use crate::source::{self, files};
 
 const NO_STDIN: &str = "standard input cannot be fixed: name the files that it comes from";
 
@@ -47,8 +47,16 @@ pub fn fix(request: &FixRequest) -> Result<Fixed, Error> {
     }
     let setup = Setup::new(&request.scan)?;
     let options = setup.file_options(&on_disk);
-    let scanner = FileScanner { setup: &setup, options: &options, writable: writable_paths(&on_disk) };
-    let mut plan = fix::plan(files::read(&options)?, &scanner, request.allows_unsafe);
+    let named =
+        on_disk.paths.iter().filter_map(|path| on_disk.working_folder.path().join(path).canonicalize().ok());
+    let scanner = FileScanner {
+        setup: &setup,
+        options: &options,
+        reader: source::Reader::new(&on_disk),
+        named: named.collect(),
+        writable: writable_paths(&on_disk),
+    };
+    let mut plan = fix::plan(scanner.reader.read(&options)?, &scanner, request.allows_unsafe);
     plan.report.problems.extend(names_stdin.then(|| Problem::new(ProblemReason::NotWritten, NO_STDIN)));
     let patch = request.as_patch.then(|| make_patch(&mut plan, &on_disk));
     if patch.is_none() {
@@ -107,6 +115,8 @@ fn make_patch(Plan { files, report }: &mut Plan, request: &files::Request) -> Ve
 struct FileScanner<'a> {
     setup: &'a Setup,
     options: &'a files::Options<'a>,
+    reader: source::Reader,
+    named: FxHashSet<PathBuf>,
     writable: FxHashSet<PathBuf>,
 }
 
@@ -136,6 +146,15 @@ impl Scanner for FileScanner<'_> {
         Err(io::Error::other(
             "a link leads out of the repository or folder: name the file itself to have it fixed",
         ))
+    }
+
+    fn is_named(&self, source: &Source) -> bool {
+        source.path.target().is_some_and(|file| file.ancestors().any(|above| self.named.contains(above)))
+    }
+
+    fn read(&self, contents: &files::Edits) -> Input {
+        // The first reading has shown that the request can be served.
+        self.reader.read(&files::Options { edits: Some(contents), ..*self.options }).unwrap_or_default()
     }
 
     fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input {

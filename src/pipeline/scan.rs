@@ -4,8 +4,8 @@ use super::{Error, Request, Setup, baseline, check, live, other_files, report_fi
 use crate::gate::GapPolicy;
 use crate::model::Input;
 use crate::rule::Severity;
-use crate::scan::Report;
-use crate::source::files;
+use crate::scan::{Finding, Report};
+use crate::source::{self, files};
 
 pub struct Scanned {
     pub report: Report,
@@ -46,12 +46,24 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     let setup = Setup::new(request)?;
     let known = baseline::open(request, &setup)?;
     report_files::refuse_to_overwrite_input(request, &setup)?;
-    let files = read_files(request, &setup)?;
-
-    let mut report = match &request.cluster {
-        Some(cluster) => live::scan(cluster, &setup, files.as_ref())?,
-        None => check(&setup.gate, files.as_ref().unwrap_or(&Input::default()), &setup.settings),
+    let fail_on = request.fail_on.or(setup.gate.config.fail_on).unwrap_or_default().threshold();
+    let reader = source::Reader::new(&request.files);
+    let judge = |builds_all| {
+        let files = read_files(request, &setup, &reader, builds_all)?;
+        let report = match &request.cluster {
+            Some(cluster) => live::scan(cluster, &setup, files.as_ref())?,
+            None => check(&setup.gate, files.as_ref().unwrap_or(&Input::default()), &setup.settings),
+        };
+        Ok::<_, Error>((files, report))
     };
+    let (mut files, mut report) = judge(false)?;
+    // A hook must not fail where a whole scan passes, and a root that it has left unbuilt may hold what clears a finding.
+    let may_be_cleared =
+        |it: &Finding| Some(it.severity) >= fail_on && !it.rule.program.uses().lookups.is_empty();
+    let is_partial = request.files.discovered && files.as_ref().is_some_and(|files| files.roots.is_partial);
+    if is_partial && fail_on.is_some() && report.findings.iter().any(may_be_cleared) {
+        (files, report) = judge(true)?;
+    }
     if let Some(known) = known {
         baseline::apply(known, request, &setup, files.as_ref(), &mut report);
     }
@@ -69,19 +81,24 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     };
     gaps.apply(&mut report);
 
-    let fail_on = request.fail_on.or(setup.gate.config.fail_on).unwrap_or_default().threshold();
     report_files::write(request, fail_on, &mut report);
     Ok(Scanned { report, fail_on, _read: (setup, files) })
 }
 
 /// None if no file was named.
-fn read_files(request: &Request, setup: &Setup) -> Result<Option<Input>, Error> {
+fn read_files(
+    request: &Request,
+    setup: &Setup,
+    reader: &source::Reader,
+    builds_all: bool,
+) -> Result<Option<Input>, Error> {
     if request.files.is_empty() {
         return Ok(None);
     }
     let options = setup.file_options(&request.files);
     let in_cluster = request.cluster.as_ref().map(live::default_namespace).transpose()?;
-    Ok(Some(files::read(&files::Options {
+    Ok(Some(reader.read(&files::Options {
+        builds_all,
         namespace: in_cluster.as_deref().or(options.namespace),
         ..options
     })?))

@@ -52,11 +52,17 @@ impl Setup {
 
     /// How to read the request's files.
     pub(super) fn file_options<'a>(&'a self, request: &'a files::Request) -> files::Options<'a> {
-        let Config { charts, exclude, kube_version, .. } = &self.gate.config;
+        let Config { charts, chart_folders, fetch, exclude, kube_version, .. } = &self.gate.config;
         files::Options {
             request,
             namespace: request.namespace.as_deref(),
             charts,
+            chart_folders,
+            fetch: *fetch,
+            upgrade_to: self.settings.upgrade_to,
+            served_apis: &[],
+            builds_all: false,
+            edits: None,
             exclude: exclude.as_ref(),
             kube_version: self.settings.kube_version.or(*kube_version),
             workloads: &self.workloads,

@@ -1,6 +1,7 @@
 //! The one place that starts other programs. They end when we do, and their temporary files go with them.
 
 mod cleanup;
+pub mod git;
 mod message;
 mod plugin;
 mod run;

@@ -1,4 +1,4 @@
-//! Runs Helm or Kustomize, with a time limit.
+//! Runs Helm, Kustomize or Git, with a time limit.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -74,6 +74,11 @@ impl Program {
 
     pub fn args(&mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> &mut Self {
         self.command.args(args);
+        self
+    }
+
+    pub fn start_in(&mut self, folder: &Path) -> &mut Self {
+        self.command.current_dir(folder);
         self
     }
 

@@ -47,6 +47,8 @@ fn summary(report: &Report) -> serde_json::Value {
     json!({
         "files": summary.files,
         "objects": summary.objects,
+        "workloads": summary.workloads,
+        "roots": summary.roots,
         "errors": report.count(Severity::Error),
         "warnings": report.count(Severity::Warning),
         "infos": report.count(Severity::Info),
@@ -74,6 +76,7 @@ struct JsonFinding<'a> {
     #[serde(flatten)]
     site: JsonSite<'a>,
     related: Vec<JsonRelated<'a>>,
+    via: Vec<serde_json::Value>,
     note: JsonNote<'a>,
     fingerprint: &'a str,
     upgrade: bool,
@@ -94,6 +97,11 @@ impl<'a> JsonFinding<'a> {
             site: finding.site.as_ref().map(JsonSite::new).unwrap_or_default(),
             related: related
                 .map(|related| JsonRelated { message: &related.message, site: JsonSite::new(&related.site) })
+                .collect(),
+            via: finding
+                .via()
+                .iter()
+                .map(|it| json!({"kind": it.kind, "name": it.name, "file": it.file.to_string()}))
                 .collect(),
             note: JsonNote::new(&finding.rule),
             fingerprint: &finding.fingerprint,

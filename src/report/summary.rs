@@ -14,6 +14,7 @@ pub fn scope(report: &Report) -> Vec<String> {
     }
     let config = summary.config.as_ref().map(|path| format!(", using {path}")).unwrap_or_default();
     let mut lines = vec![format!("{checked}{}{config}.", versions(summary))];
+    lines.extend(roots(summary));
     lines.extend(summary.clusters.iter().map(cluster));
     // That problem only sums up the skipped input.
     let problems =
@@ -33,6 +34,11 @@ pub fn scope(report: &Report) -> Vec<String> {
         many => Some(format!("{many} entries of the baseline are resolved; --write-baseline removes them.")),
     });
     lines
+}
+
+fn roots(Summary { roots, workloads, .. }: &Summary) -> Option<String> {
+    let (found, workloads) = (count(roots.found, "root"), count(*workloads, "workload"));
+    (roots.found > 0).then(|| format!("Built {} of {found}, and judged {workloads}.", roots.built))
 }
 
 fn rules_that_need(number: usize, what: &str) -> String {

@@ -82,6 +82,12 @@ pub fn in_context(subject: String, finding: &Finding) -> String {
     }
 }
 
+/// `HelmRelease web, kustomization prod and 3 more`
+pub fn via(finding: &Finding) -> Option<String> {
+    let roots: Vec<String> = finding.via().iter().map(ToString::to_string).collect();
+    (!roots.is_empty()).then(|| list(&first_few(&roots)))
+}
+
 pub fn location(finding: &Finding) -> Option<Location> {
     finding.site.as_ref()?.location()
 }
@@ -96,8 +102,11 @@ pub fn upgrade(finding: &Finding) -> Option<&'static str> {
 
 /// The message with its subject, for a format that has one field for both.
 pub fn statement(finding: &Finding) -> String {
-    let details: Vec<String> =
-        subject(finding).into_iter().chain(upgrade(finding).map(str::to_owned)).collect();
+    let details: Vec<String> = subject(finding)
+        .into_iter()
+        .chain(via(finding).map(|via| format!("via {via}")))
+        .chain(upgrade(finding).map(str::to_owned))
+        .collect();
     if details.is_empty() {
         finding.message.clone()
     } else {

@@ -51,6 +51,7 @@ pub fn describe<'a>(
         upgrade: Upgrade::Unrelated,
         context: None,
         fingerprint: String::new(),
+        repeats: Vec::new(),
     }))
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use crate::document::NodeId;
-use crate::model::{Object, Site};
+use crate::model::{Object, Root, Site};
 use crate::rule::{Rule, Severity};
 
 #[derive(Clone, Debug)]
@@ -29,11 +31,25 @@ pub struct Finding {
     /// Survives moved lines, and is unique in a report.
     pub fingerprint: String,
     pub fix: Option<Fix>,
+    /// The same cause in other builds.
+    pub repeats: Vec<Finding>,
 }
 
 impl Finding {
     pub fn object(&self) -> Option<&Arc<Object>> {
         self.site.as_ref()?.object.as_ref()
+    }
+
+    pub fn with_repeats(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.repeats)
+    }
+
+    /// The roots that it came through.
+    pub fn via(&self) -> Vec<&Root> {
+        let roots = self
+            .with_repeats()
+            .filter_map(|finding| Some(&finding.site.as_ref()?.source.build.as_ref()?.root));
+        roots.collect::<IndexSet<_>>().into_iter().collect()
     }
 }
 

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::finding::Finding;
 use crate::document::{Kind, Node, NodeId};
+use crate::model::Site;
 use crate::rule::Target;
 
 /// Fingerprints, baselines, the folding of sibling Pods and `fix` all compare findings by this.
@@ -29,8 +30,38 @@ pub struct ObjectName {
 }
 
 impl Identity {
+    /// A finding in a base or a patch is the same through whichever root it comes, and as that file lies.
     pub fn of(finding: &Finding) -> Self {
-        let (site, object) = (finding.site.as_ref(), finding.object());
+        let is_named = |site: &&Site| site.source.build.as_ref().is_some_and(|build| build.is_named);
+        let written = finding.site.as_ref().filter(|site| !is_named(site)).and_then(in_own_file);
+        written.map_or_else(|| Self::as_built(finding), |written| Self::as_written(finding, &written))
+    }
+
+    pub fn as_built(finding: &Finding) -> Self {
+        Self::at(finding, finding.site.as_ref())
+    }
+
+    /// `written` is a place in a file that has a part in the finding.
+    pub fn as_written(finding: &Finding, written: &Site) -> Self {
+        let own = Self::at(finding, Some(written));
+        let Some(built) =
+            finding.object().filter(|built| written.object.as_ref().is_none_or(|it| it.kind != built.kind))
+        else {
+            return own;
+        };
+        // A JSON patch or a setting of a kustomization is no object, so the base gives the name.
+        let base = in_own_file(&Site::of(built, built.root))
+            .filter(|it| it.object.as_ref().is_some_and(|it| it.kind == built.kind));
+        let built = Self::as_built(finding);
+        Self {
+            source: own.source,
+            object: base.map_or(built.object.clone(), |base| Self::at(finding, Some(&base)).object),
+            ..built
+        }
+    }
+
+    fn at(finding: &Finding, site: Option<&Site>) -> Self {
+        let object = site.and_then(|site| site.object.as_ref());
         let path = site.map(|site| &site.source.path);
         let source = path.map(|path| path.in_repository().map_or_else(|| path.to_string(), str::to_owned));
         let field = site.and_then(|site| Some(field_path(site.node()?, object?.root)));
@@ -75,6 +106,12 @@ impl Identity {
         });
         digest([self.rule.as_str(), &self.source, &self.field].into_iter().chain(object))
     }
+}
+
+/// The base, patch or kustomization that states a built field. None if Helm printed it, or if nothing was built.
+pub fn in_own_file(site: &Site) -> Option<Site> {
+    site.source.build.as_ref()?;
+    Some(site.before_kustomize()).filter(|written| written.source.map().is_none())
 }
 
 /// The path from `base` down to `node`, as in `spec.containers[app].args[]`. List items go by their name, so that

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::Finding;
 use super::describe::{describe, unless_unknown};
-use crate::document::Node;
-use crate::model::{Object, ProblemReason, Remark, Site};
+use crate::model::{Object, ProblemReason, Remark, Site, containers_of};
 use crate::panics;
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Level, Subject, Value};
 use crate::rule::program::{Condition, Each};
@@ -76,10 +75,7 @@ pub fn judge<'a>(
     for pod in &object.pods {
         let subject = Subject { pod_spec: Some(pod.spec), ..subject };
         run(Target::PodSpec, subject, Level::POD_SPEC);
-        let lists = ["initContainers", "containers"]
-            .into_iter()
-            .filter_map(|key| object.tree.node(pod.spec).get(key));
-        for container in lists.flat_map(Node::children) {
+        for container in containers_of(object.tree.node(pod.spec)) {
             run(Target::Container, Subject { container: Some(container.id()), ..subject }, Level::CONTAINER);
         }
     }

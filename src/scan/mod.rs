@@ -13,12 +13,14 @@ mod needs;
 mod notices;
 mod report;
 mod run;
+mod through_roots;
 
 pub use context::{Context, Settings};
 pub use finding::{Action, Edit, Finding, Fix, Objection, Related, Upgrade};
 pub use fix_report::{EditRecord, FixReport};
-pub use identity::{Identity, ObjectName, field_path};
+pub use identity::{Identity, ObjectName, field_path, in_own_file};
 pub use needs::{OwnedConditions, needs};
 pub use notices::horizon;
-pub use report::{ClusterSummary, Report, RulesLacking, Summary};
+pub use report::{ClusterSummary, Report, RootCounts, RulesLacking, Summary};
 pub use run::{run, run_with_defaults};
+pub use through_roots::{fold_repeats, lower_uncertain, trace};

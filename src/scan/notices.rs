@@ -32,10 +32,15 @@ pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Ve
         )
         .filter(|ids| !ids.is_empty())
     };
-    if coverage.has_gaps && (settings.complete || !coverage.listings.is_empty()) {
+    if coverage.has_any_gap() && (settings.complete || !coverage.listings.is_empty()) {
         let held = ids(&|rule| rule.program.firing.lookups_of(LookupKind::Complete).next().is_some());
         notices.extend(held.map(|ids| {
-            format!("some input was not read, so rules that conclude from absence were held back: {ids}")
+            let namespaces =
+                Vec::from_iter(coverage.namespaces_with_gaps.iter().map(String::as_str)).join(", ");
+            let place = if coverage.has_gaps { String::new() } else { format!(" in {namespaces}") };
+            format!(
+                "some input was not read, so rules that conclude from absence were held back{place}: {ids}"
+            )
         }));
     }
     // Returning here also spares a scan of files compiling the rules that it did not run.

@@ -22,6 +22,9 @@ pub struct Report {
 pub struct Summary {
     pub files: usize,
     pub objects: usize,
+    /// Those of the objects whose pods were judged whole.
+    pub workloads: usize,
+    pub roots: RootCounts,
     /// Documents that are no Kubernetes objects.
     pub other_documents: usize,
     /// Findings silenced by a comment, an annotation or the config.
@@ -39,6 +42,12 @@ pub struct Summary {
     pub clusters: Vec<ClusterSummary>,
     pub config: Option<InputPath>,
     pub rules_lacking: RulesLacking,
+}
+
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct RootCounts {
+    pub found: usize,
+    pub built: usize,
 }
 
 /// How many rules could not say all that they know.

@@ -10,9 +10,9 @@ use super::defaulted::Defaulted;
 use super::identity::{Identity, fold_siblings, make_fingerprints_unique};
 use super::judge::{Case, Failure, Results, judge};
 use super::needs::asks_for_owned;
-use super::{Context, Finding, Report, Settings, Summary, Upgrade, notices};
+use super::{Context, Finding, Report, RootCounts, Settings, Summary, Upgrade, notices};
 use crate::document::{NodeId, Span};
-use crate::model::{Input, Object, Origin, PodDefaults, Problem, Site, Source};
+use crate::model::{Input, Object, PodDefaults, Problem, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
@@ -52,9 +52,12 @@ pub fn run_with_defaults(
     if !input.remarks.is_empty() {
         sort_by_place(&mut findings, input);
     }
+    super::through_roots::keep_own_version(&mut findings);
     fold_siblings(&mut findings);
     make_fingerprints_unique(&mut findings);
-    let files = input.sources.iter().filter(|source| !matches!(source.origin, Origin::Cluster));
+    let files = input.sources.iter().filter(|source| source.counts_as_file());
+    let is_counted = super::through_roots::counts_objects(input);
+    let counted = || reported().filter(|object| object.holder.is_none() && is_counted(&object.source));
     Report {
         findings,
         problems: input.problems.iter().cloned().chain(as_problems(&failures)).collect(),
@@ -66,7 +69,9 @@ pub fn run_with_defaults(
         other_files: Vec::new(),
         summary: Summary {
             files: files.map(|source| &source.path).collect::<FxHashSet<_>>().len(),
-            objects: reported().filter(|object| object.holder.is_none()).count(),
+            objects: counted().count(),
+            workloads: counted().filter(|object| object.is_workload() && !object.is_fragment).count(),
+            roots: RootCounts { found: input.roots.found, built: input.roots.built },
             other_documents: input.other_documents,
             kube_version: settings.kube_version,
             upgrade_to: settings.upgrade_to,

@@ -87,7 +87,8 @@ fn a_comment_covers_one_item_of_a_list_of_objects() {
 fn a_comment_holds_in_rendered_input_and_is_given_no_rendered_line() {
     let pod_spec = format!("{COMMENT}\n{}# pitfalls: ignore typo,{CAP}\n", git_repos(&["code"]));
     let stream = format!("---\n# Source: web/templates/a.yaml\n{}", deployment("shop", &pod_spec));
-    let run = Run::of(Project::new(&[]).command().args(["scan", "-", "-ojson"]).write_stdin(stream));
+    let project = Project::new(&[("web/templates/a.yaml", "")]);
+    let run = Run::of(project.command().args(["scan", "-", "-ojson"]).write_stdin(stream));
     assert_eq!(run.code, 0);
     assert_eq!(run.each(STALE, "/location/file"), ["web/templates/a.yaml"]);
     assert_eq!(run.each(STALE, "/location/line"), ["null"]);

@@ -5,7 +5,8 @@ use crate::support::{Project, Run, assert_has_all, have_programs};
 const POD: &str =
     "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {containers: [{name: app, image: a:1}]}\n";
 const CHART: &str = "apiVersion: v2\nname: web\nversion: 1.0.0\n";
-const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: db}\n";
+const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: db}\n\
+    spec: {chart: {spec: {chart: db, sourceRef: {kind: HelmRepository, name: vendor}}}}\n";
 const TEMPLATE: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {{ name }}\n";
 
 fn beside_a_pod(files: &[(&str, &str)]) -> Project {
@@ -28,7 +29,7 @@ fn input_that_would_produce_objects_fails_with_what_to_type_next() {
     let openshift =
         "apiVersion: template.openshift.io/v1\nkind: Template\nobjects: [{spec: {containers: []}}]\n";
     for (name, content, code, advice) in [
-        ("db.yaml", RELEASE, "helm-release", "kubectl pitfalls scan CHART"),
+        ("db.yaml", RELEASE, "helm-release", "--chart-dir"),
         ("t.yaml", TEMPLATE, "template", "kubectl pitfalls scan -"),
         ("web.yaml.j2", POD, "template", "render it"),
         ("web.tftpl", POD, "template", "render it"),
@@ -142,7 +143,7 @@ fn the_gap_comes_after_the_findings_and_hides_none() {
     assert_has_all(findings, &["error[gitrepo-volume]"]);
     assert_has_all(
         gap,
-        &["problem: not judged: 30 Helm releases.\n", "For r0.yaml and 29 more: scan its chart"],
+        &["problem: not judged: 30 Helm releases.\n", "For r0.yaml and 29 more: name a folder"],
     );
     assert!(gap.lines().count() <= 15, "{gap}");
 }
@@ -154,7 +155,7 @@ fn a_chart_without_helm_or_its_dependency_fails_the_hook() {
         let run =
             Run::of(project.command().env("PATH", project.path("none")).args(["scan", "-ojson"]).args(args));
         assert_eq!((run.code, skipped(&run)), (2, vec!["web program-missing".to_owned()]));
-        assert_has_all(&run.problems(), &["For web: install Helm 3.16 or newer"]);
+        assert_has_all(&run.problems(), &["For web: install Helm"]);
     }
     if have_programs(&["helm"]) {
         project.write("web/Chart.yaml", format!("{CHART}dependencies: [{{name: common, version: 1.0.0}}]\n"));

@@ -8,6 +8,7 @@ mod clock;
 mod config;
 mod credits;
 mod data_files;
+mod deployments;
 mod engine;
 mod exceptions;
 mod expressions;

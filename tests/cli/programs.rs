@@ -78,17 +78,8 @@ fn a_missing_temporary_folder_is_named_and_never_allowed() {
         "-ojson",
     ]);
     let run = Run::of(&mut command);
-    assert_eq!(run.values("problems", "code"), ["machine"]);
+    assert_eq!(run.values("problems", "code"), ["machine"; 2]);
     assert_has_all(&run.problems(), &["cannot make a temporary folder in", "gone"]);
-}
-
-#[test]
-fn a_helm_that_is_too_old_is_told_from_a_broken_chart() {
-    let (project, path) = with_script("echo 'Error: unknown flag: --skip-schema-validation' >&2; exit 1");
-    assert_has_all(
-        &Run::of(project.command().env("PATH", path).args(["scan", "."])).stdout,
-        &["Helm 3.16 or newer"],
-    );
 }
 
 #[test]

@@ -61,8 +61,12 @@ fn every_variable_and_function_is_documented_and_used_in_a_test_or_a_rule() {
     let rules = ignore::Walk::new(repository("rules"))
         .flatten()
         .filter_map(|file| std::fs::read_to_string(file.path()).ok());
-    let tested: String =
-        rules.chain(["tests/cli/expressions.rs", "testdata/true-expressions.txt"].map(read)).collect();
+    let tested: String = rules
+        .chain(
+            ["tests/cli/expressions.rs", "tests/cli/deployments/helm.rs", "testdata/true-expressions.txt"]
+                .map(read),
+        )
+        .collect();
     let page = read("docs/expressions.md");
     for (text, what) in [(&page, "docs/expressions.md"), (&tested, "a rule or a test")] {
         let words = words(text);

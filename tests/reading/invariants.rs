@@ -15,7 +15,7 @@ pub fn check(bytes: &[u8], workloads: &WorkloadKinds) {
         tree.root().written_descendants().for_each(|node| check_span(node, &text));
     }
     let input = files::read_text("input", bytes.to_vec(), workloads);
-    assert!(input.problems.is_empty() || input.coverage.has_gaps);
+    assert!(input.problems.is_empty() || input.coverage.has_any_gap());
     let objects = input.objects.iter().map(|object| Site::of(object, object.root));
     let sites = input.remarks.iter().flat_map(|remark| remark.other.iter().chain([&remark.site]).cloned());
     let locations = objects.chain(sites).map(|site| site.location());

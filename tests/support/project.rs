@@ -43,7 +43,13 @@ impl Project {
             .current_dir(self.0.path())
             .env("HOME", self.0.path())
             .env("KUBECONFIG", self.path("no-kubeconfig"));
-        for name in ["KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT", "CLICOLOR_FORCE", "NO_COLOR"] {
+        for name in [
+            "KUBERNETES_SERVICE_HOST",
+            "KUBERNETES_SERVICE_PORT",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "XDG_CACHE_HOME",
+        ] {
             command.env_remove(name);
         }
         command

@@ -92,6 +92,8 @@ pub(super) struct Conditions {
     pub upgrade_to: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub complete: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_render: bool,
     /// `-n`, for files.
     #[serde(skip_serializing_if = "is_default")]
     pub namespace: Option<String>,

@@ -9,15 +9,15 @@ use super::value;
 use crate::document::{Kind, Node};
 use crate::model::{Object, Origin, Site, Source};
 use crate::rule::{Severity, Target};
-use crate::scan::{Finding, Identity, field_path};
+use crate::scan::{Finding, Identity, field_path, in_own_file};
 
 pub(super) struct Found<'a> {
     pub finding: &'a Finding,
-    pub place: Place,
-    /// Version 1 knew an object by its own name, even a generated one.
-    pub version_1_object: Option<String>,
-    pub field: String,
-    /// The part of `field` that leads to the container, pod spec or object that the rule judged.
+    /// What a new entry records.
+    pub own: Alias,
+    /// What a scan that built less, or built other roots, has recorded of the same finding.
+    pub others: Vec<Alias>,
+    /// The part of its field that leads to the container, pod spec or object that the rule judged.
     pub target: String,
     pub severity: Severity,
     pub value: BTreeSet<String>,
@@ -26,35 +26,97 @@ pub(super) struct Found<'a> {
     version_1_item: OnceCell<Option<String>>,
 }
 
-impl<'a> Found<'a> {
-    pub fn new(finding: &'a Finding, names: &mut FileNames) -> Self {
+/// One way to say where a finding is.
+pub(super) struct Alias {
+    pub place: Place,
+    /// Version 1 knew an object by its own name, even a generated one.
+    pub version_1_object: Option<String>,
+    pub field: String,
+}
+
+impl Alias {
+    /// A chart's finding goes by its template, wherever its value comes from.
+    fn as_built(finding: &Finding, names: &mut FileNames) -> Self {
         let site = finding.site.as_ref();
-        let file = site.and_then(Site::location).map(|location| names.of(&location.file));
+        let location = site.and_then(|site| site.template().as_ref().unwrap_or(site).location());
         let rendering = site.map(|site| &site.source).filter(|it| matches!(it.origin, Origin::Rendered(_)));
-        let Identity { object: own, field, .. } = Identity::of(finding);
-        let object = match (Identity::of_controller(finding).and_then(|it| it.object), site) {
+        let mut alias = Self::new(Identity::as_built(finding));
+        alias.place.file = location.map(|location| names.of(&location.file));
+        alias.place.via = rendering.map(|source| names.of(&source.path));
+        alias.place.context =
+            finding.context.as_deref().filter(|_| alias.place.file.is_none()).map(str::to_owned);
+        alias.place.object = match (Identity::of_controller(finding).and_then(|it| it.object), site) {
             (Some(controller), _) => Some(format!("{}/{}", controller.kind, controller.name)),
             // A remark on the text between objects only borrows the nearest one.
             (None, Some(Site { object: Some(object), node: Some(_), .. })) => Some(object_name(object)),
             (None, _) => None,
         };
+        alias
+    }
+
+    fn as_written(finding: &Finding, written: &Site, names: &mut FileNames) -> Self {
+        let mut alias = Self::new(Identity::as_written(finding, written));
+        alias.place.file = Some(names.of(&written.source.path));
+        alias.place.object = alias
+            .version_1_object
+            .clone()
+            .filter(|_| finding.site.as_ref().is_some_and(|it| it.node.is_some()));
+        alias
+    }
+
+    fn new(Identity { object, field, .. }: Identity) -> Self {
+        let place =
+            Place { namespace: object.as_ref().and_then(|it| it.namespace.clone()), ..Place::default() };
+        Self {
+            place,
+            version_1_object: object.map(|it| without_hash_suffix(format!("{}/{}", it.kind, it.name))),
+            field,
+        }
+    }
+}
+
+/// As each root builds it, as its base or its chart's CRD file lies, and as its chart renders on its own.
+fn others(finding: &Finding, names: &mut FileNames) -> Vec<Alias> {
+    let mut others = Vec::new();
+    for (finding, site) in finding.with_repeats().filter_map(|it| Some((it, it.site.as_ref()?))) {
+        if site.source.map().is_none() {
+            continue;
+        }
+        others.push(Alias::as_built(finding, names));
+        let written = in_own_file(site).into_iter().chain(site.templates()).filter(|it| it.node.is_some());
+        others.extend(written.map(|written| Alias::as_written(finding, &written, names)).collect::<Vec<_>>());
+        let printed = site.before_kustomize();
+        if let Some(chart) =
+            printed.source.map().and_then(|map| map.chart()).filter(|chart| **chart != site.source.path)
+        {
+            let mut alias = Alias::as_built(finding, names);
+            alias.place.via = Some(names.of(chart));
+            others.push(alias);
+        }
+    }
+    others
+}
+
+impl<'a> Found<'a> {
+    pub fn new(finding: &'a Finding, names: &mut FileNames) -> Self {
+        let site = finding.site.as_ref();
+        let is_named = |site: &&Site| site.source.build.as_ref().is_some_and(|build| build.is_named);
+        let written = site.filter(|site| !is_named(site)).and_then(in_own_file);
+        let own = match written {
+            Some(written) => Alias::as_written(finding, &written, names),
+            None => Alias::as_built(finding, names),
+        };
+        let field = own.field.clone();
         let target = site.and_then(|site| target_of(site, finding.rule.program.target));
         Self {
             finding,
-            place: Place {
-                context: finding.context.as_deref().filter(|_| file.is_none()).map(str::to_owned),
-                file,
-                via: rendering.map(|source| names.of(&source.path)),
-                namespace: own.as_ref().and_then(|own| own.namespace.clone()),
-                object,
-            },
-            version_1_object: own.map(|own| without_hash_suffix(format!("{}/{}", own.kind, own.name))),
-            target: target.unwrap_or_else(|| field.clone()),
-            field,
+            others: others(finding, names),
+            own,
+            target: target.unwrap_or(field),
             severity: finding.severity,
             value: value::of_field(finding),
             objects_to: value::declared(finding),
-            is_from_helm: rendering.is_some_and(|source| is_from_helm(source)),
+            is_from_helm: site.is_some_and(|site| site.template().is_some()),
             version_1_item: OnceCell::new(),
         }
     }
@@ -66,9 +128,9 @@ impl<'a> Found<'a> {
     pub fn to_entry(&self, under: Conditions, alone: bool) -> Entry {
         let is_declared = self.objects_to.is_some();
         Entry {
-            place: self.place.clone(),
+            place: self.own.place.clone(),
             rule: self.rule().to_owned(),
-            field: if is_declared { &self.target } else { &self.field }.clone(),
+            field: if is_declared { &self.target } else { &self.own.field }.clone(),
             severity: Some(self.severity),
             value: if is_declared { BTreeSet::new() } else { self.value.clone() },
             objects_to: self.objects_to.clone(),
@@ -118,5 +180,5 @@ fn target_of(site: &Site, target: Target) -> Option<String> {
 }
 
 pub(super) fn is_from_helm(source: &Source) -> bool {
-    matches!(&source.origin, Origin::Rendered(map) if map.is_helm())
+    source.map().is_some_and(|map| map.is_helm())
 }

@@ -3,14 +3,15 @@
 //! Each pass groups entries and findings by a key, and pairs them within each group. The strictest pass comes first.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::assign::{Extent, assign};
 use super::entry::{Conditions, Entry, Place};
-use super::found::Found;
+use super::found::{Alias, Found};
 use super::names::without_random_part;
 use super::reach::Reach;
 
@@ -40,7 +41,8 @@ pub(super) fn pair(
     let unused = entries.iter().map(|entry| entry.count).collect();
     let matches = Matches { is_covered: vec![false; findings.len()], unused };
     let mut matcher = Matcher { entries, findings, reach, compare, matches };
-    for name in std::iter::once(Name::Same).chain((0..PARTS_TRIED).map(Name::RandomPart)) {
+    let random_parts = (0..PARTS_TRIED).map(Name::RandomPart);
+    for name in [Name::Same, Name::InAnyFile].into_iter().chain(random_parts).chain([Name::OtherRelease]) {
         for by in [By::ObjectsTo, By::Value, By::Version1Item, By::Version1Field, By::Version1Target] {
             matcher.pass(name, by);
         }
@@ -52,8 +54,12 @@ pub(super) fn pair(
 #[derive(Clone, Copy)]
 enum Name {
     Same,
+    /// The entry is of a build, whose findings may have been placed in another file since.
+    InAnyFile,
     /// Helm no longer renders the entry's object, and the finding's differs only in this part, counted from the end.
     RandomPart(usize),
+    /// The entry is of a chart on its own, which releases now install under their names and in their namespaces.
+    OtherRelease,
 }
 
 /// Which entries a pass takes, and what it compares within an object.
@@ -80,10 +86,15 @@ struct Key<'a> {
 impl<'a> Key<'a> {
     fn new(place: &'a Place, object: Option<&'a str>, name: Name, rule: &'a str) -> Option<Self> {
         let object = match name {
-            Name::Same => object.map(Cow::Borrowed),
+            Name::Same | Name::InAnyFile => object.map(Cow::Borrowed),
+            Name::OtherRelease => Some(object?.split_once('/')?.0.into()),
             Name::RandomPart(part) => Some(without_random_part(object?, part)?.into()),
         };
-        let origin = [&place.file, &place.via, &place.context, &place.namespace];
+        let origin = match name {
+            Name::InAnyFile => [&None, place.via.as_ref().map(|_| &place.via)?, &None, &place.namespace],
+            Name::OtherRelease => [&place.file, &place.via, &None, &None],
+            Name::Same | Name::RandomPart(_) => [&place.file, &place.via, &place.context, &place.namespace],
+        };
         Some(Self { origin, object, rule, field: "", item: None })
     }
 }
@@ -111,10 +122,12 @@ impl<'a> Matcher<'a> {
         }
         let mut groups = IndexMap::<Key<'a>, Group<'a>, FxBuildHasher>::default();
         for (position, found) in self.findings.iter().enumerate() {
-            if !self.matches.is_covered[position]
-                && let Some(key) = finding_key(found, name, by)
-            {
-                groups.entry(key).or_default().findings.push(position);
+            let aliases = std::iter::once(&found.own)
+                .chain(&found.others)
+                .filter(|_| !self.matches.is_covered[position]);
+            for key in aliases.filter_map(|alias| finding_key(found, alias, name, by)) {
+                let findings = &mut groups.entry(key).or_default().findings;
+                findings.extend((findings.last() != Some(&position)).then_some(position));
             }
         }
         for position in entries {
@@ -125,7 +138,7 @@ impl<'a> Matcher<'a> {
                 }
             }
         }
-        groups.values().for_each(|group| self.pair_group(group, by));
+        groups.values().for_each(|group| self.pair_group(group, name, by));
     }
 
     fn takes_part(&self, position: usize, name: Name, by: By) -> bool {
@@ -137,12 +150,26 @@ impl<'a> Matcher<'a> {
             By::Version1Field | By::Version1Target => entry.is_from_version_1(),
         };
         let is_gone = || entry.place.via.is_some() && self.reach.objects_at(&entry.place).is_empty();
-        is_of_this_kind && self.matches.unused[position] > 0 && (matches!(name, Name::Same) || is_gone())
+        is_of_this_kind
+            && self.matches.unused[position] > 0
+            && match name {
+                Name::Same => true,
+                Name::InAnyFile => entry.place.via.is_some(),
+                Name::RandomPart(_) => is_gone(),
+                Name::OtherRelease => entry.place.via.is_some() && !self.reach.has_read(&entry.place),
+            }
     }
 
     /// Scans under different conditions record the same finding once each, so their entries must not add up.
     /// The scan whose entries cover the most is taken.
-    fn pair_group(&mut self, group: &Group<'a>, by: By) {
+    fn pair_group(&mut self, group: &Group<'a>, name: Name, by: By) {
+        let sources = group
+            .findings
+            .iter()
+            .filter_map(|it| Some(Arc::as_ptr(&self.findings[*it].finding.site.as_ref()?.source)));
+        // What was accepted in the chart is accepted in each of its releases.
+        let releases =
+            if matches!(name, Name::OtherRelease) { BTreeSet::from_iter(sources).len() as u32 } else { 1 };
         let compares = self.compare == Compare::Everything && matches!(by, By::ObjectsTo | By::Value);
         let extent = |severity: Option<_>, value, objects_to: &'a Option<_>| match severity {
             Some(severity) if compares => {
@@ -157,7 +184,7 @@ impl<'a> Matcher<'a> {
         let attempts = group.entries.values().map(|positions| {
             let entries = positions.iter().map(|&position| {
                 let Entry { severity, value, objects_to, .. } = self.entries[position];
-                (extent(*severity, value, objects_to), self.matches.unused[position])
+                (extent(*severity, value, objects_to), self.matches.unused[position].saturating_mul(releases))
             });
             (positions, assign(&entries.collect::<Vec<_>>(), &findings))
         });
@@ -166,26 +193,27 @@ impl<'a> Matcher<'a> {
         for (&finding, entry) in group.findings.iter().zip(assigned) {
             if let Some(entry) = entry {
                 self.matches.is_covered[finding] = true;
-                self.matches.unused[positions[entry]] -= 1;
+                let unused = &mut self.matches.unused[positions[entry]];
+                *unused = unused.saturating_sub(1);
             }
         }
     }
 }
 
-fn finding_key<'a>(found: &'a Found<'_>, name: Name, by: By) -> Option<Key<'a>> {
-    if !matches!(name, Name::Same) && !found.is_from_helm {
+fn finding_key<'a>(found: &'a Found<'_>, alias: &'a Alias, name: Name, by: By) -> Option<Key<'a>> {
+    if !matches!(name, Name::Same | Name::InAnyFile) && !found.is_from_helm {
         return None;
     }
     let (object, field, item) = match by {
-        By::ObjectsTo => (&found.place.object, found.objects_to.as_ref().map(|_| &found.target)?, None),
-        By::Value => (&found.place.object, &found.field, None),
-        By::Version1Item => (&found.version_1_object, &found.field, Some(found.version_1_item()?)),
-        By::Version1Field => (&found.version_1_object, &found.field, None),
+        By::ObjectsTo => (&alias.place.object, found.objects_to.as_ref().map(|_| &found.target)?, None),
+        By::Value => (&alias.place.object, &alias.field, None),
+        By::Version1Item => (&alias.version_1_object, &alias.field, Some(found.version_1_item()?)),
+        By::Version1Field => (&alias.version_1_object, &alias.field, None),
         By::Version1Target => {
-            (&found.version_1_object, found.is_one_per_target().then_some(&found.target)?, None)
+            (&alias.version_1_object, found.is_one_per_target().then_some(&found.target)?, None)
         }
     };
-    Some(Key { field, item, ..Key::new(&found.place, object.as_deref(), name, found.rule())? })
+    Some(Key { field, item, ..Key::new(&alias.place, object.as_deref(), name, found.rule())? })
 }
 
 fn entry_keys(entry: &Entry, name: Name, by: By) -> impl Iterator<Item = Key<'_>> {

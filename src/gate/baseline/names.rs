@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::disk::{InputPath, paths};
+use crate::model;
 
 /// Stands for every stream that the user has not named.
 pub(super) const UNNAMED_STREAM: &str = "<stdin>";
@@ -56,11 +57,8 @@ pub(super) fn is_file_descriptor(name: &str) -> bool {
 
 /// Takes the hash of the content off a `ConfigMap/NAME` or `Secret/NAME` that Kustomize has generated.
 pub(super) fn without_hash_suffix(mut object: String) -> String {
-    // Ten hex digits, with 0, 1, 3, a and e replaced so that they spell no word.
-    let is_hash = |part: &str| part.len() == 10 && part.chars().all(|c| "2456789bcdfghkmt".contains(c));
-    let is_generated_kind = object.starts_with("ConfigMap/") || object.starts_with("Secret/");
-    if let Some((name, _)) = object.rsplit_once('-').filter(|(_, last)| is_generated_kind && is_hash(last)) {
-        object.truncate(name.len() + 1);
+    if object.starts_with("ConfigMap/") || object.starts_with("Secret/") {
+        object.truncate(model::without_hash_suffix(&object).len());
     }
     object
 }

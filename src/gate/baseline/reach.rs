@@ -30,6 +30,7 @@ pub struct Files<'a> {
     pub walked: Vec<PathBuf>,
     pub stdin_name: Option<InputPath>,
     pub namespace: Option<&'a str>,
+    pub is_rendered: bool,
     /// Helm's values files, and the arguments of `--set` and its like.
     pub values: Vec<InputPath>,
     pub sets: Vec<&'a str>,
@@ -45,6 +46,8 @@ pub(super) struct Reach<'a> {
     walked: Vec<(PathBuf, &'a Path)>,
     /// By source, then by kind and name.
     objects: FxHashMap<String, FxHashMap<String, Vec<&'a Object>>>,
+    /// The files that declare a root which was skipped.
+    unbuilt_declarations: FxHashSet<String>,
     /// A problem that is not confined to one file may have cost any finding.
     is_in_doubt: bool,
     has_gaps: bool,
@@ -75,6 +78,7 @@ impl<'a> Reach<'a> {
             sources: FxHashMap::default(),
             walked: Vec::new(),
             objects: FxHashMap::default(),
+            unbuilt_declarations: FxHashSet::default(),
             is_in_doubt: problems.any(|it| it.location.is_none() || it.reason == ProblemReason::RuleFailed),
             has_gaps: !report.problems.is_empty() || !report.skipped.is_empty(),
         };
@@ -85,6 +89,7 @@ impl<'a> Reach<'a> {
     }
 
     fn add_files(&mut self, files: &'a Files<'a>, names: &mut FileNames) {
+        self.conditions.no_render = !files.is_rendered;
         self.conditions.namespace = files.namespace.map(str::to_owned);
         self.conditions.live = self.report.summary.clusters.iter().map(|it| it.context.clone()).collect();
         self.conditions.live.sort();
@@ -102,6 +107,19 @@ impl<'a> Reach<'a> {
         // A problem in a template leaves its chart in doubt.
         let holding_unread: FxHashSet<&Path> =
             unread.iter().filter_map(|path| path.absolute()).flat_map(Path::ancestors).collect();
+        let roots = &files.input.roots;
+        let unbuilt_files: FxHashSet<&InputPath> =
+            roots.unbuilt.iter().flat_map(|root| &root.files).collect();
+        let declaring =
+            self.report.skipped.iter().filter(|it| it.object.is_some()).filter_map(|it| it.path());
+        self.unbuilt_declarations = declaring.map(|file| names.of(file)).collect();
+        for file in roots.judged_files.iter().filter(|file| file.absolute().is_some_and(Path::is_file)) {
+            let is_whole = !unread.contains(file) && !unbuilt_files.contains(file);
+            self.sources.insert(
+                names.of(file),
+                Read { conditions: self.conditions.clone(), is_whole, is_named_file: false },
+            );
+        }
         for source in &files.input.sources {
             let (name, path) = (names.of(&source.path), source.path.absolute());
             let is_stream = matches!(source.origin, Origin::Stream)
@@ -113,7 +131,7 @@ impl<'a> Reach<'a> {
                 false => self.conditions.clone(),
             };
             let is_whole = match path.filter(|_| !is_stream) {
-                Some(path) => !holding_unread.contains(path),
+                Some(path) => !holding_unread.contains(path) && !unbuilt_files.contains(&source.path),
                 // A problem in a stream may be put down to a template that one of its comments names.
                 None => {
                     unread.iter().all(|it| *it != &source.path && it.absolute().is_some_and(Path::exists))
@@ -123,7 +141,7 @@ impl<'a> Reach<'a> {
             let is_named_file = !is_stream && !is_walked && !matches!(source.origin, Origin::Rendered(_));
             self.sources.insert(name, Read { conditions, is_whole, is_named_file });
         }
-        for object in &files.input.objects {
+        for object in files.input.objects.iter().chain(&roots.replaced) {
             let of_source = self.objects.entry(names.of(&object.source.path)).or_default();
             of_source.entry(object_name(object)).or_default().push(object);
         }
@@ -158,6 +176,9 @@ impl<'a> Reach<'a> {
             return !entry.is_from_version_1() && (uses.lookups.is_empty() || !self.walked.is_empty());
         }
         let Some(source) = self.source_of(&entry.place) else { return self.was_deleted(&entry.place) };
+        if entry.place.via.as_ref().is_some_and(|via| self.unbuilt_declarations.contains(via)) {
+            return false;
+        }
         let lacks_objects = !uses.lookups.is_empty() && source.is_named_file && !entry.alone;
         let was_held_back = self.has_gaps && uses.lookups_of(LookupKind::Complete).next().is_some();
         let has_evidence = if entry.under.complete { !was_held_back } else { !lacks_objects };
@@ -195,6 +216,10 @@ impl<'a> Reach<'a> {
                 (None, Some(_)) => self.was_read(place, under),
                 (None, None) => self.was_deleted(place),
             }
+    }
+
+    pub fn has_read(&self, place: &Place) -> bool {
+        self.source_of(place).is_some()
     }
 
     fn source_of(&self, place: &Place) -> Option<&Read> {

@@ -142,8 +142,8 @@ impl Baseline {
             entries.iter().filter(|it| !it.is_from_version_1() && reach.is_own(it)).collect();
         let is_covered = pair(&own, found, reach, Compare::Everything).is_covered;
         for (found, _) in found.iter().zip(is_covered).filter(|(_, is_covered)| !is_covered) {
-            let under = reach.conditions_at(&found.place).clone();
-            entries.push(found.to_entry(under, reach.is_alone(&found.place, found.rule())));
+            let under = reach.conditions_at(&found.own.place).clone();
+            entries.push(found.to_entry(under, reach.is_alone(&found.own.place, found.rule())));
         }
         join_equal(entries, u32::saturating_add);
     }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 
 use super::format::{AllowSkippedSpec, Chart, ConfigFile, Ignore, Level};
 use super::pod_defaults;
@@ -50,6 +49,10 @@ pub(super) fn check(written: ConfigFile, file: &YamlFile) -> Result<Config, File
             .filter_map(|(at, text)| checker.existing_path(&at, &text, "folder"))
             .collect(),
         charts: checker.charts(written.charts),
+        chart_folders: items("chartDirs", written.chart_dirs)
+            .filter_map(|(at, text)| checker.existing_path(&at, &text, "folder"))
+            .collect(),
+        fetch: written.fetch,
         workloads: written.workloads,
         pod_defaults: (!written.pod_defaults.is_empty()).then(|| checker.pod_defaults()).flatten(),
         levels,
@@ -199,7 +202,6 @@ impl Checker<'_> {
     }
 
     fn charts(&mut self, charts: Vec<Chart>) -> Vec<ChartValues> {
-        let mut seen = FxHashSet::default();
         let chart = |(at, chart): (KeyPath, Chart)| {
             let values = chart.values.iter().enumerate();
             let values = values.filter_map(|(index, text)| {
@@ -209,11 +211,7 @@ impl Checker<'_> {
             if !path.join("Chart.yaml").exists() {
                 return self.refuse_missing(&at.join("path"), &chart.path, "chart");
             }
-            if !seen.insert(chart.path.clone()) {
-                let message = format!("`{}` is listed twice", chart.path);
-                return self.refuse(&at.join("path"), message, "put its values files in one entry");
-            }
-            Some(ChartValues { path, values })
+            Some(ChartValues { path, values, release: chart.release, namespace: chart.namespace })
         };
         items("charts", charts).filter_map(chart).collect()
     }

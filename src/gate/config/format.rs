@@ -37,9 +37,15 @@ pub struct ConfigFile {
     /// Folders with rules of your own.
     #[serde(deserialize_with = "null_as_default")]
     pub rule_dirs: Vec<String>,
-    /// Values to render Helm charts with.
+    /// How to render the Helm charts that no release installs. One chart may have several entries.
     #[serde(deserialize_with = "null_as_default")]
     pub charts: Vec<Chart>,
+    /// Folders with the charts that releases and dependencies name, unpacked or as .tgz.
+    #[serde(deserialize_with = "null_as_default")]
+    pub chart_dirs: Vec<String>,
+    /// Download missing charts and remote bases.
+    #[serde(deserialize_with = "null_as_default")]
+    pub fetch: bool,
     /// Further kinds that hold pod specs.
     #[serde(deserialize_with = "null_as_default")]
     pub workloads: Vec<WorkloadKind>,
@@ -160,13 +166,17 @@ pub struct Ignore {
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a map with path and values")]
+#[serde(deny_unknown_fields, expecting = "a map with path and, if wanted, values, release and namespace")]
 pub struct Chart {
     /// The folder that holds Chart.yaml.
     pub path: String,
     /// Values files; a later one wins.
     #[serde(default, deserialize_with = "null_as_default")]
     pub values: Vec<String>,
+    /// The release's name; release-name if omitted.
+    pub release: Option<String>,
+    /// The release's namespace.
+    pub namespace: Option<String>,
 }
 
 /// Tells a key with no value, which is an error, from a key that is left out, which matches everything.

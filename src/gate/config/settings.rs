@@ -21,6 +21,8 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     pub rule_dirs: Vec<PathBuf>,
     pub charts: Vec<ChartValues>,
+    pub chart_folders: Vec<PathBuf>,
+    pub fetch: bool,
     pub workloads: Vec<WorkloadKind>,
     pub pod_defaults: Option<PodDefaults>,
     /// From `rules` and then `overrides`, in the order written.

@@ -19,6 +19,17 @@ pub(super) struct Exception<'a> {
     pub site: Site,
     pub scope: Scope<'a>,
     pub is_used: Cell<bool>,
+    pub reach: Reach,
+}
+
+/// How much a scan can tell about an exception that silenced nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Known,
+    /// Only whether it names a rule.
+    Unknown,
+    /// Nothing: it was read only for a trace that led to its file.
+    Borrowed,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +67,15 @@ impl Line {
 impl<'a> Exception<'a> {
     pub fn new(Named { rule, container, may_be_reason }: Named<'_>, site: Site, scope: Scope<'a>) -> Self {
         let container = container.map(NamePattern::exact);
-        Self { rule: rule.to_owned(), container, may_be_reason, site, scope, is_used: Cell::new(false) }
+        Self {
+            rule: rule.to_owned(),
+            container,
+            may_be_reason,
+            site,
+            scope,
+            is_used: Cell::new(false),
+            reach: Reach::Known,
+        }
     }
 
     pub fn from_config(entry: &'a IgnoreEntry) -> Self {

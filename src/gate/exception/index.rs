@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Exception, Line, Scope};
+use super::entry::{Exception, Line, Reach, Scope};
 use super::{annotation, comment};
 use crate::gate::config::{Config, IgnoreEntry};
 use crate::gate::name_pattern::NamePattern;
-use crate::model::{Input, Site};
+use crate::model::{Input, Object, Site};
 use crate::scan::Finding;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -24,29 +24,43 @@ pub(crate) struct Exceptions<'a> {
     index: FxHashMap<Key<'a>, Vec<usize>>,
     /// The comments that name no rule, each with its text.
     pub(super) malformed: Vec<(Site, String)>,
+    /// The documents that [`Self::add_comments_behind`] has read, by their text and their start.
+    behind: FxHashSet<(usize, Option<u32>)>,
 }
 
 impl<'a> Exceptions<'a> {
     pub fn gather(input: &Input, config: &'a Config) -> Self {
         let (mut all, mut malformed) = (Vec::new(), Vec::new());
-        let mut documents: IndexMap<_, Vec<_>> = IndexMap::new();
-        for object in input.objects.iter().filter(|object| !object.tree.directives.is_empty()) {
-            documents.entry(Arc::as_ptr(&object.tree)).or_default().push(object);
-        }
-        for objects in documents.values() {
-            comment::read(objects, &objects[0].tree.directives, &mut all, &mut malformed);
-        }
-        for objects in input.objects.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source)) {
-            let header = objects[0].tree.text().map(|text| comment::header(text)).unwrap_or_default();
-            comment::read(&[&objects[0]], &header, &mut all, &mut malformed);
-        }
+        read_comments(&input.roots.replaced, &mut all, &mut malformed);
+        // Their twins in the builds' traces do the silencing, and may be needed in a build that this scan lacks.
+        all.iter_mut().for_each(|exception| exception.reach = Reach::Unknown);
+        read_comments(&input.objects, &mut all, &mut malformed);
         input.objects.iter().for_each(|object| annotation::read(object, &mut all));
         all.extend(config.ignore.iter().map(Exception::from_config));
         let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (position, exception) in all.iter().enumerate() {
             index.entry(exception.scope.key()).or_default().push(position);
         }
-        Self { all, index, malformed }
+        Self { all, index, malformed, behind: FxHashSet::default() }
+    }
+
+    /// Takes in the comments of the bases, patches and values that have a part in a built finding. Kustomize drops them.
+    pub fn add_comments_behind(&mut self, finding: &Finding) {
+        for site in
+            finding.site.iter().filter(|site| site.source.build.is_some()).flat_map(Site::trail).skip(1)
+        {
+            let Some((object, text)) = site.object.as_ref().zip(site.source.text.as_ref()) else { continue };
+            let mut is_new = |start| self.behind.insert((Arc::as_ptr(text).addr(), start));
+            let header = if is_new(None) { comment::header(text) } else { Vec::new() };
+            let own =
+                if is_new(Some(object.tree.root().span().start)) { &object.tree.directives[..] } else { &[] };
+            let mut found = Vec::new();
+            comment::read(&[object], &[&header, own].concat(), &mut found, &mut Vec::new());
+            for exception in found {
+                self.index.entry(exception.scope.key()).or_default().push(self.all.len());
+                self.all.push(Exception { reach: Reach::Borrowed, ..exception });
+            }
+        }
     }
 
     /// Marks every exception that covers the finding as used. `patterns` are those that its file matches.
@@ -56,11 +70,13 @@ impl<'a> Exceptions<'a> {
         }
         let mut is_silenced = false;
         let container = finding.site.as_ref().and_then(Site::container);
-        for (key, needs_above) in keys(finding, patterns) {
+        let trail = finding.site.as_ref().map(Site::trail).unwrap_or_default();
+        let names = names(finding, &trail);
+        for (key, needs_above) in keys(finding, &trail, &names, patterns) {
             for exception in self.index.get(&key).into_iter().flatten().map(|&at| &self.all[at]) {
                 if exception.rule == finding.rule.id
                     && allows(&exception.container, container)
-                    && exception.scope.covers(finding, needs_above)
+                    && exception.scope.covers(finding, &names, needs_above)
                     && !exception.is_subject_of(finding)
                 {
                     exception.is_used.set(true);
@@ -72,13 +88,51 @@ impl<'a> Exceptions<'a> {
     }
 }
 
-fn keys<'a>(finding: &'a Finding, patterns: &[usize]) -> Vec<(Key<'a>, bool)> {
-    let lines = finding.site.iter().flat_map(comment::covering);
+fn read_comments(objects: &[Arc<Object>], all: &mut Vec<Exception<'_>>, malformed: &mut Vec<(Site, String)>) {
+    let mut documents: IndexMap<_, Vec<_>> = IndexMap::new();
+    for object in objects.iter().filter(|object| !object.tree.directives.is_empty()) {
+        documents.entry(Arc::as_ptr(&object.tree)).or_default().push(object);
+    }
+    for objects in documents.values() {
+        comment::read(objects, &objects[0].tree.directives, all, malformed);
+    }
+    for objects in objects.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source)) {
+        let header = objects[0].tree.text().map(|text| comment::header(text)).unwrap_or_default();
+        comment::read(&[&objects[0]], &header, all, malformed);
+    }
+}
+
+/// A name, and a namespace.
+type Name = (String, Option<String>);
+
+/// What the finding's object is called: as it is deployed, in its base, and in a rendering of its chart alone.
+fn names(finding: &Finding, trail: &[Site]) -> Vec<Name> {
+    let Some(built) = finding.object() else { return Vec::new() };
+    let mut names = Vec::new();
+    for object in
+        trail.iter().filter_map(|site| site.object.as_ref()).filter(|object| object.kind == built.kind)
+    {
+        let others =
+            object.source.map().map(|map| map.names_without_release(&object.name)).unwrap_or_default();
+        names.extend(
+            others.into_iter().chain([object.name.clone()]).map(|name| (name, object.namespace.clone())),
+        );
+    }
+    names
+}
+
+fn keys<'a>(
+    finding: &'a Finding,
+    trail: &[Site],
+    names: &'a [Name],
+    patterns: &[usize],
+) -> Vec<(Key<'a>, bool)> {
+    let lines = trail.iter().flat_map(comment::covering);
     let mut keys: Vec<_> = lines.map(|(line, needs_above)| (Key::Line(line), needs_above)).collect();
     let object = finding.object();
     keys.extend(object.map(|object| (Key::Object(Arc::as_ptr(object).addr()), false)));
     for pattern in patterns.iter().copied().map(Some).chain([None]) {
-        let names = object.map(|object| Some(object.name.as_str())).into_iter().chain([None]);
+        let names = names.iter().map(|(name, _)| Some(name.as_str())).chain([None]);
         keys.extend(names.map(|name| (Key::Config { rule: &finding.rule.id, pattern, name }, false)));
     }
     keys
@@ -98,17 +152,18 @@ impl<'a> Scope<'a> {
     }
 
     /// What is left to check once the key has matched.
-    fn covers(self, finding: &Finding, needs_above: bool) -> bool {
+    fn covers(self, finding: &Finding, names: &[Name], needs_above: bool) -> bool {
         match self {
             Self::Line { is_above, .. } => is_above || !needs_above,
             Self::Object { pod, .. } => !pod
                 .zip(finding.site.as_ref())
                 .is_some_and(|(pod, site)| annotation::lies_in_other_pod(site, pod)),
             Self::Config(IgnoreEntry { kind, name, namespace, .. }) => {
-                let object = finding.object();
-                kind.as_ref().is_none_or(|kind| object.is_some_and(|it| it.kind.eq_ignore_ascii_case(kind)))
-                    && allows(name, object.map(|object| object.name.as_str()))
-                    && allows(namespace, object.and_then(|object| object.namespace.as_deref()))
+                let is_named =
+                    |(own, within): &Name| allows(name, Some(own)) && allows(namespace, within.as_deref());
+                kind.as_ref()
+                    .is_none_or(|kind| finding.object().is_some_and(|it| it.kind.eq_ignore_ascii_case(kind)))
+                    && (name.is_none() && namespace.is_none() || names.iter().any(is_named))
             }
         }
     }

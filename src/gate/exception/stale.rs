@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::entry::{Exception, Scope};
+use rustc_hash::FxHashSet;
+
+use super::entry::{Exception, Reach, Scope};
 use super::index::Exceptions;
 use super::versions;
 use crate::model::{Input, Origin, Remark, RemarkKind, Site};
@@ -14,7 +16,12 @@ use crate::scan::{Report, Settings};
 impl Exceptions<'_> {
     /// The scans to try before an exception is called unused.
     pub fn trials<'r>(&self, rules: &'r RuleSet, settings: &Settings) -> Vec<(&'r Rule, Settings)> {
-        let unused: BTreeSet<_> = self.all.iter().filter(|it| !it.is_used.get()).map(|it| &it.rule).collect();
+        let unused: BTreeSet<_> = self
+            .all
+            .iter()
+            .filter(|it| !it.is_used.get() && it.reach == Reach::Known)
+            .map(|it| &it.rule)
+            .collect();
         let unused = unused
             .into_iter()
             .filter_map(|id| rules.get(id))
@@ -34,7 +41,11 @@ impl Exceptions<'_> {
         let mut remarks: Vec<_> = (self.malformed.iter().filter(|(site, _)| is_reported(site)))
             .map(|(site, text)| remark(RemarkKind::MalformedException, site, text, ""))
             .collect();
-        let mut unused = self.all.iter().filter(|it| !it.is_used.get() && is_reported(&it.site)).peekable();
+        let mut unused = self
+            .all
+            .iter()
+            .filter(|it| !it.is_used.get() && it.reach != Reach::Borrowed && is_reported(&it.site))
+            .peekable();
         if unused.peek().is_none() {
             return remarks;
         }
@@ -57,6 +68,12 @@ impl Exceptions<'_> {
                 remarks.push(remark(RemarkKind::UnusedException, site, &text, ""));
             }
         }
+        // Argo CD applies a file with its comments, so they are read as it lies and as it is applied.
+        let mut seen = FxHashSet::default();
+        let place = |remark: &Remark| {
+            remark.site.location().and_then(|it| Some((it.file, it.place?.1, remark.text.clone())))
+        };
+        remarks.retain(|remark| place(remark).is_none_or(|place| seen.insert(place)));
         remarks
     }
 }
@@ -102,7 +119,7 @@ impl<'a> ScanExtent<'a> {
             });
         let mut read: Vec<_> = named.collect();
         read.sort();
-        Self { walked, settings, has_gaps: input.coverage.has_gaps, read, unread }
+        Self { walked, settings, has_gaps: input.coverage.has_any_gap(), read, unread }
     }
 
     /// Whether the scan read every file that the exception is about.
@@ -119,6 +136,7 @@ impl<'a> ScanExtent<'a> {
             (Scope::Config(entry), _) => Some(entry.root.clone()),
             // With other values, or in another overlay, the exception may well be needed.
             (_, Origin::Rendered(_)) => return false,
+            _ if exception.reach != Reach::Known => return false,
             _ if object.as_ref().is_some_and(|object| object.is_fragment) => return false,
             (_, Origin::File) => source.path.absolute().map(Path::to_owned),
             _ => None,

@@ -26,6 +26,9 @@ pub fn draw(text: &mut String, item: &Item<'_>, with_note: bool, style: Style) {
             &wording::list(&wording::first_few(&item.nodes)),
         );
     }
+    if let Some(via) = wording::via(finding) {
+        style.tagged(text, (Role::Strong, "via:"), Role::Plain, &via);
+    }
     if finding.upgrade == Upgrade::Worsens {
         style.tagged(text, (Role::Strong, "today:"), Role::Plain, "already a pitfall, but a lesser one");
     }

@@ -38,7 +38,37 @@ impl Selector {
     }
 
     pub fn matches(&self, object: Node<'_>) -> bool {
-        self.0.iter().all(|(key, test)| test.passes(object.str_at(&["metadata", "labels", key])))
+        self.matches_labels(|key| object.str_at(&["metadata", "labels", key]))
+    }
+
+    pub fn matches_labels<'a>(&self, label: impl Fn(&str) -> Option<&'a str>) -> bool {
+        self.0.iter().all(|(key, test)| test.passes(label(key)))
+    }
+
+    /// From `matchLabels` and `matchExpressions`.
+    pub fn read(selector: Node<'_>) -> Self {
+        let entries = |node: Node<'_>, key| {
+            Vec::from_iter(
+                node.get(key)
+                    .into_iter()
+                    .flat_map(Node::children)
+                    .map(|it| (it.key().to_owned(), it.scalar().to_owned())),
+            )
+        };
+        let labels =
+            entries(selector, "matchLabels").into_iter().map(|(key, value)| (key, Test::In(vec![value])));
+        let expressions =
+            selector.get("matchExpressions").into_iter().flat_map(Node::children).map(|expression| {
+                let values = entries(expression, "values").into_iter().map(|(_, value)| value).collect();
+                let test = match expression.str_at(&["operator"]) {
+                    Some("Exists") => Test::Exists,
+                    Some("DoesNotExist") => Test::Absent,
+                    Some("NotIn") => Test::NotIn(values),
+                    _ => Test::In(values),
+                };
+                (expression.str_at(&["key"]).unwrap_or_default().to_owned(), test)
+            });
+        Self(labels.chain(expressions).collect())
     }
 }
 

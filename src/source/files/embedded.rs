@@ -32,21 +32,7 @@ pub fn embedded_configs(holder: &Arc<Object>, workloads: &WorkloadKinds) -> Vec<
 }
 
 /// What does not parse is only text to kubectl, and so no problem.
-pub(super) fn trees(value: Node<'_>) -> Vec<Tree> {
+fn trees(value: Node<'_>) -> Vec<Tree> {
     let decoded = || document::parse_leniently(Text::new(value.scalar().to_owned(), Encoding::Utf8));
-    in_place(value).map_or_else(decoded, |tree| vec![tree])
-}
-
-/// A literal block that holds one document is parsed where it lies, so that its spans are the file's.
-fn in_place(value: Node<'_>) -> Option<Tree> {
-    let text = value.tree().text()?;
-    let (_, mut body) = text.slice(value.span()).strip_prefix('|')?.split_once('\n')?;
-    if value.scalar().starts_with("---") {
-        body = body.split_once('\n')?.1;
-    }
-    if value.scalar().contains("\n---") {
-        return None;
-    }
-    let end = value.span().end as usize;
-    document::parse_in_place(text, end - body.len()..end)
+    document::parse_block(value).map_or_else(decoded, |tree| vec![tree])
 }

@@ -1,6 +1,6 @@
 //! Objects that lead to pods which a scan of the object itself does not see.
 
-use crate::model::{Object, SkipReason, Skipped};
+use crate::model::{Object, Site, SkipReason, Skipped};
 
 /// `has_unknown_pod_spec`: what looked like its pod spec has other types.
 pub(super) fn of(object: &Object, has_unknown_pod_spec: bool) -> Option<Skipped> {
@@ -17,6 +17,8 @@ pub(super) fn of(object: &Object, has_unknown_pod_spec: bool) -> Option<Skipped>
             "scan the cluster, where its pods show",
         ),
         _ if object.is_fragment => return None,
+        // Flux's own is a root, unless it comes from a cluster's dump.
+        ("helm.toolkit.fluxcd.io", "HelmRelease") if object.uid().is_none() => return None,
         ("helm.toolkit.fluxcd.io" | "helm.fluxcd.io", "HelmRelease") => {
             (SkipReason::HelmRelease, "a HelmRelease, whose pods are not visible", SCAN_THE_CHART)
         }
@@ -35,7 +37,8 @@ pub(super) fn of(object: &Object, has_unknown_pod_spec: bool) -> Option<Skipped>
         ),
         _ => return None,
     };
-    let skipped = Skipped::file(reason, &object.source.path, what).advise(advice);
+    let file = Site::of_unshared(object).location()?.file;
+    let skipped = Skipped::file(reason, &file, what).advise(advice);
     let target = object.node().str_at(&["spec", "targetNamespace"]).or(object.namespace.as_deref());
     Some(Skipped { object: Some(format!("{}/{}", object.kind, object.name)), ..skipped.in_namespace(target) })
 }

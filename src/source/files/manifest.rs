@@ -7,7 +7,7 @@ use super::{objects, templates};
 use crate::document::{self, NotJson, SyntaxError, Text};
 use crate::model::{Input, ProblemReason, Remark, RemarkKind, Site, SkipReason, Skipped, Source};
 
-pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
+pub fn read(source: Source, reading: Reading<'_>) -> Input {
     let source = Arc::new(source);
     let mut input = Input { sources: vec![source.clone()], ..Input::default() };
     let Some(text) = &source.text else { return input };
@@ -32,7 +32,8 @@ pub(super) fn read(source: Source, reading: Reading<'_>) -> Input {
 
 fn record_errors(input: &mut Input, source: &Arc<Source>, text: &Text, errors: &[SyntaxError]) {
     let template = errors.iter().find(|error| templates::causes(error, text));
-    let is_for_chart = source.context.is_beside_chart && template.is_some();
+    let is_for_chart =
+        source.context.is_beside_chart && template.is_some() && !templates::spells_an_object(&text.content);
     let is_other = source.context.is_discovered && (is_for_chart || !text.content.contains("apiVersion"));
     match template {
         _ if is_other && text.content.contains('\0') => {

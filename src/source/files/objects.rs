@@ -9,8 +9,8 @@ use super::{embedded_configs, generators, hidden_pods, remarks, templates, text_
 use crate::document::{Document, Flags, Kind, Node, Span, Tree};
 use crate::mask;
 use crate::model::{
-    Input, Object, Origin, ProblemReason, SkipReason, Skipped, Source, Type, is_built_in_group, mark,
-    vault_placeholders,
+    Input, Object, Origin, Problem, ProblemReason, Site, SkipReason, Skipped, Source, Type,
+    is_built_in_group, mark, vault_placeholders,
 };
 
 /// An object that has passed its checks.
@@ -31,14 +31,14 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
     };
     let (mut input, mut accepted, mut refused) =
         (Input::default(), Vec::with_capacity(headers.len()), Vec::new());
+    let mut refusals = Vec::new();
     let mut pending = remarks::overwritten(&tree, &overwrites);
     for header in headers {
         let root = header.as_ref().ok().map(|header| header.root);
         match header.and_then(|header| check(&mut tree, header, source, reading, &mut pending)) {
             Ok(object) => accepted.push(object),
             Err(refusal) => {
-                let namespace = root.and_then(|root| tree.node(root).str_at(&["metadata", "namespace"]));
-                record_refusal(&mut input, refusal, &tree, source, namespace.or(reading.namespace));
+                refusals.push((refusal, root));
                 refused.extend(root);
             }
         }
@@ -49,15 +49,27 @@ pub(super) fn read(document: Document, source: &Arc<Source>, reading: Reading<'_
             && !tree.node(remark.node).ancestors().any(|node| refused.binary_search(&node.id()).is_ok())
     });
     let tree = Arc::new(tree);
+    for (refusal, root) in refusals {
+        record_refusal(
+            &mut input,
+            refusal,
+            &Arc::new(Object::untyped(tree.clone(), root.unwrap_or(0), source)),
+            reading,
+        );
+    }
     for accepted in accepted {
-        let object = finish(&tree, &accepted, source, reading);
-        if let Some(skipped) = hidden_pods::of(&object, accepted.has_unknown_pod_spec) {
-            input.add_skipped(skipped);
+        let mut object = finish(&tree, &accepted, source, reading);
+        object.is_reported = (reading.reports)(&object);
+        match hidden_pods::of(&object, accepted.has_unknown_pod_spec) {
+            Some(skipped) if object.is_reported => input.add_skipped(skipped),
+            Some(skipped) => input.coverage.add_gap(skipped.namespace.as_deref()),
+            None => {}
         }
         input.objects.push(Arc::new(object));
     }
     input.remarks = pending.into_iter().map(|remark| remark.place(&tree, &input.objects, source)).collect();
     input.remarks.extend(dropped.map(|line| remarks::dropped(line, input.objects.last(), source)));
+    input.remarks.retain(|remark| remark.site.object.as_ref().is_none_or(|object| object.is_reported));
     let mut configs: Vec<_> =
         input.objects.iter().flat_map(|object| embedded_configs(object, reading.workloads)).collect();
     input.objects.append(&mut configs);
@@ -80,21 +92,22 @@ fn reason_to_skip(root: Node<'_>, source: &Source) -> Option<Skipped> {
     }
 }
 
-fn record_refusal(
-    input: &mut Input,
-    refusal: Refusal,
-    tree: &Tree,
-    source: &Arc<Source>,
-    namespace: Option<&str>,
-) {
-    let (node, span) = (tree.node(refusal.at), mark(tree.node(refusal.at)));
+fn record_refusal(input: &mut Input, refusal: Refusal, refused: &Arc<Object>, reading: Reading<'_>) {
+    let (node, source) = (refused.tree.node(refusal.at), &refused.source);
+    let namespace = refused.namespace.as_deref().or(reading.namespace);
     if node.as_str().is_some_and(templates::is_marker) && !matches!(source.origin, Origin::Rendered(_)) {
-        templates::record(input, source, Some(site(source, span)));
-    } else {
-        input.add_problem(
-            problem(ProblemReason::InvalidObject, source, span, refusal.message).in_namespace(namespace),
-        );
+        return templates::record(input, source, Some(site(source, mark(node))));
     }
+    if !(reading.reports)(refused) {
+        return input.coverage.add_gap(namespace);
+    }
+    // The place may be a patch or a value, which does not tell the object.
+    let message = match source.map() {
+        Some(_) if !refused.kind.is_empty() => format!("{refused}: {}", refusal.message),
+        _ => refusal.message,
+    };
+    let problem = Problem::new(ProblemReason::InvalidObject, message);
+    input.add_problem(problem.at(Site::of(refused, refusal.at).location()).in_namespace(namespace));
 }
 
 /// A document that is no object, unless a slip has made one into text or cut it short.
@@ -162,7 +175,7 @@ fn finish(tree: &Arc<Tree>, accepted: &Accepted, source: &Arc<Source>, reading: 
         object.pods.clear();
     }
     // As with `generateName`, the prefix is the name, so that a baseline knows the object again.
-    if let Origin::Rendered(map) = &source.origin {
+    if let Some(map) = source.map() {
         for _ in 0..map.random_suffix(object.node()).min(object.name.len()) {
             object.name.pop();
         }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::disk::{InputPath, WorkingFolder};
+use indicatif::{MultiProgress, ProgressDrawTarget};
+
+use crate::disk::{InputPath, WorkingFolder, paths};
 use crate::model::{Version, WorkloadKinds};
 
 /// What the user names. Relative paths start at `working_folder`.
@@ -24,8 +26,20 @@ pub struct Request {
     pub values: Vec<PathBuf>,
     /// Helm's `--set` and its relatives, for the same charts.
     pub sets: Vec<HelmSet>,
-    /// Whether charts are rendered.
+    /// For a chart that is a root itself.
+    pub release_name: Option<String>,
+    /// For charts, besides those that the Kubernetes version and the input give.
+    pub api_versions: Vec<String>,
+    /// Folders with the charts that releases and dependencies name.
+    pub chart_folders: Vec<PathBuf>,
+    /// Missing charts and remote bases may be downloaded.
+    pub fetch: bool,
+    /// Where builds and downloaded charts are kept.
+    pub cache: Option<PathBuf>,
+    /// Whether roots are built.
     pub render: bool,
+    /// Where progress is drawn.
+    pub progress: MultiProgress,
     /// Named files count as if met in a walk.
     pub discovered: bool,
 }
@@ -41,7 +55,13 @@ impl Request {
             namespace: None,
             values: Vec::new(),
             sets: Vec::new(),
+            release_name: None,
+            api_versions: Vec::new(),
+            chart_folders: Vec::new(),
+            fetch: false,
+            cache: None,
             render: true,
+            progress: MultiProgress::with_draw_target(ProgressDrawTarget::hidden()),
             discovered: false,
         }
     }
@@ -56,6 +76,9 @@ impl Request {
         self.paths.iter().filter(is_folder).map(|path| self.working_folder.input(path))
     }
 }
+
+/// New contents for some files, by their resolved paths.
+pub type Edits = rustc_hash::FxHashMap<PathBuf, Vec<u8>>;
 
 /// The request asks for something that its files cannot give.
 #[derive(Debug, thiserror::Error)]
@@ -77,8 +100,17 @@ pub struct Options<'a> {
     /// The request's, or under `--live` the context's.
     pub namespace: Option<&'a str>,
     pub charts: &'a [ChartValues],
+    pub chart_folders: &'a [PathBuf],
+    pub fetch: bool,
     pub exclude: Option<&'a Exclude>,
     pub kube_version: Option<Version>,
+    pub upgrade_to: Option<Version>,
+    /// Those that the cluster serves, as `group/version` and `group/version/Kind`.
+    pub served_apis: &'a [String],
+    /// Also build the roots that no named file feeds, as evidence.
+    pub builds_all: bool,
+    /// Read in place of what these files hold on disk.
+    pub edits: Option<&'a Edits>,
     pub workloads: &'a WorkloadKinds,
 }
 
@@ -86,15 +118,38 @@ impl<'a> Options<'a> {
     /// With no config.
     pub fn new(request: &'a Request, workloads: &'a WorkloadKinds) -> Self {
         let namespace = request.namespace.as_deref();
-        Self { request, namespace, charts: &[], exclude: None, kube_version: None, workloads }
+        Self {
+            request,
+            namespace,
+            charts: &[],
+            chart_folders: &[],
+            fetch: false,
+            exclude: None,
+            kube_version: None,
+            upgrade_to: None,
+            served_apis: &[],
+            builds_all: false,
+            edits: None,
+            workloads,
+        }
     }
 }
 
-/// The values files that the config gives a chart. The paths are absolute.
+impl Options<'_> {
+    /// Those of the flags and of the config, resolved.
+    pub fn all_chart_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let folders = self.request.chart_folders.iter().chain(self.chart_folders);
+        folders.map(|folder| paths::resolve(&self.request.working_folder.path().join(folder)))
+    }
+}
+
+/// One way in which the config has a chart rendered. The paths are absolute.
 #[derive(Clone, Debug)]
 pub struct ChartValues {
     pub path: PathBuf,
     pub values: Vec<PathBuf>,
+    pub release: Option<String>,
+    pub namespace: Option<String>,
 }
 
 /// Tells, by its absolute path, a file or folder that a walk leaves out.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::task::{Chart, File, Task};
-use super::{Options, helm, layout, load, walk};
+use super::{Options, charts, layout, load, walk};
 use crate::disk::InputPath;
 use crate::model::FileContext;
 
@@ -18,30 +18,24 @@ pub(super) struct Plan {
     pub tasks: Vec<Task>,
     /// Where a kustomization may lie that names one of the files as a patch.
     pub kustomization_folders: BTreeSet<PathBuf>,
+    /// Those of them that are named, or lie in a named folder.
+    pub kustomizations: BTreeSet<PathBuf>,
     task_of: FxHashMap<PathBuf, usize>,
 }
 
 impl Plan {
     pub fn new(options: &Options<'_>) -> Self {
         let (mut plan, request) = (Self::default(), options.request);
-        for given in &request.paths {
+        // With nothing to build it, a kustomization is a folder like any other.
+        let unbuilt = request.kustomizations.iter().filter(|_| !request.render);
+        for given in request.paths.iter().chain(unbuilt) {
             if given.as_os_str() == "-" {
                 plan.add(Task::Stream { name: stream_name("<stdin>".as_ref(), options), path: None });
             } else if let Err(error) = plan.add_path(given, options) {
                 plan.add(Task::Problem(load::problem(&request.working_folder.input(given), &error)));
             }
         }
-        for folder in &request.kustomizations {
-            plan.add(Task::Kustomization(request.working_folder.input(folder)));
-        }
         plan
-    }
-
-    pub fn named_charts(&self) -> impl Iterator<Item = &Chart> {
-        self.tasks.iter().filter_map(|task| match task {
-            Task::Chart(chart) if chart.is_named => Some(chart),
-            _ => None,
-        })
     }
 
     /// What is both met in a walk and named counts as named.
@@ -80,17 +74,22 @@ impl Plan {
             return Ok(());
         }
         self.kustomization_folders.extend(layout::folders_above(&target).map(Path::to_owned));
-        if let Some(chart) = helm::owner(&path, &target, options) {
+        if layout::KUSTOMIZATION_FILES.iter().any(|name| target.ends_with(name)) {
+            self.kustomizations.extend(target.parent().map(Path::to_owned));
+        }
+        if let Some(chart) = charts::owner(&path, &target, options) {
             self.add(Task::Chart(chart));
         } else if kind.is_dir() {
             let found = walk::folder(given, &target, options);
             found.tasks.into_iter().for_each(|task| self.add(task));
-            self.kustomization_folders.extend(found.kustomization_folders);
-        } else if layout::is_archive(given) && (!is_discovered || helm::name_in_archive(&target).is_some()) {
+            self.kustomization_folders.extend(found.kustomization_folders.iter().cloned());
+            self.kustomizations.extend(found.kustomization_folders);
+        } else if layout::is_archive(given) && (!is_discovered || charts::name_in_archive(&target).is_some())
+        {
             self.add(Task::Chart(Chart { path, target, is_named: true }));
         } else if !is_discovered || walk::is_read(given) {
             let is_beside_chart = is_discovered && layout::folders_above(&target).any(layout::is_chart);
-            let context = FileContext { is_discovered, is_beside_chart, is_patch: false };
+            let context = FileContext { is_discovered, is_beside_chart, ..FileContext::default() };
             let folder = Arc::new(target.parent().unwrap_or(&target).to_owned());
             self.add(Task::File(File { path, target, folder, context }));
         }

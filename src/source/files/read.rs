@@ -1,53 +1,75 @@
 //! Carries out the tasks of a request, in parallel.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::helm::{self, Values};
-use super::kustomize::{self, Patches};
+use super::listed::Listed;
+use super::piped::PipedChart;
 use super::plan::Plan;
 use super::reading::Reading;
-use super::task::{File, Task};
-use super::{Options, UsageError, generators, layout, load, manifest, templates};
-use crate::disk::InputPath;
+use super::task::{Chart, File, Task};
+use super::{Options, generators, layout, load, manifest, templates};
+use crate::disk::{InputPath, paths};
 use crate::document::Text;
-use crate::model::{
-    FileContext, Input, Origin, Problem, ProblemReason, SkipReason, Skipped, Source, WorkloadKinds,
-};
+use crate::model::{Input, Origin, Problem, ProblemReason, SkipReason, Skipped, Source, WorkloadKinds};
 use crate::panics;
 
-pub fn read(options: &Options<'_>) -> Result<Input, UsageError> {
-    let plan = Plan::new(options);
-    let names_a_chart = plan.named_charts().next().is_some();
-    check_values(options, names_a_chart)?;
-    let values = match Values::read(options.request) {
-        Ok(values) => values,
-        Err(problem) => return Ok(problem.into()),
+/// What the paths of a request hold, before any root is built.
+#[derive(Default)]
+pub struct Written {
+    pub parts: Vec<Part>,
+    pub charts: Vec<Chart>,
+    /// The folders that have one.
+    pub kustomizations: Vec<PathBuf>,
+    /// Those above a named path, which may list it.
+    pub kustomizations_above: Vec<PathBuf>,
+}
+
+/// What one file or stream gives as it lies.
+pub struct Part {
+    /// Absolute, with links resolved.
+    pub file: Option<PathBuf>,
+    pub input: Input,
+}
+
+/// Leaves out the files that `is_wanted` refuses.
+pub fn read(
+    options: &Options<'_>,
+    reading: Reading<'_>,
+    is_wanted: impl Fn(&Path) -> bool + Sync,
+) -> Written {
+    let Plan { mut tasks, kustomization_folders, kustomizations, .. } = Plan::new(options);
+    let listed = Listed::by(kustomization_folders.iter().map(PathBuf::as_path));
+    let reader = Reader { options, reading, listed };
+    let charts = tasks.extract_if(.., |task| matches!(task, Task::Chart(_)));
+    let charts =
+        charts.filter_map(|task| if let Task::Chart(chart) = task { Some(chart) } else { None }).collect();
+    let run = |task: Task| {
+        let file = if let Task::File(file) = &task { Some(file.target.clone()) } else { None };
+        file.as_deref().is_none_or(&is_wanted).then(|| Part { file, input: reader.run(task) })
     };
-    let patches = Patches::named_in(plan.kustomization_folders.iter().map(PathBuf::as_path));
-    let reader = Reader { options, values, patches };
     // One file does not pay for starting the threads.
-    let parts: Vec<_> = match plan.tasks.len() {
-        1 => plan.tasks.into_iter().map(|task| reader.run(task)).collect(),
-        _ => plan.tasks.into_par_iter().with_max_len(1).map(|task| reader.run(task)).collect(),
+    let parts = match tasks.len() {
+        0 | 1 => tasks.into_iter().filter_map(run).collect(),
+        _ => tasks.into_par_iter().with_max_len(1).filter_map(run).collect(),
     };
-    let mut input = Input::default();
-    for part in parts {
-        input.append(part?);
+    let above =
+        kustomization_folders.difference(&kustomizations).filter(|it| layout::kustomization_in(it).is_some());
+    Written {
+        parts,
+        charts,
+        kustomizations_above: above.cloned().collect(),
+        kustomizations: kustomizations.into_iter().collect(),
     }
-    if names_a_chart {
-        check_filenames(options, &input)?;
-    }
-    Ok(input)
 }
 
 /// One stream, as if it came on stdin.
 pub fn read_text(name: &str, bytes: Vec<u8>, workloads: &WorkloadKinds) -> Input {
     let source =
         Source::new(InputPath::without_file(name), Some(Arc::new(Text::decode(bytes))), Origin::Stream);
-    manifest::read(source, Reading { workloads, namespace: None })
+    manifest::read(source, Reading { workloads, namespace: None, reports: &|_| true })
 }
 
 /// A file that [`read`] gave, with other bytes in its place.
@@ -56,83 +78,28 @@ pub fn reread(old: &Source, bytes: Vec<u8>, options: &Options<'_>) -> Input {
     manifest::read(Source { unit: old.unit.clone(), context: old.context, ..source }, Reading::under(options))
 }
 
-/// Values that reach no chart would be dropped in silence. A hook's flags hold for whatever files it is handed.
-fn check_values(Options { request, .. }: &Options<'_>, names_a_chart: bool) -> Result<(), UsageError> {
-    let is_stdin = |path: &&PathBuf| matches!(path.to_str(), Some("-" | "/dev/stdin"));
-    let in_values = request.values.iter().filter(is_stdin).count();
-    if in_values + usize::from(request.paths.iter().any(|path| is_stdin(&path))) > 1 {
-        return Err(UsageError("standard input can be read only once".to_owned()));
-    }
-    let flag = request.values.first().map(|_| "--values").or(request.sets.first().map(|set| set.flag));
-    match flag.filter(|_| !names_a_chart && !request.discovered) {
-        Some(flag) => Err(UsageError(format!(
-            "{flag} applies to the charts that are named, and none is: give a chart's own folder"
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// `-f` names a manifest here, as in kubectl, but values in Helm.
-fn check_filenames(Options { request, .. }: &Options<'_>, input: &Input) -> Result<(), UsageError> {
-    let holds_no_object = |given: &&PathBuf| {
-        let absolute = request.working_folder.path().join(given);
-        match load::if_readable(&absolute) {
-            Some(text) => {
-                !layout::is_archive(given)
-                    && !given.ends_with(layout::CHART_FILE)
-                    && !layout::folders_above(&absolute).any(layout::is_rendered_folder)
-                    && !templates::spells_an_object(&text.content)
-                    && !input
-                        .objects
-                        .iter()
-                        .any(|object| object.source.path == request.working_folder.input(given))
-            }
-            // A stream, if it is anything: one that gave a source, and that source no object.
-            None => {
-                let is_stream = |source: &Source| matches!(source.origin, Origin::Stream);
-                !absolute.is_dir()
-                    && input.sources.iter().any(|source| is_stream(source))
-                    && !input.objects.iter().any(|object| is_stream(&object.source))
-                    && input.problems.is_empty()
-            }
-        }
-    };
-    let beside_a_chart =
-        request.named_by_filename.iter().filter(|_| request.paths.len() > 1 && !request.discovered);
-    match beside_a_chart.into_iter().find(holds_no_object).map(|given| given.display()) {
-        Some(path) => Err(UsageError(format!(
-            "-f {path} holds no Kubernetes object; to give the chart its values, write --values {path}"
-        ))),
-        None => Ok(()),
-    }
-}
-
 struct Reader<'a> {
     options: &'a Options<'a>,
-    values: Values,
-    patches: Patches,
+    reading: Reading<'a>,
+    listed: Listed,
 }
 
 impl Reader<'_> {
-    fn run(&self, task: Task) -> Result<Input, UsageError> {
+    fn run(&self, task: Task) -> Input {
         match task {
-            Task::File(file) => unless_it_panics(&file.path.clone(), || Ok(self.file(file))),
-            Task::Stream { name, path } => unless_it_panics(&name, || Ok(self.stream(&name, path))),
-            Task::Chart(chart) => {
-                unless_it_panics(&chart.path, || helm::read(&chart, &self.values, self.options))
-            }
-            Task::Kustomization(folder) => {
-                unless_it_panics(&folder, || Ok(kustomize::read(&folder, self.options)))
-            }
-            Task::Problem(problem) => Ok(problem.into()),
-            Task::Skipped(skipped) => Ok(skipped.into()),
+            Task::File(file) => unless_it_panics(&file.path.clone(), || self.file(file)),
+            Task::Stream { name, path } => unless_it_panics(&name, || self.stream(&name, path)),
+            Task::Chart(_) => Input::default(),
+            Task::Problem(problem) => problem.into(),
+            Task::Skipped(skipped) => skipped.into(),
         }
     }
 
     fn file(&self, File { path, target, folder, context }: File) -> Input {
         let is_manifest =
             !context.is_discovered || path.absolute().is_some_and(layout::has_manifest_extension);
-        let text = match load::file(&target) {
+        let edited = self.options.edits.and_then(|edits| edits.get(&target));
+        let text = match edited.map_or_else(|| load::file(&target), |bytes| Ok(Text::decode(bytes.clone()))) {
             Ok(text) => text,
             Err(error) if is_manifest => return load::problem(&path, &error).into(),
             // Its name gave no reason to think that it holds objects.
@@ -141,19 +108,23 @@ impl Reader<'_> {
         if let Some(project) = generators::of_file(&path, &text) {
             return project.into();
         }
+        let context = self.listed.context_of(&target, context);
         let is_template = !is_manifest
-            && !context.is_beside_chart
             && path.absolute().is_some_and(templates::has_template_extension)
             && templates::spells_an_object(&text.content);
-        let context = FileContext { is_patch: self.patches.contains(&target), ..context };
         let source =
             Source { unit: folder, context, ..Source::new(path, Some(Arc::new(text)), Origin::File) };
-        if is_manifest {
-            return manifest::read(source, Reading::under(self.options));
+        if !is_manifest {
+            let mut input = Input::default();
+            if is_template {
+                templates::record(&mut input, &Arc::new(source), None);
+            }
+            return input;
         }
-        let mut input = Input::default();
-        if is_template {
-            templates::record(&mut input, &Arc::new(source), None);
+        let input = manifest::read(source, self.reading);
+        let is_listed = context.is_resource || context.is_patch;
+        if context.is_beside_chart && !is_listed && input.skipped.is_empty() && is_chart_input(&target) {
+            return Input { sources: input.sources, other_documents: 1, ..Input::default() };
         }
         input
     }
@@ -167,18 +138,26 @@ impl Reader<'_> {
             Ok(text) => text,
             Err(error) => return load::problem(name, &error).into(),
         };
-        let templates = helm::Templates::named_in_stream(&text, &self.options.request.working_folder);
-        let origin = templates.map_or(Origin::Stream, |map| Origin::Rendered(Box::new(map)));
-        manifest::read(Source::new(name.clone(), Some(Arc::new(text)), origin), Reading::under(self.options))
+        let templates = PipedChart::of(&text, &self.options.request.working_folder);
+        let origin = templates.map_or(Origin::Stream, |map| Origin::rendered(Arc::new(map)));
+        manifest::read(Source::new(name.clone(), Some(Arc::new(text)), origin), self.reading)
     }
 }
 
-fn unless_it_panics(
-    path: &InputPath,
-    read: impl FnOnce() -> Result<Input, UsageError>,
-) -> Result<Input, UsageError> {
-    panics::catch(read)
-        .unwrap_or_else(|message| Ok(Problem::in_file(ProblemReason::Panic, path, message).into()))
+/// Whether the file lies in a chart's subfolder, for its templates to read. A chart at the top of a repository has the
+/// whole project below it, so there only `files/` counts.
+fn is_chart_input(file: &Path) -> bool {
+    let Some(chart) = layout::folders_above(file).find(|folder| layout::is_chart(folder)) else {
+        return false;
+    };
+    let is_top = paths::repository_root(chart) == Some(chart);
+    file.parent() != Some(chart)
+        && !file.starts_with(chart.join("crds"))
+        && (!is_top || file.starts_with(chart.join("files")))
+}
+
+fn unless_it_panics(path: &InputPath, read: impl FnOnce() -> Input) -> Input {
+    panics::catch(read).unwrap_or_else(|message| Problem::in_file(ProblemReason::Panic, path, message).into())
 }
 
 #[cfg(test)]
@@ -188,7 +167,7 @@ mod tests {
     #[test]
     fn a_panic_in_one_file_is_a_problem_that_quotes_nothing() {
         let path = InputPath::without_file("secret.yaml");
-        let input = unless_it_panics(&path, || panic!("hunter2")).unwrap();
+        let input = unless_it_panics(&path, || panic!("hunter2"));
         let [problem] = &input.problems[..] else { panic!("{input:?}") };
         assert_eq!((problem.reason, problem.file()), (ProblemReason::Panic, Some(&path)));
         assert!(!problem.message.contains("hunter2") && input.coverage.has_gaps);

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::document::{Node, NodeId, Span};
-use crate::model::{Pod, Problem, ProblemReason, Site, Source, Type, WorkloadKinds};
+use crate::model::{Object, Pod, Problem, ProblemReason, Site, Source, Type, WorkloadKinds};
 
 #[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
+pub struct Reading<'a> {
     pub workloads: &'a WorkloadKinds,
     /// For objects that name none.
     pub namespace: Option<&'a str>,
+    /// Tells the objects that are reported on from those that are only evidence.
+    pub reports: &'a (dyn Fn(&Object) -> bool + Sync),
 }
 
 impl<'a> Reading<'a> {
     pub fn under(options: &Options<'a>) -> Self {
-        Self { workloads: options.workloads, namespace: options.namespace }
+        Self { workloads: options.workloads, namespace: options.namespace, reports: &|_| true }
     }
 }
 
@@ -47,5 +49,5 @@ pub(super) fn problem(reason: ProblemReason, source: &Arc<Source>, span: Span, m
 
 /// A place in the text, outside any object.
 pub(super) fn site(source: &Arc<Source>, span: Span) -> Site {
-    Site { source: source.clone(), object: None, node: None, span: Some(span) }
+    Site::in_text(source, Some(span))
 }

@@ -14,7 +14,6 @@ pub(super) enum Task {
         path: Option<PathBuf>,
     },
     Chart(Chart),
-    Kustomization(InputPath),
     Problem(Problem),
     Skipped(Skipped),
 }
@@ -28,7 +27,7 @@ pub(super) struct File {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Chart {
+pub struct Chart {
     pub path: InputPath,
     /// The folder or archive: absolute, with links resolved.
     pub target: PathBuf,
@@ -43,8 +42,6 @@ impl Task {
         match self {
             Self::File(File { target, .. }) | Self::Chart(Chart { target, .. }) => Some(target.clone()),
             Self::Stream { path, .. } => Some(path.clone().unwrap_or("-".into())),
-            // No file has this path, so the folder can be both built and walked.
-            Self::Kustomization(folder) => Some(of(folder)?.join("\0")),
             Self::Problem(problem) => of(problem.file()?),
             Self::Skipped(skipped) => of(skipped.path()?),
         }

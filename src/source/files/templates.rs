@@ -28,7 +28,7 @@ pub(super) fn has_template_extension(path: &Path) -> bool {
 }
 
 /// Whether a text that need not parse spells out an object. A tool's settings, such as kubeadm's, have no `metadata`.
-pub(super) fn spells_an_object(text: &str) -> bool {
+pub fn spells_an_object(text: &str) -> bool {
     let has_key = |key: &str| {
         let mut rests =
             text.lines().filter_map(|line| line.trim_start_matches([' ', '-', '"']).strip_prefix(key));

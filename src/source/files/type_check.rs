@@ -6,7 +6,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::reading::{Candidate, Refusal};
 use crate::document::{Flags, Kind, Node, NodeId, Tree, has_placeholder};
-use crate::model::{Quantity, Type};
+use crate::model::{Quantity, Type, containers_of};
 
 /// Go's decoder, which the API server uses, does not look at the bits that fill the last character.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -63,6 +63,9 @@ pub(super) fn check_pods(
     let mut checker = Checker { root: root.id(), amendments };
     object.pods.iter().filter(|_| object.known_type.is_none()).try_for_each(|pod| {
         checker.check(root.tree().node(pod.spec), Type::pod_spec())?;
+        if let Some(Type::List(container)) = Type::pod_spec().field("containers") {
+            containers_of(root.tree().node(pod.spec)).try_for_each(|it| checker.check(it, container))?;
+        }
         pod.metadata.map_or(Ok(()), |metadata| checker.check(root.tree().node(metadata), Type::metadata()))
     })
 }

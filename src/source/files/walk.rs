@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::{DirEntry, WalkBuilder};
 use rustc_hash::FxHashSet;
 
+use super::entries::{self, Entry, EntryKind};
 use super::layout::{self, CHART_FILE, KUSTOMIZATION_FILES};
 use super::task::{Chart, File, Task};
-use super::{Options, generators, helm, load, templates};
-use crate::disk::{InputPath, paths};
+use super::{Options, charts, generators, templates};
+use crate::disk::InputPath;
 use crate::model::{FileContext, Problem, ProblemReason, SkipReason, Skipped};
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub(super) struct Found {
 pub(super) fn folder(given: &Path, root: &Path, options: &Options<'_>) -> Found {
     let walk = Walk { given, root, options };
     // A folder that Git ignores, and that the user names all the same, is wanted.
-    let is_ignored = walk.builder(true).build_matchers()[0].matched("any-name.yaml", false).is_ignore();
+    let is_ignored = entries::is_ignored(root);
     let found = walk.run(!is_ignored);
     if found.tasks.is_empty() && root != options.request.working_folder.path() {
         walk.run(false)
@@ -60,68 +60,59 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn run(&self, obeys_gitignore: bool) -> Found {
-        let (mut found, mut entries) = (Found::default(), Vec::new());
-        for entry in self.builder(obeys_gitignore).build() {
-            match entry {
-                Ok(entry) => entries.push(entry),
-                Err(error) => {
-                    let path = self.input(path_of(&error).unwrap_or(self.root));
-                    let message = error.io_error().map_or_else(|| error.to_string(), load::explain);
-                    found.tasks.push(Task::Problem(Problem::in_file(
-                        ProblemReason::Unreadable,
-                        &path,
-                        message,
-                    )));
-                }
-            }
-        }
-        // Links come last, so that a file goes by its own name.
-        entries.sort_unstable_by(|a, b| {
-            (a.path_is_symlink(), a.path().as_os_str()).cmp(&(b.path_is_symlink(), b.path().as_os_str()))
+        let (mut entries, errors) = self.entries(obeys_gitignore);
+        let problems = errors.into_iter().map(|(path, message)| {
+            Task::Problem(Problem::in_file(ProblemReason::Unreadable, &self.input(&path), message))
         });
-        let is_chart_file = |entry: &&DirEntry| entry.file_name() == CHART_FILE && entry.path().is_file();
+        let mut found = Found { tasks: problems.collect(), ..Found::default() };
+        // Links come last, so that a file goes by its own name.
+        entries
+            .sort_unstable_by(|a, b| (a.is_link, a.path.as_os_str()).cmp(&(b.is_link, b.path.as_os_str())));
+        let is_chart_file = |entry: &&Entry| entry.path.ends_with(CHART_FILE) && entry.path.is_file();
         let charts: FxHashSet<&Path> =
-            entries.iter().filter(is_chart_file).filter_map(|entry| entry.path().parent()).collect();
+            entries.iter().filter(is_chart_file).filter_map(|entry| entry.path.parent()).collect();
         let chart_names = std::cell::LazyCell::new(|| {
-            charts.iter().filter_map(|folder| helm::name_in_folder(folder)).collect::<FxHashSet<_>>()
+            charts.iter().filter_map(|folder| charts::name_in_folder(folder)).collect::<FxHashSet<_>>()
         });
 
         let (mut folder, mut is_beside_chart) = (Arc::new(PathBuf::new()), false);
         for entry in &entries {
-            let (path, parent) = (entry.path(), entry.path().parent().unwrap_or(self.root));
+            let (path, parent) = (entry.path.as_path(), entry.path.parent().unwrap_or(self.root));
             if folder.as_os_str() != parent {
                 folder = Arc::new(parent.to_owned());
                 is_beside_chart =
                     !charts.is_empty() && parent.ancestors().any(|above| charts.contains(above));
             }
-            if KUSTOMIZATION_FILES.iter().any(|known| entry.file_name() == *known) {
+            if KUSTOMIZATION_FILES.iter().any(|known| path.ends_with(known)) {
                 found.kustomization_folders.push(parent.to_owned());
             }
-            found.tasks.extend(match kind_of(entry) {
+            found.tasks.extend(match entry.kind {
                 _ if is_chart_file(&entry) => Some(Task::Chart(Chart {
                     path: self.input(parent),
                     target: parent.to_owned(),
                     is_named: parent == self.root,
                 })),
-                EntryKind::Folder if entry.path_is_symlink() => self.link_to_folder(path),
+                EntryKind::Folder if entry.is_link => self.link_to_folder(path),
                 EntryKind::Folder => None,
                 EntryKind::Other => {
                     layout::has_manifest_extension(path).then(|| not_a_file(&self.input(path)))
                 }
-                EntryKind::File if layout::is_archive(path) => helm::name_in_archive(path)
+                EntryKind::File if layout::is_archive(path) => charts::name_in_archive(path)
+                    .filter(|_| !self.is_in_chart_folder(path))
                     .filter(|name| !chart_names.contains(name))
-                    .map(|_| Task::Skipped(helm::packaged(&self.input(path)))),
+                    .map(|_| Task::Skipped(charts::packaged(&self.input(path)))),
                 EntryKind::File if is_read(path) => {
-                    let context = FileContext { is_discovered: true, is_beside_chart, is_patch: false };
-                    let target = entry.path_is_symlink().then(|| path.canonicalize().ok()).flatten();
+                    let context =
+                        FileContext { is_discovered: true, is_beside_chart, ..FileContext::default() };
+                    let target = entry.is_link.then(|| path.canonicalize().ok()).flatten();
                     let target = target.unwrap_or_else(|| path.to_owned());
                     Some(Task::File(File { path: self.input(path), target, folder: folder.clone(), context }))
                 }
                 EntryKind::File => None,
             });
         }
-        let was_walked = |path: &Path| entries.iter().any(|entry| entry.path().parent() == Some(path));
-        let marks = entries.iter().map(DirEntry::path);
+        let was_walked = |path: &Path| entries.iter().any(|entry| entry.path.parent() == Some(path));
+        let marks = entries.iter().map(|entry| entry.path.as_path());
         let projects = generators::cdk8s_projects(marks, &was_walked).into_iter();
         let projects =
             projects.filter(|project| !self.is_excluded(project) && !self.is_excluded(&project.join("dist")));
@@ -135,30 +126,23 @@ impl Walk<'_> {
         self.options.request.working_folder.resolved_input(given.components().collect(), path.to_owned())
     }
 
+    fn is_in_chart_folder(&self, path: &Path) -> bool {
+        self.options.all_chart_folders().any(|folder| path.starts_with(folder))
+    }
+
     fn is_excluded(&self, path: &Path) -> bool {
         self.options.exclude.is_some_and(|exclude| exclude.covers(path))
     }
 
-    fn builder(&self, obeys_gitignore: bool) -> WalkBuilder {
+    fn entries(&self, obeys_gitignore: bool) -> (Vec<Entry>, Vec<(PathBuf, String)>) {
         // A folder that is excluded whole, and named all the same, is wanted.
         let obeys_exclude = self.options.request.discovered || !self.is_excluded(&self.root.join("any-name"));
         let exclude = self.options.exclude.filter(|_| obeys_exclude).cloned();
-        // Outside a repository, nothing says where the .gitignore files above would stop.
-        let is_in_repository = paths::repository_root(self.root).is_some();
-        let mut builder = WalkBuilder::new(self.root);
-        builder
-            .standard_filters(false)
-            .git_ignore(obeys_gitignore)
-            .git_exclude(obeys_gitignore)
-            .require_git(is_in_repository)
-            .parents(is_in_repository)
-            .filter_entry(move |entry| {
-                entry.file_name() != ".git"
-                    && !layout::is_side_file(entry.path())
-                    && !layout::is_rendered_folder(entry.path())
-                    && !exclude.as_ref().is_some_and(|exclude| exclude.covers(entry.path()))
-            });
-        builder
+        let is_wanted = move |path: &Path| {
+            !layout::is_rendered_folder(path) && !exclude.as_ref().is_some_and(|exclude| exclude.covers(path))
+        };
+        let tracked = obeys_gitignore.then(|| entries::tracked_though_ignored(self.root));
+        entries::below(self.root, tracked.as_deref(), is_wanted)
     }
 
     fn link_to_folder(&self, link: &Path) -> Option<Task> {
@@ -167,30 +151,5 @@ impl Walk<'_> {
         let skipped =
             Skipped::file(SkipReason::LinkOutside, &self.input(link), "a link to a folder outside the walk");
         (!leads_back).then(|| Task::Skipped(skipped.advise("name it to have it scanned")))
-    }
-}
-
-/// Of what a link leads to.
-enum EntryKind {
-    /// Also a dangling link, so that reading it gives the error.
-    File,
-    Folder,
-    Other,
-}
-
-fn kind_of(entry: &DirEntry) -> EntryKind {
-    let own = entry.file_type().filter(|kind| !kind.is_symlink());
-    match own.or_else(|| Some(entry.path().metadata().ok()?.file_type())) {
-        Some(kind) if kind.is_dir() => EntryKind::Folder,
-        Some(kind) if !kind.is_file() => EntryKind::Other,
-        _ => EntryKind::File,
-    }
-}
-
-fn path_of(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } | ignore::Error::WithLineNumber { err, .. } => path_of(err),
-        _ => None,
     }
 }

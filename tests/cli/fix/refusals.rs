@@ -139,6 +139,6 @@ fn a_patch_is_still_a_patch_after_its_first_edit() {
                  spec: {containers: [{name: app, image: example.com/app:1}]}\n";
     let kustomization = "patches: [{path: ../patches/a.yaml}]\n";
     let project = Project::new(&[("patches/a.yaml", patch), ("prod/kustomization.yaml", kustomization)]);
-    fix(&project, &[".", "--unsafe"]);
+    fix(&project, &[".", "--unsafe", "--no-render"]);
     assert_eq!(text(&project, "patches/a.yaml"), patch.replace("v: 1", "v: \"1\""));
 }

@@ -71,6 +71,7 @@ fn no_output_shows_a_secret_of_a_manifest() {
     // As a rendered stream, the same objects are drawn from their trees.
     let manifest = std::fs::read_to_string(project.path("plain/web.yaml")).unwrap();
     let stream = manifest.replace("---\n", "---\n# Source: web/templates/all.yaml\n");
+    project.write("web/templates/all.yaml", "");
     let piped =
         Run::of(project.command().args(["scan", "-", "--all", "--rules-dir", "rules"]).write_stdin(stream));
     assert!(piped.stdout.contains("as rendered"), "{}", piped.stdout);

@@ -35,7 +35,7 @@ fn kustomize_errors_quote_no_value() {
             String::new(),
             "expected key=value",
         ),
-        (generator("files: ['a=CANARY==']"), String::new(), "contains '='"),
+        (generator("files: ['a=CANARY==']"), String::new(), "this entry: no such file"),
         (generator("literals: [a=CANARY], envs: [db.env]"), String::new(), "db.env"),
         (generator("literals: [a=CANARY], behavior: merge"), String::new(), "Name:\"s\""),
         (with_secret(""), value("*CANARY"), "unknown anchor"),
@@ -81,7 +81,11 @@ fn kustomize_errors_quote_no_value() {
             SECRET.into(),
             "out of bounds",
         ),
-        ("helmCharts: [{name: x, valuesInline: {a: CANARY}}]\n".into(), String::new(), "--enable-helm"),
+        (
+            "helmCharts: [{name: x, valuesInline: {a: CANARY}}]\n".into(),
+            String::new(),
+            "the chart x is not at hand",
+        ),
         (
             "resources: ['file://user:CANARY@/nowhere//x?ref=v1&token=CANARY']\n".into(),
             String::new(),

@@ -21,10 +21,7 @@ fn without_helm_a_chart_is_skipped_unless_it_is_named() {
     };
     let reason = "web: a chart, and `helm` is not on the PATH";
     for args in [&["."][..], &["--discovered", "web/templates/pod.yaml", "web/values.yaml"]] {
-        assert_eq!(
-            (skipped(&scan(args)), scan(args).code),
-            (vec![format!("{reason}; install Helm 3.16 or newer")], 2)
-        );
+        assert_eq!((skipped(&scan(args)), scan(args).code), (vec![format!("{reason}; install Helm")], 2));
     }
     for named in
         ["web", "web/", "web/templates", "web/templates/pod.yaml", "web/values.yaml", "web/Chart.yaml"]
@@ -66,23 +63,29 @@ fn a_line_is_given_only_where_it_is_certain() {
     if !have_programs(&["helm"]) {
         return;
     }
+    const VALUE: &str = "web/values.yaml:1";
     let pod = pod("p");
     let (head, _) = pod.split_once("  - name: src").unwrap();
     let values = "extra: [{name: own, gitRepo: {repository: r}}]\nnames: [a, b]\n";
     let item = |name: &str| format!("  - name: {name}\n    gitRepo: {{repository: r}}\n");
     let extra = "  {{- toYaml .Values.extra | nindent 2 }}\n";
     for (volumes, lines) in [
-        (extra.to_owned(), &[""][..]),
-        (format!("{}{extra}", item("src")), &[":11", ""]),
+        (extra.to_owned(), &[VALUE][..]),
+        (format!("{}{extra}", item("src")), &[":11", VALUE]),
         (format!("{}{}", item("a"), item("b")), &[":11", ":13"]),
         (format!("  {{{{- range .Values.names }}}}\n{}  {{{{- end }}}}\n", item("{{ . }}")), &[":12", ":12"]),
-        (format!("  {{{{- if .Values.no }}}}\n{}  {{{{- end }}}}\n{extra}", item("own")), &[""]),
+        (format!("  {{{{- if .Values.no }}}}\n{}  {{{{- end }}}}\n{extra}", item("own")), &[VALUE]),
         (
             format!("  {{{{- if .Values.no }}}}\n{0}  {{{{- else }}}}\n{0}  {{{{- end }}}}\n", item("a")),
             &[""],
         ),
     ] {
-        let expected: Vec<_> = lines.iter().map(|line| format!("web/templates/pod.yaml{line}")).collect();
+        let expected: Vec<_> = lines
+            .iter()
+            .map(
+                |&line| if line == VALUE { line.to_owned() } else { format!("web/templates/pod.yaml{line}") },
+            )
+            .collect();
         assert_eq!(
             places(&chart(&format!("{head}{volumes}"), values).scan(&["."]), RULE),
             expected,
@@ -113,7 +116,11 @@ fn a_failed_render_shows_helms_reason() {
     }
     let project = chart("{{ required \"set a password\" .Values.password }}", "");
     for lines in [problems(&project.scan(&["web"])), skipped(&project.scan(&["."]))] {
-        assert_starts(&lines, &["web: the chart does not render: "]);
+        assert!(
+            lines.len() == 1
+                && lines[0].starts_with("web")
+                && lines[0].contains(": the chart does not render: ")
+        );
         assert!(lines[0].contains("set a password; if it needs values"), "{lines:?}");
     }
 }

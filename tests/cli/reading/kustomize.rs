@@ -58,6 +58,6 @@ fn a_failed_build_is_a_problem() {
         return;
     }
     let run = Project::new(&[("k/kustomization.yaml", "resources: [gone.yaml]\n")]).scan(&["-k", "k"]);
-    assert_starts(&problems(&run), &["k: the kustomization does not build: "]);
+    assert_starts(&problems(&run), &["k/kustomization.yaml:1: the kustomization does not build: "]);
     assert!(problems(&run)[0].contains("gone.yaml"));
 }

@@ -63,7 +63,10 @@ fn quoted_braces_do_not_excuse_a_broken_manifest() {
 #[test]
 fn a_helm_release_is_listed_as_not_checked() {
     let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: db}\n";
-    assert_starts(&skipped(&Project::new(&[("r.yaml", release)]).scan(&["."])), &["r.yaml: a HelmRelease"]);
+    assert_starts(
+        &skipped(&Project::new(&[("r.yaml", release)]).scan(&["."])),
+        &["r.yaml: HelmRelease db: it names no chart"],
+    );
 }
 
 #[test]
@@ -73,9 +76,14 @@ fn source_comments_on_stdin_name_the_template() {
         pod("a"),
         pod("b")
     );
-    let run =
-        Run::of(Project::new(&[]).command().args(["scan", "-", "-n", "shop", "-ojson"]).write_stdin(stream));
-    assert_eq!(places(&run, RULE), ["web/templates/pod.yaml", "<stdin>:26"]);
+    let project = Project::new(&[]);
+    let scan =
+        || Run::of(project.command().args(["scan", "-", "-n", "shop", "-ojson"]).write_stdin(stream.clone()));
+    assert_eq!(places(&scan(), RULE), ["<stdin>:13", "<stdin>:26"], "no file is named that does not exist");
+    project.write("charts/shop/Chart.yaml", "name: web\n");
+    project.write("charts/shop/templates/pod.yaml", "");
+    let run = scan();
+    assert_eq!(places(&run, RULE), ["charts/shop/templates/pod.yaml", "<stdin>:26"]);
     assert_eq!(run.findings(RULE)[0]["object"]["namespace"], "shop");
 }
 

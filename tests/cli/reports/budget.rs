@@ -84,7 +84,7 @@ fn the_limit_holds_on_any_terminal_and_no_finding_goes_uncounted() {
 
         for number in 0..24 {
             let message = format!("failure {number} {}\n", "with many words ".repeat(8)).repeat(9);
-            let path = InputPath::without_file(&format!("charts/{number}"));
+            let path = InputPath::without_file(format!("charts/{number}"));
             report.skipped.push(Skipped::file(skip_reasons[number % 4], &path, &message));
             report.problems.push(Problem::new(problem_reasons[number % 3], &message));
             report.notices.push(message);

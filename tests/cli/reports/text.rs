@@ -85,7 +85,10 @@ fn distant_labels_get_windows_of_their_own() {
 #[test]
 fn a_rendered_object_shows_its_yaml_and_no_line_number() {
     let rendered = deployment("shop", 60).replace("---\n", "---\n# Source: web/templates/shop.yaml\n");
-    insta::assert_snapshot!(Run::of(scan_command(&project(&[])).arg("-").write_stdin(rendered)).stdout);
+    insta::assert_snapshot!(
+        Run::of(scan_command(&project(&[("web/templates/shop.yaml", "")])).arg("-").write_stdin(rendered))
+            .stdout
+    );
 }
 
 #[test]
@@ -124,7 +127,7 @@ fn an_excerpt_shows_the_way_to_each_mark_and_no_password() {
     let env = "          env: [{name: A, value: a}, {name: DB, value: 'postgres://app:hunter2@db'}]\n";
     let manifest = deployment("shop", 60) + "            exec: {command: [x]}\n" + env;
     let rendered = manifest.replace("---\n", "---\n# Source: web/templates/shop.yaml\n");
-    let project = project(&[(".rules/demo-env.yaml", rule)]);
+    let project = project(&[(".rules/demo-env.yaml", rule), ("web/templates/shop.yaml", "")]);
     let [lines, excerpt] = [manifest, rendered].map(|input| {
         Run::of(scan_command(&project).args(["-", "--rule", "demo-env"]).write_stdin(input)).stdout
     });

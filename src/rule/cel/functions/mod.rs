@@ -11,6 +11,7 @@ mod lists;
 mod networks;
 mod objects;
 mod paths;
+mod roots;
 mod semantic_versions;
 mod sets;
 mod settings;
@@ -42,6 +43,7 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         sets::FUNCTIONS,
         dns::FUNCTIONS,
         sources::FUNCTIONS,
+        roots::FUNCTIONS,
         time::FUNCTIONS,
     ]
     .into_iter()

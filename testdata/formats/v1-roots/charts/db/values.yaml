@@ -1,0 +1,1 @@
+image: k8s.gcr.io/db:1

@@ -1,0 +1,3 @@
+namespace: eu
+namePrefix: eu-
+resources: [../../base]
