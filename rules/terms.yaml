@@ -99,8 +99,9 @@ imageText(c): "isPlaceholder(c.?image.orValue('')) ? c.image : textOrEmpty(c.?im
 tagVersion(c): image(imageText(c)).version
 _imageWithoutTag(c): imageText(c).find('^([^@]*/)?[^:@]*')
 
-# The text holds `${`, `{{` or `ENC[`. Unlike `isPlaceholder`, this can be exported in a policy.
-awaitsSubstitution(text): text.contains('${') || text.contains('{{') || text.contains('ENC[')
+# The text holds `${`, `{{` or `ENC[`, and is no field of a stored object. Unlike `isPlaceholder`, this can be exported
+# in a policy.
+awaitsSubstitution(text): (text.contains('${') || text.contains('{{') || text.contains('ENC[')) && !isStored(text)
 
 # The pods are for Windows nodes.
 _onWindows: >-

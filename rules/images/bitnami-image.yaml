@@ -12,7 +12,7 @@ let:
   repository: path.find('^[^:@]*')
   withdrawn: >-
     reference.contains('bitnami/') && repository.matches('^bitnami/[^/]+$') && !(repository in unaffected)
-    && !awaitsSubstitution(path)
+    && !(awaitsSubstitution(reference) && awaitsSubstitution(path))
   versionTag: path.contains(':') && !path.contains('@') && !path.endsWith(':latest')
   archived: path.replace('bitnami/', 'bitnamilegacy/')
   neverArchived: path.matches('debian-([0-9]|10)([^0-9]|$)')

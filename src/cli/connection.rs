@@ -23,6 +23,9 @@ pub struct Connection {
     /// Report only on objects with these labels, such as app=web,tier!=db
     #[arg(short = 'l', long)]
     selector: Option<Selector>,
+    /// Scan the namespaces with these labels, such as team=shop
+    #[arg(long, value_name = "SELECTOR", conflicts_with = "namespace")]
+    namespace_selector: Option<Selector>,
     /// The kubeconfig context; repeat it to scan several clusters at once
     #[arg(long = "context", value_name = "NAME")]
     contexts: Vec<String>,
@@ -101,6 +104,9 @@ impl Connection {
             || self.access != Access::default();
         if self.selector.is_some() {
             Err("--selector picks objects of a cluster, and cannot be used with a PATH".to_owned())
+        } else if self.namespace_selector.is_some() {
+            Err("--namespace-selector picks namespaces of a cluster, and cannot be used with a PATH"
+                .to_owned())
         } else if names_a_cluster && !is_live {
             Err("a scan of files contacts no cluster: add --live to check them against the one that you named".to_owned())
         } else {
@@ -145,6 +151,7 @@ impl Connection {
             namespace: self.namespace.clone(),
             all_namespaces: self.all_namespaces,
             selector: self.selector.clone(),
+            namespace_selector: self.namespace_selector.clone(),
             request_timeout: self.request_timeout,
             // On stderr, if that is a terminal.
             progress: MultiProgress::new(),

@@ -9,6 +9,11 @@ impl Tree {
         slot.flags = slot.flags | flags;
     }
 
+    pub fn remove_flags(&mut self, id: NodeId, flags: Flags) {
+        let slot = &mut self.slots[id as usize];
+        slot.flags = slot.flags.without(flags);
+    }
+
     /// Turns a boolean or number into a string, as it is written.
     pub fn retype_as_text(&mut self, id: NodeId) {
         let written = self.node(id).spelling().trim_matches(['"', '\'']).to_owned();

@@ -1,4 +1,6 @@
-//! Copies a part of a tree, with nodes of another tree added to it.
+//! Copies a part of a tree, with some of its nodes removed and nodes of another tree added.
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::flags::Flags;
@@ -14,14 +16,38 @@ pub struct Provenance {
     pub added: Option<NodeId>,
 }
 
+/// The ways in which a copy is to differ.
+#[derive(Default)]
+pub struct Patch<'a> {
+    /// All from one other tree. They get no spans, since they are not in the copy's text.
+    pub additions: Vec<Addition<'a>>,
+    /// Nodes inside the additions that are left out.
+    pub omitted: FxHashSet<NodeId>,
+    pub removals: FxHashSet<NodeId>,
+}
+
+pub struct Addition<'a> {
+    pub parent: NodeId,
+    pub node: Node<'a>,
+    /// The child that it precedes; none to come last.
+    pub before: Option<NodeId>,
+}
+
+impl<'a> Patch<'a> {
+    pub fn append(&mut self, parent: Node<'_>, node: Node<'a>) {
+        self.additions.push(Addition { parent: parent.id(), node, before: None });
+    }
+}
+
 impl Node<'_> {
     /// A tree with this node as its root, and the provenance of each of its nodes.
-    ///
-    /// Each addition becomes the last child of the node that it is paired with. It gets no spans, since it is not in
-    /// this text.
-    pub fn copy_with(self, additions: &[(NodeId, Node<'_>)]) -> (Tree, Vec<Provenance>) {
+    pub fn copy_with(self, patch: &Patch<'_>) -> (Tree, Vec<Provenance>) {
         let builder = Builder::new(self.tree().text().cloned());
-        let mut copier = Copier { builder, additions, provenance: Vec::new(), spellings: Vec::new() };
+        let mut additions = FxHashMap::<_, Vec<_>>::default();
+        for Addition { parent, node, before } in &patch.additions {
+            additions.entry((*parent, *before)).or_default().push(*node);
+        }
+        let mut copier = Copier { builder, patch, additions, provenance: Vec::new(), spellings: Vec::new() };
         copier.copy(self);
         let tree =
             Tree { is_json: self.tree().is_json, spellings: copier.spellings, ..copier.builder.finish() };
@@ -31,7 +57,9 @@ impl Node<'_> {
 
 struct Copier<'a> {
     builder: Builder,
-    additions: &'a [(NodeId, Node<'a>)],
+    patch: &'a Patch<'a>,
+    /// By their parent and the child that they precede.
+    additions: FxHashMap<(NodeId, Option<NodeId>), Vec<Node<'a>>>,
     provenance: Vec<Provenance>,
     spellings: Vec<(NodeId, Span)>,
 }
@@ -46,9 +74,13 @@ impl Copier<'_> {
             return;
         }
         self.builder.open(key, node.kind(), node.span().start, node.flags());
-        node.written_children().for_each(|child| self.copy(child));
-        for (_, addition) in self.additions.iter().filter(|(parent, _)| *parent == node.id()) {
-            self.add(*addition, node.id());
+        for child in node.written_children().map(Some).chain([None]) {
+            for addition in self.additions.remove(&(node.id(), child.map(Node::id))).unwrap_or_default() {
+                self.add(addition, node.id());
+            }
+            if let Some(child) = child.filter(|child| !self.patch.removals.contains(&child.id())) {
+                self.copy(child);
+            }
         }
         self.builder.close(node.span().end);
     }
@@ -61,7 +93,10 @@ impl Copier<'_> {
             return;
         }
         self.builder.open(key, node.kind(), 0, Flags::NONE);
-        node.children().for_each(|child| self.add(child, original));
+        let omitted = &self.patch.omitted;
+        node.children()
+            .filter(|child| !omitted.contains(&child.id()))
+            .for_each(|child| self.add(child, original));
         self.builder.close(0);
     }
 }

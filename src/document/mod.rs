@@ -21,7 +21,7 @@ mod yaml;
 
 pub use builder::{Builder, Key};
 pub use error::{Cause, SyntaxError};
-pub use extend::Provenance;
+pub use extend::{Addition, Patch, Provenance};
 pub use flags::Flags;
 pub use overwrite::Overwrite;
 pub use parsed::Document;

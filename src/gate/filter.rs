@@ -51,7 +51,10 @@ impl<'a> Filter<'a> {
     /// Those that match its file, or the template or base that its value is put into. In order.
     fn patterns_for(&mut self, finding: &Finding) -> Vec<usize> {
         let patterns = &self.gate.config.patterns;
-        let Some(site) = finding.site.as_ref().filter(|_| !patterns.is_empty()) else { return Vec::new() };
+        let Some(site) = finding.cause.as_deref().or(finding.site.as_ref()).filter(|_| !patterns.is_empty())
+        else {
+            return Vec::new();
+        };
         let mut matched = Vec::new();
         for location in site.templates().iter().chain([site]).filter_map(Site::location) {
             matched.extend_from_slice(

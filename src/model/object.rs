@@ -1,9 +1,11 @@
 //! A Kubernetes object: a node of a tree, with its identity and where it came from.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::pod_spec_diff::PodSpecDiff;
 use super::{Origin, Pod, RootKind, Source, WorkloadKinds, is_built_in_group, is_cluster_scoped};
-use crate::document::{Node, NodeId, Provenance, Tree};
+use crate::document::{Node, NodeId, Patch, Provenance, Tree};
 use crate::mask::Mask;
 
 #[derive(Debug)]
@@ -23,8 +25,8 @@ pub struct Object {
     pub is_fragment: bool,
     /// False for an object that only serves as evidence about others.
     pub is_reported: bool,
-    /// A workload above it was read, though the owners between were dropped.
-    pub is_owned: bool,
+    /// Set by a live scan, which drops the owners in between. For other objects [`super::Owners`] works it out.
+    pub made_from: Option<MadeFrom>,
     /// For a config embedded in a ConfigMap: that ConfigMap, and the value that holds the config.
     pub holder: Option<(Arc<Object>, NodeId)>,
     mask: OnceLock<Box<Mask>>,
@@ -36,6 +38,53 @@ pub struct Controller<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub uid: &'a str,
+}
+
+/// The pod template of a workload that is judged in place of its ReplicaSets, Jobs and Pods.
+#[derive(Debug)]
+pub struct Template {
+    pub owner: Arc<Object>,
+    pub diff: PodSpecDiff,
+    /// Of its pod spec.
+    pub digest: u64,
+    pub(super) has_exact_copy: AtomicBool,
+}
+
+impl Template {
+    /// Whether some Pod runs just what the template says. A live scan keeps no such Pod.
+    pub fn has_exact_copy(&self) -> bool {
+        self.has_exact_copy.load(Ordering::Relaxed)
+    }
+
+    pub fn note_exact_copy(&self) {
+        self.has_exact_copy.store(true, Ordering::Relaxed);
+    }
+}
+
+/// How a ReplicaSet, Job or Pod relates to the template above it.
+#[derive(Clone, Debug)]
+pub struct MadeFrom {
+    pub template: Arc<Template>,
+    pub revision: Revision,
+    /// Of its own pod spec, to compare with the template's.
+    pub digest: u64,
+}
+
+impl MadeFrom {
+    /// Whether it runs, or will run, something that the template does not say.
+    pub fn differs(&self) -> bool {
+        self.revision != Revision::Retired && self.digest != self.template.digest
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Revision {
+    /// Made from the template as it is now.
+    Current,
+    Older,
+    Unknown,
+    /// Not current, and it runs no longer.
+    Retired,
 }
 
 impl Object {
@@ -59,7 +108,7 @@ impl Object {
             pods,
             is_fragment,
             is_reported: true,
-            is_owned: false,
+            made_from: None,
             holder: None,
             mask: OnceLock::new(),
             tree,
@@ -76,8 +125,8 @@ impl Object {
     }
 
     /// The same object in a tree of its own, as [`Node::copy_with`] makes it.
-    pub(super) fn copy_with(&self, additions: &[(NodeId, Node<'_>)]) -> (Self, Vec<Provenance>) {
-        let (tree, provenance) = self.node().copy_with(additions);
+    pub fn copy_with(&self, patch: &Patch<'_>) -> (Self, Vec<Provenance>) {
+        let (tree, provenance) = self.node().copy_with(patch);
         let moved = |old: NodeId| provenance.iter().position(|it| it.original == old).unwrap_or(0) as NodeId;
         let pods =
             self.pods.iter().map(|pod| Pod { spec: moved(pod.spec), metadata: pod.metadata.map(moved) });
@@ -91,6 +140,7 @@ impl Object {
             namespace: self.namespace.clone(),
             pods: pods.collect(),
             holder: self.holder.clone(),
+            made_from: self.made_from.clone(),
             mask: OnceLock::new(),
             ..*self
         };
@@ -139,6 +189,23 @@ impl Object {
 
     pub fn uid(&self) -> Option<&str> {
         self.node().str_at(&["metadata", "uid"]).filter(|uid| !uid.is_empty())
+    }
+
+    pub fn is_being_deleted(&self) -> bool {
+        self.node().at(&["metadata", "deletionTimestamp"]).is_some()
+    }
+
+    /// Whether they share a namespace or, where one of them names none, a unit.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        match (&self.namespace, &other.namespace) {
+            (Some(a), Some(b)) => a == b,
+            _ => self.source.unit == other.source.unit,
+        }
+    }
+
+    /// The first pod spec, which for most workloads is the only one.
+    pub fn pod_spec(&self) -> Option<Node<'_>> {
+        Some(self.tree.node(self.pods.first()?.spec))
     }
 
     pub fn controller(&self) -> Option<Controller<'_>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::object::Object;
 use super::site::{Site, mark};
 use super::source::Source;
-use crate::document::{Kind, Node, NodeId, Provenance, Tree};
+use crate::document::{Kind, Node, NodeId, Patch, Provenance, Tree};
 
 const STATIC_POD_FOLDER: &str = "etc/kubernetes/manifests";
 
@@ -20,7 +20,7 @@ pub struct PodDefaults {
 impl PodDefaults {
     /// `spec` is a node of the config.
     pub fn new(spec: Node<'_>, source: Arc<Source>) -> Self {
-        Self { tree: spec.copy_with(&[]).0, source }
+        Self { tree: spec.copy_with(&Patch::default()).0, source }
     }
 
     /// The place in the config of a node that was added to an object; 0 is the whole of the defaults.
@@ -33,11 +33,11 @@ impl PodDefaults {
         if !object.is_workload() || !awaits_admission(object) {
             return None;
         }
-        let mut additions = Vec::new();
+        let mut patch = Patch::default();
         for pod in &object.pods {
-            find_missing(object.tree.node(pod.spec), self.tree.root(), &mut additions);
+            find_missing(object.tree.node(pod.spec), self.tree.root(), &mut patch);
         }
-        (!additions.is_empty()).then(|| object.copy_with(&additions))
+        (!patch.additions.is_empty()).then(|| object.copy_with(&patch))
     }
 }
 
@@ -56,19 +56,20 @@ fn is_static(pod: &Object) -> bool {
         || folders.any(|folder| folder.ends_with(STATIC_POD_FOLDER))
 }
 
-/// Pairs each default that `written` lacks with the map or list that is to hold it.
-fn find_missing<'d>(written: Node<'_>, defaults: Node<'d>, additions: &mut Vec<(NodeId, Node<'d>)>) {
+/// Adds to the patch each default that `written` lacks.
+fn find_missing<'d>(written: Node<'_>, defaults: Node<'d>, patch: &mut Patch<'d>) {
     for default in defaults.children() {
         match (written.kind(), defaults.kind()) {
             (Kind::Map, Kind::Map) => match written.get(default.key()) {
-                Some(stated) => find_missing(stated, default, additions),
-                None => additions.push((written.id(), default)),
+                Some(stated) => find_missing(stated, default, patch),
+                None => patch.append(written, default),
             },
             // Items without names cannot be told apart, so there the pod's own list wins whole.
             (Kind::List, Kind::List) => {
                 let is_stated = |wanted| written.children().any(|item| name(item) == Some(wanted));
-                additions
-                    .extend(name(default).filter(|name| !is_stated(*name)).map(|_| (written.id(), default)));
+                if name(default).is_some_and(|name| !is_stated(name)) {
+                    patch.append(written, default);
+                }
             }
             _ => {}
         }

@@ -28,7 +28,7 @@ fn controller_label(key: &str) -> Option<ControllerLabel> {
     })
 }
 
-pub fn is_controller_label(key: &str) -> bool {
+fn is_controller_label(key: &str) -> bool {
     controller_label(key).is_some()
 }
 

@@ -102,11 +102,11 @@ impl SkipReason {
             | Self::EmptyStream
             | Self::Generator
             | Self::UnknownPodSpec
+            | Self::NoSuchNamespace
             | Self::ForbiddenWorkload => true,
             Self::OtherRepository
             | Self::Forbidden
             | Self::Secrets
-            | Self::NoSuchNamespace
             | Self::UnknownKind
             | Self::LinkOutside
             | Self::NotAFile => false,

@@ -2,12 +2,24 @@
 
 use crate::gate::{Filter, Gate};
 use crate::model::Input;
-use crate::rule::Target;
+use crate::rule::{RuleSet, Target};
 use crate::scan::{self, Finding, Report, Settings};
 
 pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
     let defaults = gate.config.pod_defaults.as_ref();
-    let mut report = scan::run_with_defaults(&gate.rules, input, settings, defaults);
+    check_with(gate, input, settings, |rules, settings| {
+        scan::run_with_defaults(rules, input, settings, defaults)
+    })
+}
+
+/// `run` scans, and gives findings whose places lie in `input`.
+pub(super) fn check_with(
+    gate: &Gate,
+    input: &Input,
+    settings: &Settings,
+    run: impl Fn(&RuleSet, &Settings) -> Report,
+) -> Report {
+    let mut report = run(&gate.rules, settings);
     scan::trace(&report.findings);
     let mut filter = gate.filter(input);
     report.summary.suppressed += filter.apply(&mut report.findings);
@@ -17,7 +29,7 @@ pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
     for (rule, trial) in filter.trials(settings) {
         let mut rules = gate.rules.clone();
         rules.retain(|other| other.id == rule.id);
-        filter.apply(&mut scan::run_with_defaults(&rules, input, &trial, defaults).findings);
+        filter.apply(&mut run(&rules, &trial).findings);
     }
 
     // An exception may silence the finding about another, stale one. That makes it used, so they are judged again.

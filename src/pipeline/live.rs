@@ -7,10 +7,9 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::applied::Applied;
 use super::setup::check_upgrade;
-use super::{ClusterRequest, Error, Setup, check, fleet};
-use crate::model::{Input, Object, Problem, ProblemReason, SkipReason, Skipped, Version};
+use super::{ClusterRequest, Error, Setup, applied, check, fleet};
+use crate::model::{Input, Object, Problem, ProblemReason, SkipReason, Skipped, Version, is_built_in_group};
 use crate::rule::RuleSet;
 use crate::scan::{self, ClusterSummary, Report, Settings};
 use crate::source::cluster::{Cluster, IsWanted, Kubeconfig, ReadRequest, Retention, Scope};
@@ -30,20 +29,36 @@ pub(super) fn scan(request: &ClusterRequest, setup: &Setup, files: Option<&Input
     }
 }
 
-/// Where objects that name no namespace would be applied.
-pub(super) fn default_namespace(request: &ClusterRequest) -> Result<String, Error> {
+/// `read` is given the namespace where objects that name none would be applied.
+pub(super) fn read_files(
+    request: &ClusterRequest,
+    read: impl FnOnce(Option<&str>) -> Result<Input, Error>,
+) -> Result<Input, Error> {
     if let Some(namespace) = &request.namespace {
-        return Ok(namespace.clone());
+        return read(Some(namespace));
     }
     let (kubeconfig, contexts) = choose_contexts(request).map_err(Error::Kubeconfig)?;
     let namespaces: Result<BTreeSet<_>, _> = contexts.iter().map(|name| kubeconfig.namespace(name)).collect();
-    match Vec::from_iter(namespaces.map_err(Error::Kubeconfig)?).as_slice() {
-        [only] => Ok(only.clone()),
-        several => Err(Error::Usage(format!(
-            "the contexts have different namespaces ({}); choose one with -n",
-            several.join(", ")
+    let namespaces = Vec::from_iter(namespaces.map_err(Error::Kubeconfig)?);
+    if let [only] = &namespaces[..] {
+        return read(Some(only));
+    }
+    let files = read(None)?;
+    match files.objects.iter().find(|object| depends_on_default_namespace(object)) {
+        None => Ok(files),
+        Some(object) => Err(Error::Usage(format!(
+            "the contexts have different namespaces ({}), and that of {object} depends on it; choose one with -n",
+            namespaces.join(", ")
         ))),
     }
+}
+
+/// A chart is rendered for one namespace. Another custom resource that names none may well be cluster-scoped.
+fn depends_on_default_namespace(object: &Object) -> bool {
+    let is_namespaced =
+        !object.is_cluster_scoped() && (is_built_in_group(object.group()) || object.is_workload());
+    is_namespaced && object.namespace.is_none()
+        || object.source.map().is_some_and(|map| map.chart().is_some())
 }
 
 fn choose_contexts(request: &ClusterRequest) -> Result<(Kubeconfig, Vec<String>), String> {
@@ -71,42 +86,52 @@ impl Scanner<'_> {
     fn scan(&self, context: &str) -> Result<Report, Error> {
         let Self { request, setup, files, .. } = self;
         let namespace = match &request.namespace {
-            _ if request.all_namespaces => None,
+            _ if request.all_namespaces || request.namespace_selector.is_some() => None,
             Some(namespace) => Some(namespace.clone()),
             None => Some(self.kubeconfig.namespace(context).map_err(Error::Kubeconfig)?),
-        };
-        let applied = files.map(Applied::new);
-        let scope = match &applied {
-            Some(applied) => applied.scope(namespace.as_deref()),
-            None => Scope {
-                namespaces: namespace.clone().map(|namespace| [namespace].into()),
-                reported: Some(request.selector.clone().unwrap_or_default()),
-            },
         };
 
         let target = self.kubeconfig.target(context);
         let cluster = target.and_then(|target| Cluster::connect(target, request.request_timeout));
         let version = cluster.as_ref().ok().and_then(|cluster| cluster.version);
         let (settings, version_problem) = self.settings_for(version)?;
-        let read = match &cluster {
-            Ok(cluster) => self.read(cluster, context, &settings, &scope, applied.as_ref()),
-            Err(error) => Err(error.clone() + &self.hint),
+        let mut scope = Scope {
+            namespaces: namespace.as_ref().map(|namespace| match files {
+                Some(files) => applied::namespaces(files, namespace),
+                None => [namespace.clone()].into(),
+            }),
+            reported: files.is_none().then(|| request.selector.clone().unwrap_or_default()),
+            reports_nodes: settings.upgrade_to.is_some(),
         };
+        let read = cluster.as_ref().map_err(|error| error.clone() + &self.hint).and_then(|cluster| {
+            if let Some(selector) = &request.namespace_selector {
+                scope.namespaces = Some(cluster.namespaces(selector)?);
+            }
+            self.read(cluster, context, &settings, &scope)
+        });
+        let connected = cluster.as_ref().ok().zip(read.as_ref().ok());
+        let uid = connected.and_then(|(cluster, input)| cluster.uid(input));
+        let is_empty = connected.is_some_and(|(_, input)| holds_nothing(input, &scope));
+
         let read = read.map_err(|message| Problem::new(ProblemReason::Cluster, message));
-        let mut report = match (&applied, read) {
-            (Some(applied), read) => applied.check(read, |input| check(&setup.gate, input, &settings)),
+        let mut report = match (files, read) {
+            (Some(files), read) => applied::check_against(&setup.gate, files, read, &settings),
             (None, Ok(input)) => check(&setup.gate, &input, &settings),
             (None, Err(problem)) => Report { problems: vec![problem], ..Report::default() },
         };
-
         report.problems.extend(version_problem);
-        if let (Ok(cluster), Some(namespace), None) = (&cluster, &namespace, files) {
-            self.explain_emptiness(cluster, namespace, &mut report);
+        if let (Ok(cluster), true) = (&cluster, is_empty && report.problems.is_empty()) {
+            self.explain_emptiness(cluster, namespace.as_deref(), &scope, &mut report);
         }
         let name: Arc<str> = context.into();
         report.findings.iter_mut().for_each(|finding| finding.context = Some(name.clone()));
-        let namespace = scope.namespaces.map(|namespaces| Vec::from_iter(namespaces).join(", "));
-        report.summary.clusters.push(ClusterSummary { context: context.to_owned(), version, namespace });
+        let namespaces = scope.namespaces.map(Vec::from_iter);
+        report.summary.clusters.push(ClusterSummary {
+            context: context.to_owned(),
+            version,
+            namespaces,
+            uid,
+        });
         Ok(report)
     }
 
@@ -128,15 +153,17 @@ impl Scanner<'_> {
         context: &str,
         settings: &Settings,
         scope: &Scope,
-        applied: Option<&Applied<'_>>,
     ) -> Result<Input, String> {
         let rules = &self.setup.gate.rules;
         cluster.read(&ReadRequest {
-            needs: &scan::needs(rules, settings),
+            needs: &if self.files.is_some() {
+                applied::needs(rules, settings)
+            } else {
+                scan::needs(rules, settings)
+            },
             workloads: &self.setup.workloads,
             scope,
             retention: &AskRules { rules, settings },
-            is_replaced: &|object| applied.is_some_and(|applied| applied.replaces(object)),
             // Drawn only now, so that it cannot cover a credential plugin's prompt.
             progress: &self.progress_bar(context),
         })
@@ -155,14 +182,26 @@ impl Scanner<'_> {
     }
 
     /// A mistyped namespace or selector must not look like a clean one.
-    fn explain_emptiness(&self, cluster: &Cluster, namespace: &str, report: &mut Report) {
-        if report.summary.objects > 0 || !report.problems.is_empty() {
-            return;
-        }
+    fn explain_emptiness(
+        &self,
+        cluster: &Cluster,
+        namespace: Option<&str>,
+        scope: &Scope,
+        report: &mut Report,
+    ) {
+        // The Nodes of an upgrade are not what was asked for.
+        report.summary.objects = 0;
+        let Some(namespace) = namespace else {
+            let is_unmatched = scope.namespaces.as_ref().is_some_and(BTreeSet::is_empty);
+            return report
+                .notices
+                .extend(is_unmatched.then(|| "no namespace matches --namespace-selector".to_owned()));
+        };
         if cluster.lacks_namespace(namespace) {
             let (what, message) =
                 (format!("namespace {namespace}"), "it does not exist, so nothing was scanned");
-            let skipped = Skipped::in_cluster(SkipReason::NoSuchNamespace, what, message);
+            let skipped = Skipped::in_cluster(SkipReason::NoSuchNamespace, what, message)
+                .advise("choose another with -n");
             report.skipped.push(skipped.in_namespace(Some(namespace)));
         } else if self.request.selector.as_ref().is_some_and(|selector| !selector.is_empty()) {
             report.notices.push(format!(
@@ -174,6 +213,12 @@ impl Scanner<'_> {
                 .push(format!("namespace {namespace} holds nothing to scan; -n chooses another, -A all"));
         }
     }
+}
+
+/// Whether nothing in the chosen namespaces is reported.
+fn holds_nothing(input: &Input, scope: &Scope) -> bool {
+    let is_reported = |object: &Arc<Object>| object.is_reported && !object.is_cluster_scoped();
+    scope.reported.is_some() && scope.namespaces.is_some() && !input.objects.iter().any(is_reported)
 }
 
 /// Keeps the owned objects for which a rule's `owned` condition holds.

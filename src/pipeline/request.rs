@@ -111,6 +111,8 @@ pub struct ClusterRequest {
     pub namespace: Option<String>,
     pub all_namespaces: bool,
     pub selector: Option<Selector>,
+    /// Chooses namespaces by their labels.
+    pub namespace_selector: Option<Selector>,
     pub request_timeout: Option<Duration>,
     /// Where progress is drawn.
     pub progress: MultiProgress,

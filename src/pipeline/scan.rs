@@ -67,6 +67,7 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     if let Some(known) = known {
         baseline::apply(known, request, &setup, files.as_ref(), &mut report);
     }
+    report.put_failing_first();
     report.summary.config = setup.gate.config.path.clone();
     if let Some(files) = files.as_ref().filter(|_| request.names_other_files) {
         report.other_files = other_files::of(files);
@@ -96,10 +97,15 @@ fn read_files(
         return Ok(None);
     }
     let options = setup.file_options(&request.files);
-    let in_cluster = request.cluster.as_ref().map(live::default_namespace).transpose()?;
-    Ok(Some(reader.read(&files::Options {
-        builds_all,
-        namespace: in_cluster.as_deref().or(options.namespace),
-        ..options
-    })?))
+    let read = |namespace: Option<&str>| {
+        Ok(reader.read(&files::Options {
+            builds_all,
+            namespace: namespace.or(options.namespace),
+            ..options
+        })?)
+    };
+    match &request.cluster {
+        Some(cluster) => live::read_files(cluster, read).map(Some),
+        None => read(None).map(Some),
+    }
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{stream, wording};
-use crate::model::{Location, Object, Site, Version};
+use super::{cluster, stream, wording};
+use crate::model::{Location, Manager, Object, Site, Version};
 use crate::rule::{Credit, Rule, Severity};
 use crate::scan::{Finding, Fix, Report, Upgrade};
 
@@ -42,7 +42,12 @@ fn summary(report: &Report) -> serde_json::Value {
     let summary = &report.summary;
     let version = |version: Option<Version>| version.map(|version| version.to_string());
     let clusters = summary.clusters.iter().map(|cluster| {
-        json!({"context": cluster.context, "kubeVersion": version(cluster.version), "namespace": cluster.namespace})
+        json!({
+            "context": cluster.context,
+            "kubeVersion": version(cluster.version),
+            "namespace": cluster.namespaces.as_ref().map(|namespaces| namespaces.join(", ")),
+            "uid": cluster.uid,
+        })
     });
     json!({
         "files": summary.files,
@@ -63,6 +68,7 @@ fn summary(report: &Report) -> serde_json::Value {
         "config": summary.config.as_ref().map(ToString::to_string),
         "rulesLacking": summary.rules_lacking,
         "clusters": clusters.collect::<Vec<_>>(),
+        "namespaces": cluster::by_namespace(report),
     })
 }
 
@@ -83,6 +89,12 @@ struct JsonFinding<'a> {
     worse_after_upgrade: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     context: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<JsonObject<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    managed_by: Option<&'a Manager>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<serde_json::Value>,
     fix: Option<&'static str>,
 }
 
@@ -94,7 +106,7 @@ impl<'a> JsonFinding<'a> {
             severity: finding.severity,
             message: &finding.message,
             help: &finding.help,
-            site: finding.site.as_ref().map(JsonSite::new).unwrap_or_default(),
+            site: JsonSite::at(finding.site.as_ref(), finding.location()),
             related: related
                 .map(|related| JsonRelated { message: &related.message, site: JsonSite::new(&related.site) })
                 .collect(),
@@ -108,6 +120,12 @@ impl<'a> JsonFinding<'a> {
             upgrade: finding.upgrade == Upgrade::Causes,
             worse_after_upgrade: finding.upgrade == Upgrade::Worsens,
             context: finding.context.as_deref(),
+            owner: finding.owner().map(|owner| JsonObject::new(owner)),
+            managed_by: finding.manager.as_deref(),
+            status: finding
+                .state
+                .as_ref()
+                .map(|state| json!({"state": state.name(), "message": state.to_string()})),
             fix: match &finding.fix {
                 Some(Fix::Edit(edit)) => Some(if edit.risk.is_some() { "unsafe" } else { "safe" }),
                 Some(Fix::Refused(_)) | None => None,
@@ -123,7 +141,7 @@ struct JsonRelated<'a> {
     site: JsonSite<'a>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct JsonSite<'a> {
     object: Option<JsonObject<'a>>,
     container: Option<&'a str>,
@@ -133,11 +151,15 @@ struct JsonSite<'a> {
 
 impl<'a> JsonSite<'a> {
     fn new(site: &'a Site) -> Self {
+        Self::at(Some(site), site.location())
+    }
+
+    fn at(site: Option<&'a Site>, location: Option<Location>) -> Self {
         Self {
-            object: site.object.as_deref().map(JsonObject::new),
-            container: site.container(),
-            field: site.field(),
-            location: site.location().map(JsonLocation::new),
+            object: site.and_then(|site| site.object.as_deref()).map(JsonObject::new),
+            container: site.and_then(Site::container),
+            field: site.and_then(Site::field),
+            location: location.map(JsonLocation::new),
         }
     }
 }

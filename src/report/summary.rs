@@ -1,6 +1,6 @@
 //! The sentences that end a report for people.
 
-use super::wording::{count, list};
+use super::wording::{count, first_few, list};
 use crate::model::ProblemReason;
 use crate::rule::Severity;
 use crate::scan::{ClusterSummary, Report, RulesLacking, Summary, Upgrade};
@@ -33,6 +33,7 @@ pub fn scope(report: &Report) -> Vec<String> {
         1 => Some("1 entry of the baseline is resolved; --write-baseline removes it.".to_owned()),
         many => Some(format!("{many} entries of the baseline are resolved; --write-baseline removes them.")),
     });
+    lines.extend(super::cluster::overview(report));
     lines
 }
 
@@ -59,8 +60,12 @@ fn versions(summary: &Summary) -> String {
 
 fn cluster(cluster: &ClusterSummary) -> String {
     let version = cluster.version.map_or("version unknown".into(), |version| format!("Kubernetes {version}"));
-    let namespaces =
-        cluster.namespace.as_ref().map_or("all namespaces".into(), |name| format!("namespace {name}"));
+    let namespaces = match cluster.namespaces.as_deref() {
+        None => "all namespaces".to_owned(),
+        Some([]) => "no namespace".to_owned(),
+        Some([only]) => format!("namespace {only}"),
+        Some(several) => format!("namespaces {}", list(&first_few(several))),
+    };
     format!("Context {}: {version}, {namespaces}.", cluster.context)
 }
 

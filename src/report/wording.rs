@@ -89,7 +89,7 @@ pub fn via(finding: &Finding) -> Option<String> {
 }
 
 pub fn location(finding: &Finding) -> Option<Location> {
-    finding.site.as_ref()?.location()
+    finding.location()
 }
 
 pub fn upgrade(finding: &Finding) -> Option<&'static str> {
@@ -106,6 +106,7 @@ pub fn statement(finding: &Finding) -> String {
         .into_iter()
         .chain(via(finding).map(|via| format!("via {via}")))
         .chain(upgrade(finding).map(str::to_owned))
+        .chain(finding.state.as_ref().map(ToString::to_string))
         .collect();
     if details.is_empty() {
         finding.message.clone()
@@ -125,7 +126,23 @@ pub fn problem(problem: &Problem) -> String {
 
 /// Who decides the object's content, if not its own manifest.
 pub fn managed(finding: &Finding) -> Option<String> {
-    let object = finding.object()?;
+    let parts: Vec<String> =
+        finding.manager.as_ref().map(|it| it.to_string()).into_iter().chain(controlled(finding)).collect();
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+/// What a stored workload is doing, and what follows from that.
+pub fn status(finding: &Finding) -> Option<String> {
+    let state = finding.state.as_ref()?;
+    Some(if state.is_idle() {
+        format!("{state}, so this can wait until it runs again")
+    } else {
+        state.to_string()
+    })
+}
+
+fn controlled(finding: &Finding) -> Option<String> {
+    let object = finding.subject()?;
     let controller = object.controller();
     let mirror = object.node().at(&["metadata", "annotations", "kubernetes.io/config.mirror"]);
     if object.kind == "Pod" && (mirror.is_some() || controller.is_some_and(|owner| owner.kind == "Node")) {

@@ -52,6 +52,11 @@ pub fn describe<'a>(
         context: None,
         fingerprint: String::new(),
         repeats: Vec::new(),
+        judged: None,
+        is_only_in_pods: false,
+        state: None,
+        manager: None,
+        cause: None,
     }))
 }
 

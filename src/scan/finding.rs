@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::document::NodeId;
-use crate::model::{Object, Root, Site};
+use crate::model::{Location, Manager, Object, Root, Site, State};
 use crate::rule::{Rule, Severity};
 
 #[derive(Clone, Debug)]
@@ -33,6 +33,16 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// The same cause in other builds.
     pub repeats: Vec<Finding>,
+    /// The object that the rule ran on. The site may lie in another.
+    pub judged: Option<Arc<Object>>,
+    /// The Pods of the judged workload have this and its template does not. The site is in one of them.
+    pub is_only_in_pods: bool,
+    /// What the judged workload is doing, if it is stored and not simply running.
+    pub state: Option<Arc<State>>,
+    /// The tool that has applied the judged object, or one of its controllers.
+    pub manager: Option<Arc<Manager>>,
+    /// With `--live`, for a finding on an object of the cluster: the place in the files that brings it about.
+    pub cause: Option<Box<Site>>,
 }
 
 impl Finding {
@@ -50,6 +60,28 @@ impl Finding {
             .with_repeats()
             .filter_map(|finding| Some(&finding.site.as_ref()?.source.build.as_ref()?.root));
         roots.collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The workload whose Pods have this, where its template does not.
+    pub fn owner(&self) -> Option<&Arc<Object>> {
+        self.judged.as_ref().filter(|_| self.is_only_in_pods)
+    }
+
+    /// The object that the finding is known by. Pods come and go, so their owner stands for them.
+    pub fn subject(&self) -> Option<&Arc<Object>> {
+        self.owner().or(self.object())
+    }
+
+    /// Where in the files to look; none if it concerns only a cluster.
+    pub fn location(&self) -> Option<Location> {
+        self.cause.as_deref().or(self.site.as_ref())?.location()
+    }
+
+    /// An error or warning that holds today, on a workload that is failing now.
+    pub fn is_urgent(&self) -> bool {
+        self.severity > Severity::Info
+            && self.upgrade != Upgrade::Causes
+            && matches!(self.state.as_deref(), Some(State::Failing(_)))
     }
 }
 

@@ -1,16 +1,14 @@
 //! What makes two findings the same, wherever their lines are.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::finding::Finding;
 use crate::document::{Kind, Node, NodeId};
-use crate::model::Site;
+use crate::model::{Object, Site};
 use crate::rule::Target;
 
-/// Fingerprints, baselines, the folding of sibling Pods and `fix` all compare findings by this.
+/// Fingerprints, baselines, `--live` and `fix` all compare findings by this.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Identity {
     pub rule: String,
@@ -61,10 +59,10 @@ impl Identity {
     }
 
     fn at(finding: &Finding, site: Option<&Site>) -> Self {
-        let object = site.and_then(|site| site.object.as_ref());
-        let path = site.map(|site| &site.source.path);
+        let object = finding.owner().or(site.and_then(|site| site.object.as_ref()));
+        let path = finding.owner().map(|owner| &owner.source.path).or(site.map(|site| &site.source.path));
         let source = path.map(|path| path.in_repository().map_or_else(|| path.to_string(), str::to_owned));
-        let field = site.and_then(|site| Some(field_path(site.node()?, object?.root)));
+        let field = site.and_then(|site| Some(Self::field_of(finding, site.object.as_ref()?, site.node()?)));
         Self {
             rule: finding.rule.id.clone(),
             source: source.unwrap_or_default(),
@@ -78,11 +76,23 @@ impl Identity {
         }
     }
 
+    /// The path to a node of the object. A field of a Pod goes by the path that it would have in the template,
+    /// so a finding stays the same when only old Pods still have it.
+    pub fn field_of(finding: &Finding, object: &Object, node: Node<'_>) -> String {
+        let in_template = || {
+            let (owner, spec) = (finding.owner()?, object.pod_spec().filter(|spec| spec.holds(node.id()))?);
+            let path =
+                format!("{}.{}", field_path(owner.pod_spec()?, owner.root), field_path(node, spec.id()));
+            Some(path.trim_end_matches('.').to_owned())
+        };
+        in_template().unwrap_or_else(|| field_path(node, object.root))
+    }
+
     /// For a finding that a workload has from its controller: the same for all that the controller makes, in any file.
     pub fn of_controller(finding: &Finding) -> Option<Self> {
         let program = &finding.rule.program;
         let is_about_each = program.owned.is_some() || program.target == Target::Source;
-        let object = finding.object().filter(|object| object.is_workload() && !is_about_each)?;
+        let object = finding.subject().filter(|object| object.is_workload() && !is_about_each)?;
         // A Node owns its static Pods, which have nothing in common.
         let controller = object.controller().filter(|controller| controller.kind != "Node")?;
         let owner = ObjectName {
@@ -142,19 +152,6 @@ pub(super) fn make_fingerprints_unique(findings: &mut [Finding]) {
         findings[position].fingerprint =
             digest([findings[position].fingerprint.as_str(), &number.to_string()]);
     }
-}
-
-/// Where a controller was not read, its Pods share each finding. Only the first Pod's is kept.
-pub(super) fn fold_siblings(findings: &mut Vec<Finding>) {
-    let mut first_of = FxHashMap::default();
-    findings.retain(|finding| {
-        let Some((identity, object)) = Identity::of_controller(finding).zip(finding.object()) else {
-            return true;
-        };
-        let uid = object.controller().map(|controller| controller.uid.to_owned());
-        *first_of.entry((identity, uid, finding.severity)).or_insert(Arc::as_ptr(object))
-            == Arc::as_ptr(object)
-    });
 }
 
 fn digest<'p>(parts: impl IntoIterator<Item = &'p str>) -> String {

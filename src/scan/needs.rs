@@ -36,6 +36,10 @@ pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
             );
         }
     }
+    // A workload at 0 replicas is idle only if no autoscaler can wake it.
+    if needs.subjects.contains(&KindPattern::Workload) {
+        needs.related.insert(KindPattern::BuiltIn("HorizontalPodAutoscaler".to_owned()));
+    }
     needs
 }
 

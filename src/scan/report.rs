@@ -1,5 +1,7 @@
 //! The result of a scan, as every output format gets it.
 
+use std::cmp::Reverse;
+
 use super::Finding;
 use crate::disk::InputPath;
 use crate::model::{Problem, Skipped, Version};
@@ -64,13 +66,25 @@ pub struct RulesLacking {
 pub struct ClusterSummary {
     pub context: String,
     pub version: Option<Version>,
-    /// None for all namespaces.
-    pub namespace: Option<String>,
+    /// None for all.
+    pub namespaces: Option<Vec<String>>,
+    /// That of its `kube-system` namespace, which is the same under any context; none if the user may not read it.
+    pub uid: Option<String>,
 }
 
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// What is failing now comes first, the worst of it leading, and what is idle last.
+    pub fn put_failing_first(&mut self) {
+        if self.findings.iter().any(|finding| finding.state.is_some()) {
+            self.findings.sort_by_key(|finding| {
+                let is_idle = finding.state.as_ref().is_some_and(|state| state.is_idle());
+                (Reverse(finding.is_urgent().then_some(finding.severity)), is_idle)
+            });
+        }
     }
 
     /// The files and other sources of which something was refused or skipped.

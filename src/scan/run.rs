@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::defaulted::Defaulted;
-use super::identity::{Identity, fold_siblings, make_fingerprints_unique};
+use super::identity::{Identity, make_fingerprints_unique};
 use super::judge::{Case, Failure, Results, judge};
 use super::needs::asks_for_owned;
-use super::{Context, Finding, Report, RootCounts, Settings, Summary, Upgrade, notices};
+use super::running::Running;
+use super::{Context, Finding, Report, RootCounts, Settings, Summary, Upgrade, notices, siblings, triage};
 use crate::document::{NodeId, Span};
 use crate::model::{Input, Object, PodDefaults, Problem, Site, Source};
 use crate::rule::cel::{Evaluator, Variable};
@@ -34,30 +35,29 @@ pub fn run_with_defaults(
 ) -> Report {
     let defaulted = defaults.map(|defaults| Defaulted::new(defaults, &input.objects));
     let objects = defaulted.as_ref().map_or(&input.objects, |defaulted| &defaulted.objects);
-    let reported = || {
-        objects.iter().filter(|object| {
-            object.holder.as_ref().map_or(object.is_reported, |(holder, _)| holder.is_reported)
-        })
-    };
-    let cases: Vec<Case<'_>> = reported()
+    let context_of = |objects| Context::new(objects, input.coverage.clone(), *settings);
+    let context = context_of(objects);
+    let as_written = defaulted.as_ref().map(|defaulted| (defaulted, context_of(&input.objects)));
+    let owners = &as_written.as_ref().map_or(&context, |(_, context)| context).owners;
+    let running = Running::new(owners);
+    let cases: Vec<Case<'_>> = reported(objects)
+        .chain(running.objects())
         .map(Case::Object)
         .chain(input.remarks.iter().map(Case::Remark))
         .chain([Case::Cluster])
         .collect();
-    let context_of = |objects| Context::new(objects, input.coverage.clone(), *settings);
-    let context = context_of(objects);
-    let as_written = defaulted.as_ref().map(|defaulted| (defaulted, context_of(&input.objects)));
     let Results { mut findings, mut failures } = judge_all(rules, &context, as_written.as_ref(), &cases);
+    running.merge_results(&mut findings, &mut failures);
     super::foreign_secrets::mask(&mut findings, &mut failures, input);
     if !input.remarks.is_empty() {
         sort_by_place(&mut findings, input);
     }
     super::through_roots::keep_own_version(&mut findings);
-    fold_siblings(&mut findings);
+    triage::apply(&mut findings, input, owners);
+    siblings::fold(&mut findings, owners);
     make_fingerprints_unique(&mut findings);
     let files = input.sources.iter().filter(|source| source.counts_as_file());
-    let is_counted = super::through_roots::counts_objects(input);
-    let counted = || reported().filter(|object| object.holder.is_none() && is_counted(&object.source));
+    let (objects, workloads) = count_objects(input);
     Report {
         findings,
         problems: input.problems.iter().cloned().chain(as_problems(&failures)).collect(),
@@ -69,8 +69,8 @@ pub fn run_with_defaults(
         other_files: Vec::new(),
         summary: Summary {
             files: files.map(|source| &source.path).collect::<FxHashSet<_>>().len(),
-            objects: counted().count(),
-            workloads: counted().filter(|object| object.is_workload() && !object.is_fragment).count(),
+            objects,
+            workloads,
             roots: RootCounts { found: input.roots.found, built: input.roots.built },
             other_documents: input.other_documents,
             kube_version: settings.kube_version,
@@ -79,6 +79,20 @@ pub fn run_with_defaults(
             ..Summary::default()
         },
     }
+}
+
+/// How many objects a scan judges, and how many of them are whole workloads.
+pub fn count_objects(input: &Input) -> (usize, usize) {
+    let is_counted = super::through_roots::counts_objects(input);
+    let counted =
+        || reported(&input.objects).filter(|object| object.holder.is_none() && is_counted(&object.source));
+    (counted().count(), counted().filter(|object| object.is_workload() && !object.is_fragment).count())
+}
+
+fn reported(objects: &[Arc<Object>]) -> impl Iterator<Item = &Arc<Object>> {
+    objects
+        .iter()
+        .filter(|object| object.holder.as_ref().map_or(object.is_reported, |(holder, _)| holder.is_reported))
 }
 
 /// Each thread keeps one evaluator, and with it every term that it has worked out, for all the batches that it takes.
@@ -138,10 +152,15 @@ impl<'a> Worker<'a> {
             results.findings.dedup_by(|later, earlier| place(later) == place(earlier));
             self.mark_upgrades(&rules, case, &mut results.findings);
             self.restore_places(&rules, case, &mut results);
-            results
-                .findings
-                .iter_mut()
-                .for_each(|finding| finding.fingerprint = Identity::of(finding).fingerprint());
+            let judged = match (case, &self.as_written) {
+                (Case::Object(object), Some((defaulted, _))) => Some(defaulted.original(object)),
+                (Case::Object(object), None) => Some(object),
+                _ => None,
+            };
+            for finding in &mut results.findings {
+                finding.judged = judged.cloned();
+                finding.fingerprint = Identity::of(finding).fingerprint();
+            }
             batch.findings.append(&mut results.findings);
             batch.failures.append(&mut results.failures);
         }

@@ -7,11 +7,13 @@
 mod support;
 
 mod admission;
+mod applied;
 mod client;
 mod connection;
 mod credentials;
 mod deploy;
 mod examples;
+mod faults;
 mod fix;
 mod gate;
 mod kinds;
@@ -21,4 +23,7 @@ mod overload;
 mod owners;
 mod policy;
 mod relations;
+mod running;
 mod scope;
+mod stored;
+mod triage;

@@ -36,7 +36,7 @@ fn only_the_top_owner_is_reported_live_and_in_a_dump() {
     for run in [server.scan(&["-n", "owners"]), Project::new(&[("dump.yaml", &dump)]).scan(&["dump.yaml"])] {
         let mut reported = run.reported(PITFALL);
         reported.sort();
-        assert_eq!(reported, ["bare", "nightly", "orphan", "pool-a", "web"]);
+        assert_eq!(reported, ["bare", "fixed-a", "nightly", "orphan", "pool-a", "web"]);
     }
 }
 

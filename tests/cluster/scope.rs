@@ -42,8 +42,8 @@ fn what_is_forbidden_elsewhere_holds_back_no_rule_of_the_namespace() {
     // `view` itself is empty where no controller aggregates it.
     let role = "--clusterrole=system:aggregate-to-view";
     server.kubectl(&["create", "rolebinding", "view", "-n", "guest", role, "--user=guest"]);
-    // Another test installs this group.
-    let rules = json!([{"apiGroups": ["argoproj.io"], "resources": ["*"], "verbs": ["list"]}]);
+    // Other tests install these groups.
+    let rules = json!([{"apiGroups": ["argoproj.io", "elasticsearch.k8s.elastic.co"], "resources": ["*"], "verbs": ["list"]}]);
     let api_version = "rbac.authorization.k8s.io/v1";
     server.create(
         "guest",

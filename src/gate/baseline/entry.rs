@@ -1,6 +1,6 @@
 //! What a baseline holds. These types are the lines of the file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +114,8 @@ pub(super) struct Conditions {
 pub(super) struct Contents {
     pub entries: Vec<Entry>,
     pub gaps: Vec<Gap>,
+    /// For a context that the entries name, the uid of its cluster.
+    pub clusters: BTreeMap<String, String>,
 }
 
 /// Sorts the entries, and joins those that differ only in their count.

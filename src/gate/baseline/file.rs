@@ -1,5 +1,7 @@
 //! The stored baseline: JSON with one entry on each line, sorted, so that a diff shows just what changed.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Conditions, Contents, Entry, Gap, Place, join_equal, one};
@@ -25,6 +27,8 @@ pub(super) fn parse(file: &DataFile) -> Result<Contents, FileError> {
         known: Vec<Entry>,
         #[serde(default)]
         skipped: Vec<Gap>,
+        #[serde(default)]
+        clusters: BTreeMap<String, String>,
     }
     if file.content().trim().is_empty() {
         return Err(file.error("the baseline is empty").with_help("--write-baseline fills it"));
@@ -32,11 +36,11 @@ pub(super) fn parse(file: &DataFile) -> Result<Contents, FileError> {
     let mut contents = match from_json::<Head>(file)?.version {
         ..=1 => {
             let entries = from_json::<Version1>(file)?.known.into_iter().map(Version1Entry::migrate);
-            Contents { entries: entries.collect(), gaps: Vec::new() }
+            Contents { entries: entries.collect(), ..Contents::default() }
         }
         VERSION => {
-            let Version2 { known, skipped, .. } = from_json(file)?;
-            Contents { entries: known, gaps: skipped }
+            let Version2 { known, skipped, clusters, .. } = from_json(file)?;
+            Contents { entries: known, gaps: skipped, clusters }
         }
         newer => {
             let message = format!("the baseline has format {newer}, and this release reads up to {VERSION}");
@@ -95,10 +99,14 @@ impl Version1Entry {
     }
 }
 
-pub(super) fn render(Contents { entries, gaps }: &Contents) -> serde_json::Result<String> {
+pub(super) fn render(Contents { entries, gaps, clusters }: &Contents) -> serde_json::Result<String> {
     let mut text = format!("{{\n  \"version\": {VERSION},\n  \"known\": {}", list(entries)?);
     if !gaps.is_empty() {
         text += &format!(",\n  \"skipped\": {}", list(gaps)?);
+    }
+    if !clusters.is_empty() {
+        text +=
+            &format!(",\n  \"clusters\": {}", serde_json::to_string_pretty(clusters)?.replace('\n', "\n  "));
     }
     Ok(text + "\n}\n")
 }

@@ -9,7 +9,7 @@ use super::value;
 use crate::document::{Kind, Node};
 use crate::model::{Object, Origin, Site, Source};
 use crate::rule::{Severity, Target};
-use crate::scan::{Finding, Identity, field_path, in_own_file};
+use crate::scan::{Finding, Identity, in_own_file};
 
 pub(super) struct Found<'a> {
     pub finding: &'a Finding,
@@ -38,17 +38,19 @@ impl Alias {
     /// A chart's finding goes by its template, wherever its value comes from.
     fn as_built(finding: &Finding, names: &mut FileNames) -> Self {
         let site = finding.site.as_ref();
-        let location = site.and_then(|site| site.template().as_ref().unwrap_or(site).location());
-        let rendering = site.map(|site| &site.source).filter(|it| matches!(it.origin, Origin::Rendered(_)));
+        let in_files = finding.cause.as_deref().or(site);
+        let location = in_files.and_then(|site| site.template().as_ref().unwrap_or(site).location());
+        let rendering =
+            in_files.map(|site| &site.source).filter(|it| matches!(it.origin, Origin::Rendered(_)));
         let mut alias = Self::new(Identity::as_built(finding));
         alias.place.file = location.map(|location| names.of(&location.file));
         alias.place.via = rendering.map(|source| names.of(&source.path));
         alias.place.context =
-            finding.context.as_deref().filter(|_| alias.place.file.is_none()).map(str::to_owned);
+            finding.context.as_deref().filter(|_| alias.place.file.is_none()).map(|it| names.of_context(it));
         alias.place.object = match (Identity::of_controller(finding).and_then(|it| it.object), site) {
             (Some(controller), _) => Some(format!("{}/{}", controller.kind, controller.name)),
             // A remark on the text between objects only borrows the nearest one.
-            (None, Some(Site { object: Some(object), node: Some(_), .. })) => Some(object_name(object)),
+            (None, Some(Site { node: Some(_), .. })) => finding.subject().map(|object| object_name(object)),
             (None, _) => None,
         };
         alias
@@ -107,7 +109,7 @@ impl<'a> Found<'a> {
             None => Alias::as_built(finding, names),
         };
         let field = own.field.clone();
-        let target = site.and_then(|site| target_of(site, finding.rule.program.target));
+        let target = target_of(finding);
         Self {
             finding,
             others: others(finding, names),
@@ -173,10 +175,11 @@ pub(super) fn object_name(object: &Object) -> String {
 }
 
 /// None if the finding points outside what its rule judged.
-fn target_of(site: &Site, target: Target) -> Option<String> {
+fn target_of(finding: &Finding) -> Option<String> {
+    let (site, target) = (finding.site.as_ref()?, finding.rule.program.target);
     let object = site.object.as_ref()?;
     let node = site.node()?.ancestors().find(|node| value::is_target(object, *node, target))?;
-    Some(field_path(node, object.root))
+    Some(Identity::field_of(finding, object, node))
 }
 
 pub(super) fn is_from_helm(source: &Source) -> bool {

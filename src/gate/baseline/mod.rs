@@ -1,6 +1,7 @@
 //! The findings and gaps that a team has accepted for now. docs/baseline.md has the rules and the format.
 
 mod assign;
+mod clusters;
 mod entry;
 mod file;
 mod found;

@@ -16,13 +16,19 @@ pub(super) struct FileNames {
     folder: PathBuf,
     repository: Option<PathBuf>,
     known: FxHashMap<InputPath, String>,
+    /// The name that the baseline has for the cluster of a context.
+    pub contexts: FxHashMap<String, String>,
 }
 
 impl FileNames {
     pub fn new(baseline: &Path) -> Self {
         let folder = baseline.parent().unwrap_or(baseline).to_owned();
         let repository = paths::repository_root(&folder).map(Path::to_owned);
-        Self { folder, repository, known: FxHashMap::default() }
+        Self { folder, repository, known: FxHashMap::default(), contexts: FxHashMap::default() }
+    }
+
+    pub fn of_context(&self, context: &str) -> String {
+        self.contexts.get(context).map_or(context, String::as_str).to_owned()
     }
 
     pub fn of(&mut self, file: &InputPath) -> String {

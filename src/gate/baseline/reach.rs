@@ -40,6 +40,8 @@ pub(super) struct Reach<'a> {
     scan: &'a Scan<'a>,
     report: &'a Report,
     conditions: Conditions,
+    /// The baseline's name for each of the report's clusters.
+    contexts: Vec<String>,
     /// Each source that the scan opened, by its name in the baseline.
     sources: FxHashMap<String, Read>,
     /// Each walked folder, after the folder that its files' names start from.
@@ -75,6 +77,7 @@ impl<'a> Reach<'a> {
             scan,
             report,
             conditions,
+            contexts: report.summary.clusters.iter().map(|it| names.of_context(&it.context)).collect(),
             sources: FxHashMap::default(),
             walked: Vec::new(),
             objects: FxHashMap::default(),
@@ -91,7 +94,7 @@ impl<'a> Reach<'a> {
     fn add_files(&mut self, files: &'a Files<'a>, names: &mut FileNames) {
         self.conditions.no_render = !files.is_rendered;
         self.conditions.namespace = files.namespace.map(str::to_owned);
-        self.conditions.live = self.report.summary.clusters.iter().map(|it| it.context.clone()).collect();
+        self.conditions.live.clone_from(&self.contexts);
         self.conditions.live.sort();
         self.walked = files.walked.iter().map(|folder| (names.root(folder).to_owned(), &**folder)).collect();
         let of_chart = Conditions {
@@ -243,9 +246,10 @@ impl<'a> Reach<'a> {
     }
 
     fn was_listed(&self, place: &Place) -> bool {
-        self.report.summary.clusters.iter().any(|cluster| {
-            place.context.as_ref() == Some(&cluster.context)
-                && (cluster.namespace.is_none() || cluster.namespace == place.namespace)
+        self.report.summary.clusters.iter().zip(&self.contexts).any(|(cluster, context)| {
+            let holds_place =
+                |listed: &Vec<String>| place.namespace.as_ref().is_some_and(|it| listed.contains(it));
+            place.context.as_ref() == Some(context) && cluster.namespaces.as_ref().is_none_or(holds_place)
         })
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::entry::{Contents, Entry, Gap, Place, join_equal};
-use super::file;
 use super::found::Found;
 use super::matching::{Compare, pair};
 use super::names::FileNames;
 use super::reach::{Reach, Scan};
+use super::{clusters, file};
 use crate::data_file::{DataFile, FileError};
 use crate::disk::{InputPath, Replacement};
 use crate::model::{Problem, ProblemReason, SkipReason, Skipped, SkippedInput};
@@ -77,7 +77,7 @@ impl Baseline {
         self.contents.entries.retain(|entry| !reach.could_find(entry));
         self.drop_version_1_entries_for(&found, &reach);
         self.add_entries_for(&found, &reach);
-        let Contents { entries, gaps: known_gaps } = &mut self.contents;
+        let Contents { entries, gaps: known_gaps, .. } = &mut self.contents;
         known_gaps.retain(|gap| !reach.could_find_gap(gap));
         for gap in gaps.into_iter().flatten() {
             known_gaps.push(Gap { under: reach.conditions_at(&gap.place).clone(), ..gap });
@@ -102,6 +102,7 @@ impl Baseline {
 
     /// One item for each finding, and one for each skip.
     fn look_at<'r>(&mut self, report: &'r Report) -> (Vec<Found<'r>>, Vec<Option<Gap>>) {
+        self.names.contexts = clusters::identify(&mut self.contents, &report.summary.clusters);
         let found = report.findings.iter().map(|finding| Found::new(finding, &mut self.names)).collect();
         (found, report.skipped.iter().map(|skipped| gap_of(skipped, report, &mut self.names)).collect())
     }
@@ -162,7 +163,8 @@ fn gap_of(skipped: &Skipped, report: &Report, names: &mut FileNames) -> Option<G
         SkippedInput::Path(path) => Place { file: Some(names.of(path)), ..place },
         SkippedInput::Cluster { what, context } => {
             let only_context = || Some(report.summary.clusters.first()?.context.clone());
-            Place { context: context.clone().or_else(only_context), object: Some(what.clone()), ..place }
+            let context = context.clone().or_else(only_context).map(|context| names.of_context(&context));
+            Place { context, object: Some(what.clone()), ..place }
         }
     };
     let reason = serde_json::to_value(skipped.reason).ok()?.as_str()?.to_owned();

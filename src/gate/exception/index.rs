@@ -118,6 +118,7 @@ fn names(finding: &Finding, trail: &[Site]) -> Vec<Name> {
             others.into_iter().chain([object.name.clone()]).map(|name| (name, object.namespace.clone())),
         );
     }
+    names.extend(finding.owner().map(|owner| (owner.name.clone(), owner.namespace.clone())));
     names
 }
 
@@ -129,13 +130,17 @@ fn keys<'a>(
 ) -> Vec<(Key<'a>, bool)> {
     let lines = trail.iter().flat_map(comment::covering);
     let mut keys: Vec<_> = lines.map(|(line, needs_above)| (Key::Line(line), needs_above)).collect();
-    let object = finding.object();
-    keys.extend(object.map(|object| (Key::Object(Arc::as_ptr(object).addr()), false)));
+    keys.extend(objects(finding).map(|object| (Key::Object(Arc::as_ptr(object).addr()), false)));
     for pattern in patterns.iter().copied().map(Some).chain([None]) {
         let names = names.iter().map(|(name, _)| Some(name.as_str())).chain([None]);
         keys.extend(names.map(|name| (Key::Config { rule: &finding.rule.id, pattern, name }, false)));
     }
     keys
+}
+
+/// An exception for a workload also covers what only its Pods have.
+fn objects(finding: &Finding) -> impl Iterator<Item = &Arc<Object>> {
+    finding.object().into_iter().chain(finding.owner())
 }
 
 impl<'a> Scope<'a> {
@@ -155,14 +160,14 @@ impl<'a> Scope<'a> {
     fn covers(self, finding: &Finding, names: &[Name], needs_above: bool) -> bool {
         match self {
             Self::Line { is_above, .. } => is_above || !needs_above,
+            Self::Object { .. } if finding.is_only_in_pods => true,
             Self::Object { pod, .. } => !pod
                 .zip(finding.site.as_ref())
                 .is_some_and(|(pod, site)| annotation::lies_in_other_pod(site, pod)),
             Self::Config(IgnoreEntry { kind, name, namespace, .. }) => {
                 let is_named =
                     |(own, within): &Name| allows(name, Some(own)) && allows(namespace, within.as_deref());
-                kind.as_ref()
-                    .is_none_or(|kind| finding.object().is_some_and(|it| it.kind.eq_ignore_ascii_case(kind)))
+                kind.as_ref().is_none_or(|kind| objects(finding).any(|it| it.kind.eq_ignore_ascii_case(kind)))
                     && (name.is_none() && namespace.is_none() || names.iter().any(is_named))
             }
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::findings::{self, Detail};
-use super::fold::{Group, Item};
+use super::fold::{Group, Item, Section};
 use crate::report::style::Style;
 use crate::rule::Severity;
 use crate::scan::Report;
@@ -80,7 +80,8 @@ struct Layout<'a> {
 pub fn findings_within<'a>(room: usize, groups: &'a [Group<'a>], report: &'a Report, style: Style) -> Part {
     let mut layout = Layout { groups, shown: groups.iter().map(|_| None).collect(), report, style };
     let mut worst_first: Vec<usize> = (0..groups.len()).collect();
-    worst_first.sort_by_key(|&group| Reverse(groups[group].severity));
+    worst_first
+        .sort_by_key(|&group| (groups[group].section != Section::Failing, Reverse(groups[group].severity)));
 
     for &group in worst_first.iter().take(DRAWN_FIRST) {
         layout.try_detail(group, FIRST_DRAWN, room / 2);

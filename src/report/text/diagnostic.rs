@@ -32,6 +32,9 @@ pub fn draw(text: &mut String, item: &Item<'_>, with_note: bool, style: Style) {
     if finding.upgrade == Upgrade::Worsens {
         style.tagged(text, (Role::Strong, "today:"), Role::Plain, "already a pitfall, but a lesser one");
     }
+    if let Some(status) = wording::status(finding) {
+        style.tagged(text, (Role::Strong, "state:"), Role::Plain, &status);
+    }
     if !finding.help.is_empty() {
         style.tagged(text, (Role::Good, "help:"), Role::Plain, &finding.help);
     }

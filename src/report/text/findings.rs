@@ -37,6 +37,8 @@ pub fn heading(section: Section, groups: &[Group<'_>], report: &Report, style: S
         _ if groups.first().is_none_or(|first| first.section == Section::Today) => return String::new(),
         (Section::Upgrade, Some(target)) => format!("After the upgrade to {target}"),
         (Section::Upgrade, None) => "After the upgrade".to_owned(),
+        (Section::Failing, _) => "On workloads that are failing now".to_owned(),
+        (Section::Today, None) if groups[0].section == Section::Failing => "The rest".to_owned(),
         (Section::Today, _) => "Today".to_owned(),
     };
     let rule = "━".repeat(style.width.min(80).saturating_sub(title.len() + 4));

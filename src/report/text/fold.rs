@@ -9,13 +9,18 @@ use crate::scan::{Finding, Report};
 /// A part of the report, in the order shown. A report with only the last has no headings.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Section {
+    Failing,
     Upgrade,
     Today,
 }
 
 impl Section {
     fn of(finding: &Finding) -> Self {
-        if finding.upgrade.breaks_it() { Self::Upgrade } else { Self::Today }
+        match finding.upgrade.breaks_it() {
+            _ if finding.is_urgent() => Self::Failing,
+            true => Self::Upgrade,
+            false => Self::Today,
+        }
     }
 }
 

@@ -2,17 +2,30 @@
 
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
+use serde_json::value::RawValue;
 
 use super::discovery::Resource;
 use super::trim::Trim;
-use crate::document::{Builder, Flags, Key, Kind, Span, Tree};
+use crate::document::{Builder, Flags, Key, Kind, Span, Tree, limits};
+
+/// serde_json reads 128 levels, so a value this deep gets a reader of its own.
+const LEVELS_FOR_ONE_READER: usize = 100;
+
+/// One object of a list.
+pub struct Item {
+    pub tree: Tree,
+    /// It is nested past the limit, and lacks what lies there.
+    pub is_too_deep: bool,
+}
 
 pub fn for_each_item(
     page: &str,
     resource: &Resource,
     trim: Trim,
-    take: impl FnMut(Tree),
+    take: impl FnMut(Item),
 ) -> serde_json::Result<()> {
     let mut reader = serde_json::Deserializer::from_str(page);
     reader.deserialize_map(List { resource, trim, take })?;
@@ -25,7 +38,7 @@ struct List<'a, F> {
     take: F,
 }
 
-impl<'de, F: FnMut(Tree)> Visitor<'de> for List<'_, F> {
+impl<'de, F: FnMut(Item)> Visitor<'de> for List<'_, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,7 +66,7 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for List<'_, F> {
 
 struct Items<'a, 'b, F>(&'a mut List<'b, F>);
 
-impl<'de, F: FnMut(Tree)> DeserializeSeed<'de> for Items<'_, '_, F> {
+impl<'de, F: FnMut(Item)> DeserializeSeed<'de> for Items<'_, '_, F> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, items: D) -> Result<(), D::Error> {
@@ -61,7 +74,7 @@ impl<'de, F: FnMut(Tree)> DeserializeSeed<'de> for Items<'_, '_, F> {
     }
 }
 
-impl<'de, F: FnMut(Tree)> Visitor<'de> for Items<'_, '_, F> {
+impl<'de, F: FnMut(Item)> Visitor<'de> for Items<'_, '_, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,7 +89,9 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for Items<'_, '_, F> {
         let mut builder = Builder::new(None);
         loop {
             let root_of = Some(self.0.resource);
-            let root = Value { builder: &mut builder, key: Key::default(), trim: self.0.trim, root_of };
+            let (key, trim, mut is_too_deep) = (Key::default(), self.0.trim, false);
+            let root =
+                Value { builder: &mut builder, key, trim, root_of, depth: 0, is_too_deep: &mut is_too_deep };
             if items.next_element_seed(root)?.is_none() {
                 return Ok(());
             }
@@ -84,7 +99,7 @@ impl<'de, F: FnMut(Tree)> Visitor<'de> for Items<'_, '_, F> {
             if tree.root().kind() != Kind::Map {
                 return Err(de::Error::custom("an item is no object"));
             }
-            (self.0.take)(tree);
+            (self.0.take)(Item { tree, is_too_deep });
         }
     }
 }
@@ -96,6 +111,9 @@ struct Value<'a> {
     trim: Trim,
     /// For an item itself, which takes `apiVersion` and `kind` from its list.
     root_of: Option<&'a Resource>,
+    /// How many maps and lists hold it.
+    depth: usize,
+    is_too_deep: &'a mut bool,
 }
 
 impl Value<'_> {
@@ -105,7 +123,14 @@ impl Value<'_> {
     }
 
     fn child(&mut self, key: Key, trim: Trim) -> Value<'_> {
-        Value { builder: self.builder, key, trim, root_of: None }
+        Value {
+            builder: self.builder,
+            key,
+            trim,
+            root_of: None,
+            depth: self.depth + 1,
+            is_too_deep: self.is_too_deep,
+        }
     }
 }
 
@@ -113,7 +138,15 @@ impl<'de> DeserializeSeed<'de> for Value<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
-        value.deserialize_any(self)
+        if self.depth != limits::DEPTH && self.depth % LEVELS_FOR_ONE_READER != LEVELS_FOR_ONE_READER - 1 {
+            return value.deserialize_any(self);
+        }
+        let text = <&RawValue>::deserialize(value)?.get();
+        if self.depth == limits::DEPTH && text.starts_with(['{', '[']) {
+            *self.is_too_deep = true;
+            return Ok(());
+        }
+        serde_json::Deserializer::from_str(text).deserialize_any(self).map_err(de::Error::custom)
     }
 }
 
@@ -212,8 +245,8 @@ mod tests {
         let (group, api_version, plural) = (String::new(), "v1".to_owned(), String::new());
         let resource = Resource { group, api_version, kind: kind.to_owned(), plural, is_namespaced: true };
         let mut items = Vec::new();
-        for_each_item(page, &resource, Trim::unread_parts_of(&resource), |tree| {
-            items.push(tree.root().to_json())
+        for_each_item(page, &resource, Trim::unread_parts_of(&resource), |item| {
+            items.push(item.tree.root().to_json())
         })?;
         Ok(items)
     }

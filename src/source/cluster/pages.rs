@@ -11,6 +11,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::api::{Api, Failure, JSON};
 use super::plan::List;
+use crate::model::is_built_in_group;
 
 const REQUESTS_AT_ONCE: usize = 4;
 /// Enough for a list of one page to end, and free its fetcher, while an earlier list is still being read.
@@ -19,7 +20,7 @@ const RESTARTS: usize = 3;
 
 pub enum Event {
     Page(String),
-    /// The server forgot the list (410), so the pages so far are void.
+    /// The server forgot the list (410) or its kind (404), so the pages so far are void.
     Restart,
     End(Result<(), Failure>),
 }
@@ -55,6 +56,10 @@ fn fetch(api: &Api, list: &List, events: &SyncSender<Event>) -> Result<(), Failu
             Err(failure) if failure.is(StatusCode::GONE) && restarts < RESTARTS => {
                 restarts += 1;
                 (Event::Restart, Some(first.clone()))
+            }
+            // Its CustomResourceDefinition was deleted after discovery, and every object with it.
+            Err(failure) if failure.is(StatusCode::NOT_FOUND) && !is_built_in_group(&list.resource.group) => {
+                (Event::Restart, None)
             }
             Err(failure) => return Err(failure),
         };

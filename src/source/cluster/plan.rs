@@ -4,20 +4,29 @@ use std::collections::BTreeSet;
 
 use super::Selector;
 use super::discovery::{Discovery, Resource};
-use super::owners::ownership_depth;
 use super::trim::Trim;
-use crate::model::{KindPattern, Needs, WorkloadKinds, is_built_in_group};
+use crate::model::{KindPattern, Needs, WorkloadKinds, is_built_in_group, ownership_depth};
 
 /// Where kube-proxy and the components' configs live.
-const SYSTEM_NAMESPACE: &str = "kube-system";
+pub const SYSTEM_NAMESPACE: &str = "kube-system";
+/// With more namespaces than this, a kind is listed once for the whole cluster, where the user may do so.
+const FEW_NAMESPACES: usize = 20;
 
 /// The part of a cluster that a scan is about.
 #[derive(Clone, Debug)]
 pub struct Scope {
     /// None for all.
     pub namespaces: Option<BTreeSet<String>>,
-    /// Which of its objects are reported; none if the cluster only serves as evidence about files.
+    /// Which of its objects are reported; none if files are judged against it, and only what they change counts.
     pub reported: Option<Selector>,
+    /// An upgrade concerns the Nodes, whatever else is chosen.
+    pub reports_nodes: bool,
+}
+
+impl Scope {
+    pub(super) fn includes(&self, namespace: Option<&str>) -> bool {
+        self.namespaces.as_ref().is_none_or(|chosen| namespace.is_some_and(|name| chosen.contains(name)))
+    }
 }
 
 /// A namespace becomes part of a URL, so nothing else may pass for one.
@@ -31,6 +40,14 @@ pub struct List {
     /// Otherwise it is read only as evidence.
     pub is_in_scope: bool,
     pub trim: Trim,
+}
+
+impl List {
+    pub fn of_namespaces() -> Self {
+        let [group, api_version, kind, plural] = ["", "v1", "Namespace", "namespaces"].map(str::to_owned);
+        let resource = Resource { group, api_version, kind, plural, is_namespaced: false };
+        Self { resource, namespace: None, is_in_scope: false, trim: Trim::MANAGED_FIELDS }
+    }
 }
 
 /// A kind that a rule names.
@@ -68,12 +85,18 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(needs: &Needs, workloads: &WorkloadKinds, scope: &Scope, discovery: &Discovery) -> Self {
-        let subjects = needs.subjects.iter().filter(|_| scope.reported.is_some());
-        let mut local: Vec<&KindPattern> = subjects.chain(&needs.related).collect();
+    pub fn new(
+        needs: &Needs,
+        workloads: &WorkloadKinds,
+        scope: &Scope,
+        discovery: &Discovery,
+        may_list_everywhere: impl Fn(&Resource) -> bool,
+    ) -> Self {
+        let mut local: Vec<&KindPattern> = needs.subjects.iter().chain(&needs.related).collect();
         // Without its owners, a Pod would be reported in their place.
-        let is_ownable =
-            |resource: &Resource| ownership_depth(resource) > 0 && covers(&local, resource, workloads);
+        let is_ownable = |resource: &Resource| {
+            ownership_depth(&resource.group, &resource.kind) > 0 && covers(&local, resource, workloads)
+        };
         if discovery.resources.iter().any(is_ownable) {
             local.push(&KindPattern::Workload);
         }
@@ -83,7 +106,9 @@ impl Plan {
 
         let mut resources: Vec<&Resource> = discovery.resources.iter().collect();
         resources.retain(|resource| covers(&local, resource, workloads));
-        resources.sort_by_key(|resource| (ownership_depth(resource), &resource.kind, &resource.group));
+        resources.sort_by_key(|resource| {
+            (ownership_depth(&resource.group, &resource.kind), &resource.kind, &resource.group)
+        });
         // Only a user's rule makes this worth telling: the built-in rules expect to see no Secret.
         let withholds_secrets = resources.iter().any(|resource| resource.is("", "Secret"))
             && needs.whole.contains(&KindPattern::BuiltIn("Secret".to_owned()));
@@ -100,6 +125,13 @@ impl Plan {
             };
             match &scope.namespaces {
                 None => add(None, true),
+                Some(many)
+                    if resource.is_namespaced
+                        && many.len() > FEW_NAMESPACES
+                        && may_list_everywhere(resource) =>
+                {
+                    add(None, true);
+                }
                 Some(namespaces) if resource.is_namespaced => {
                     let possible = namespaces.iter().filter(|namespace| is_namespace_name(namespace));
                     possible.for_each(|namespace| add(Some(namespace), true));
@@ -110,6 +142,9 @@ impl Plan {
                 // A cluster-scoped workload is only a template, and runs no pods itself.
                 Some(_) if is_among(&[&KindPattern::Workload]) => {}
                 Some(_) if is_among(&everywhere) || is_among(&related) => add(None, false),
+                Some(_) if scope.reported.is_none() || scope.reports_nodes && resource.is("", "Node") => {
+                    add(None, false)
+                }
                 Some(_) => {}
             }
         }

@@ -12,8 +12,6 @@ pub struct ReadRequest<'a> {
     pub workloads: &'a WorkloadKinds,
     pub scope: &'a Scope,
     pub retention: &'a dyn Retention,
-    /// Such an object is left out, with all that it owns.
-    pub is_replaced: &'a dyn Fn(&Object) -> bool,
     pub progress: &'a ProgressBar,
 }
 

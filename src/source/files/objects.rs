@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reading::{Candidate, Reading, Refusal, problem, site};
 use super::shape::{self, Header};
 use super::type_check::{self, Amendments};
-use super::{embedded_configs, generators, hidden_pods, remarks, templates, text_fields};
+use super::{embedded_configs, generators, hidden_pods, remarks, stored, templates, text_fields};
 use crate::document::{Document, Flags, Kind, Node, Span, Tree};
 use crate::mask;
 use crate::model::{
@@ -145,6 +145,7 @@ fn check(
     let (pods, is_fragment) = reading.workloads.pods(&api_version, &kind, tree.node(root));
     let candidate = Candidate { root, api_version, kind, is_built_in, known_type, pods };
     vault_placeholders(tree.node(root)).into_iter().for_each(|id| tree.add_flags(id, Flags::PLACEHOLDER));
+    stored::clear_placeholders(tree, root);
     type_check::check_base64(tree.node(root), &candidate)?;
     let retyped = text_fields::find(tree.node(root), &candidate);
     pending.extend(remarks::retyped(tree, &retyped));
@@ -157,6 +158,7 @@ fn check(
     }
     let mut amendments = Amendments::default();
     type_check::check_object(tree.node(root), &candidate, &mut amendments)?;
+    stored::check_way_to_pods(tree.node(root), &candidate, reading.workloads)?;
     let has_unknown_pod_spec = match type_check::check_pods(tree.node(root), &candidate, &mut amendments) {
         // An unknown kind may well have a schema of its own.
         Err(_) if is_unknown_kind => true,
@@ -165,6 +167,7 @@ fn check(
     let is_patch =
         source.context.is_patch || tree.node(root).written_descendants().any(|it| it.has_key("$patch"));
     amendments.apply(tree, is_patch || is_fragment);
+    stored::clear_placeholders(tree, root);
     Ok(Accepted { candidate, is_patch, has_unknown_pod_spec })
 }
 

@@ -91,7 +91,8 @@ fn the_limit_holds_on_any_terminal_and_no_finding_goes_uncounted() {
             report.summary.clusters.push(ClusterSummary {
                 context: number.to_string(),
                 version: None,
-                namespace: None,
+                namespaces: None,
+                uid: None,
             });
         }
         for width in [40, 80, usize::MAX] {

@@ -137,7 +137,8 @@ fn live_report(manifests: &str) -> Report {
     let mut report = kubectl_pitfalls::scan::run(&rules, &input, &Default::default());
     report.findings.iter_mut().for_each(|finding| finding.context = Some("prod".into()));
     let version = "1.34.1".parse().ok();
-    report.summary.clusters = vec![ClusterSummary { context: "prod".into(), version, namespace: None }];
+    report.summary.clusters =
+        vec![ClusterSummary { context: "prod".into(), version, namespaces: None, uid: None }];
     report
 }
 

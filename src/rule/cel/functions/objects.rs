@@ -30,6 +30,7 @@ pub static FUNCTIONS: &[Function] = &[
         Ok(Value::Bool(object_of(&args[0])?.source.unit == object_of(&args[1])?.source.unit))
     })
     .ours(),
+    global("isStored", 1, is_stored).in_a_policy("false").in_constant_time(),
     global("holder", 1, holder).ours(),
 ];
 
@@ -83,6 +84,10 @@ fn is_placeholder<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     Ok(Value::Bool(
         args[0].node().map_or_else(|| args[0].as_str().is_some_and(has_placeholder), Node::is_placeholder),
     ))
+}
+
+fn is_stored<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    Ok(Value::Bool(object_of(&args[0]).is_ok_and(|object| object.uid().is_some())))
 }
 
 fn json_size(node: Node<'_>) -> usize {
