@@ -17,6 +17,7 @@ pub use exception::ANNOTATION;
 pub use filter::Filter;
 pub use gaps::GapPolicy;
 use levels::Levels;
+pub use name_pattern::NamePattern;
 pub use selection::Selection;
 
 use crate::data_file::{FileError, FileErrors};

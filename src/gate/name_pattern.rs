@@ -34,6 +34,11 @@ impl NamePattern {
         self.glob.is_none().then_some(&self.text)
     }
 
+    /// For a policy, whose regular expressions have no flag `u`.
+    pub fn regex(&self) -> Option<&str> {
+        self.glob.as_ref().map(|glob| glob.glob().regex().trim_start_matches("(?-u)"))
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         self.text == name || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
     }

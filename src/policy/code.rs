@@ -1,9 +1,10 @@
-//! CEL source text, put together with no more parentheses than it needs.
+//! CEL source text, put together with no more parentheses than it needs, and so that its types agree.
 
 use std::fmt;
 
 use serde_json::Value as Json;
 
+use super::types::Type;
 use crate::rule::cel::Operator;
 
 /// How tightly an expression binds.
@@ -23,28 +24,43 @@ enum Precedence {
 pub struct Code {
     text: String,
     precedence: Precedence,
+    ty: Type,
 }
 
 impl Code {
-    /// A name, a literal, a call or a member.
+    /// A name, a literal, a call or a member, of the type `dyn`.
     pub fn primary(text: impl Into<String>) -> Self {
-        Self { text: text.into(), precedence: Precedence::Primary }
+        Self { text: text.into(), precedence: Precedence::Primary, ty: Type::Dyn }
+    }
+
+    pub fn typed(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    pub fn ty(&self) -> &Type {
+        &self.ty
+    }
+
+    pub fn bool(value: bool) -> Self {
+        Self::primary(value.to_string()).typed(Type::Bool)
     }
 
     pub fn literal(value: &Json) -> Self {
         match value {
             Json::String(text) => Self::string(text),
-            Json::Array(items) => Self::list(
-                items.iter().map(|item| (Self::literal(item), false)),
-                items.iter().all(Json::is_string),
-            ),
+            Json::Array(items) => {
+                let codes: Vec<_> = items.iter().map(|item| (Self::literal(item), false)).collect();
+                let is_like_first = |item: &Json| Type::of_scalar(item) == codes[0].0.ty;
+                Self::list_of(&codes, items.iter().all(is_like_first))
+            }
             Json::Object(map) => {
-                Self::map(map.iter().map(|(key, value)| (Self::string(key), Self::literal(value))))
+                Self::map(map.iter().map(|(key, value)| (Self::string(key), Self::literal(value))).collect())
             }
-            Json::Number(_) if value.to_string().starts_with('-') => {
-                Self { text: value.to_string(), precedence: Precedence::Not }
+            _ => {
+                let text = value.to_string();
+                let precedence = if text.starts_with('-') { Precedence::Not } else { Precedence::Primary };
+                Self { text, precedence, ty: Type::of_scalar(value) }
             }
-            _ => Self::primary(value.to_string()),
         }
     }
 
@@ -56,22 +72,113 @@ impl Code {
             _ if character.is_control() => format!("\\u{:04x}", u32::from(character)),
             _ => character.to_string(),
         });
-        Self::primary(format!("\"{}\"", escaped.collect::<String>()))
+        Self::primary(format!("\"{}\"", escaped.collect::<String>())).typed(Type::String)
+    }
+
+    /// Each item, and whether it is left out when absent.
+    pub fn list(items: &[(Self, bool)]) -> Self {
+        let is_like_first =
+            |(item, _): &(Self, bool)| item.ty == items[0].0.ty && item.ty.is_from_a_library();
+        Self::list_of(items, items.len() == 1 || items.iter().all(is_like_first))
     }
 
     /// The server refuses a literal of mixed types, so items are made `dyn` unless they are known to have one type.
-    pub fn list(items: impl Iterator<Item = (Self, bool)>, have_one_type: bool) -> Self {
-        let items = items.map(|(item, is_optional)| match (is_optional, have_one_type) {
-            (true, _) => format!("?{item}"),
-            (false, true) => item.text,
-            (false, false) => format!("dyn({item})"),
+    fn list_of(items: &[(Self, bool)], have_one_type: bool) -> Self {
+        let texts = items.iter().map(|(item, may_be_left_out)| {
+            match (*may_be_left_out && item.ty.is_optional(), have_one_type) {
+                (true, true) => format!("?{item}"),
+                (true, false) => format!("?{}", item.then(".optMap(item, dyn(item))")),
+                (false, true) => item.to_string(),
+                (false, false) => item.as_dyn().text,
+            }
         });
-        Self::primary(format!("[{}]", items.collect::<Vec<_>>().join(", ")))
+        let item = match items.first().filter(|_| have_one_type) {
+            Some((item, true)) => item.ty.present().clone(),
+            Some((item, false)) => item.ty.clone(),
+            None if items.iter().any(|(item, may_be_left_out)| item.ty.is_optional() && !may_be_left_out) => {
+                Type::optional(Type::Dyn)
+            }
+            None => Type::Dyn,
+        };
+        Self::primary(format!("[{}]", texts.collect::<Vec<_>>().join(", "))).typed(Type::list(item))
     }
 
-    pub fn map(entries: impl Iterator<Item = (Self, Self)>) -> Self {
-        let entries: Vec<String> = entries.map(|(key, value)| format!("{key}: dyn({value})")).collect();
-        Self::primary(format!("{{{}}}", entries.join(", ")))
+    pub fn map(entries: Vec<(Self, Self)>) -> Self {
+        let has_plain_keys =
+            entries.iter().all(|(key, _)| key.text.starts_with('"') && key.text.ends_with('"'));
+        let first = entries.first().map(|(_, value)| value.ty.clone()).filter(Type::is_from_a_library);
+        let one_type = first.filter(|first| entries.iter().all(|(_, value)| value.ty == *first));
+        let texts = entries.iter().map(|(key, value)| {
+            let key = if has_plain_keys { key.clone() } else { key.as_dyn() };
+            format!("{key}: {}", if one_type.is_some() { value.clone() } else { value.as_dyn() })
+        });
+        let text = format!("{{{}}}", texts.collect::<Vec<_>>().join(", "));
+        Self::primary(text).typed(Type::Map(Box::new(one_type.unwrap_or(Type::Dyn))))
+    }
+
+    pub fn as_dyn(&self) -> Self {
+        Self::primary(format!("dyn({self})"))
+    }
+
+    /// An optional stays as it is.
+    pub fn as_optional(&self) -> Self {
+        if self.ty.is_optional() {
+            return self.clone();
+        }
+        Self::primary(format!("optional.of({self})")).typed(Type::optional(self.ty.clone()))
+    }
+
+    /// A field.
+    pub fn select(&self, field: &str, is_optional: bool) -> Self {
+        self.member(is_optional, |mark| format!(".{mark}{field}"))
+    }
+
+    pub fn index(&self, index: &Self, is_optional: bool) -> Self {
+        let fits = matches!((self.ty.present(), &index.ty), (Type::List(_), Type::Int) | (_, Type::Dyn))
+            || !matches!(self.ty.present(), Type::List(_)) && matches!(index.ty, Type::String | Type::Int);
+        self.member(is_optional, |mark| {
+            format!("[{mark}{}]", if fits { index.clone() } else { index.as_dyn() })
+        })
+    }
+
+    fn member(&self, is_optional: bool, suffix: impl Fn(&str) -> String) -> Self {
+        let is_optional = is_optional || self.ty.is_optional();
+        let (code, ty) = (self.then(suffix(if is_optional { "?" } else { "" })), self.ty.member());
+        code.typed(if is_optional { Type::optional(ty) } else { ty })
+    }
+
+    /// `orValue`, or `or` if the fallback is an optional too.
+    pub fn otherwise(&self, fallback: &Self) -> Self {
+        match (self.ty.is_optional(), fallback.ty.is_optional()) {
+            (false, false) => self.clone(),
+            (false, true) => self.as_optional(),
+            (true, is_optional) => {
+                // What an index into `dyn` gives has an open type, which the fallback would settle.
+                let is_open = *self.ty.present() == Type::Dyn && self.text.ends_with(']') && !is_optional;
+                let fallback = if is_open { fallback.as_dyn() } else { fallback.clone() };
+                let (own, ty) = match self.ty.present().common(fallback.ty.present()) {
+                    Some(ty) => (self.clone(), ty),
+                    None => (self.then(".optMap(item, dyn(item))"), Type::Dyn),
+                };
+                let code =
+                    own.then(format_args!(".{}({fallback})", if is_optional { "or" } else { "orValue" }));
+                code.typed(if is_optional { Type::optional(ty) } else { ty })
+            }
+        }
+    }
+
+    /// Evaluates `value` once, and this with `name` standing for it. The server has no `cel.bind`.
+    pub fn with_binding(&self, name: &Self, value: &Self) -> Self {
+        let text = match self.ty {
+            Type::Bool => format!("[{value}].exists({name}, {self})"),
+            _ => format!("[{value}].map({name}, {self})[0]"),
+        };
+        Self::primary(text).typed(self.ty.clone())
+    }
+
+    /// Whether the name stands in the text as a whole word.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.text.split(name).skip(1).any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
     }
 
     pub fn as_bool(&self) -> Option<bool> {
@@ -94,13 +201,21 @@ impl Code {
 
     pub fn negated(&self) -> Self {
         match (self.as_bool(), self.text.strip_prefix('!')) {
-            (Some(value), _) => Self::primary((!value).to_string()),
-            (_, Some(operand)) if self.precedence == Precedence::Not => Self::primary(operand),
-            _ => Self {
-                text: format!("!{}", self.parenthesized_below(Precedence::Primary)),
-                precedence: Precedence::Not,
-            },
+            (Some(value), _) => Self::bool(!value),
+            (_, Some(operand)) if self.precedence == Precedence::Not => {
+                Self::primary(operand).typed(Type::Bool)
+            }
+            _ => self.prefixed('!').typed(Type::Bool),
         }
+    }
+
+    pub fn minus(&self) -> Self {
+        self.prefixed('-')
+    }
+
+    fn prefixed(&self, symbol: char) -> Self {
+        let text = format!("{symbol}{}", self.parenthesized_below(Precedence::Primary));
+        Self { text, precedence: Precedence::Not, ty: self.ty.clone() }
     }
 
     pub fn binary(&self, operator: Operator, right: &Self) -> Self {
@@ -111,10 +226,27 @@ impl Code {
             }
             _ => (Precedence::Relation, Precedence::Sum),
         };
-        let left = self.parenthesized_below(precedence.max(Precedence::Sum));
+        let is_ordering = precedence == Precedence::Relation
+            && !matches!(operator, Operator::Equal | Operator::NotEqual | Operator::In);
+        if is_ordering && [&self.ty, &right.ty].contains(&&Type::Quantity) {
+            let order = self.then(format_args!(".compareTo({right})")).typed(Type::Int);
+            return order.binary(operator, &Self::literal(&0.into()));
+        }
+        let common = match (operator, &right.ty) {
+            (Operator::In, Type::Map(_)) => self.ty.common(&Type::String),
+            (Operator::In, ty) => self.ty.common(&ty.item()),
+            // With `dyn` on one side, the other still decides which operator is meant.
+            (_, ty) if self.ty == Type::Dyn && !matches!(ty, Type::List(_)) => Some(ty.clone()),
+            (_, Type::Dyn) if !matches!(self.ty, Type::List(_)) => Some(self.ty.clone()),
+            (_, ty) => self.ty.common(ty),
+        };
+        let (left, right) =
+            if common.is_some() { (self.clone(), right.clone()) } else { (self.as_dyn(), right.as_dyn()) };
+        let left = left.parenthesized_below(precedence.max(Precedence::Sum));
         Self {
             text: format!("{left} {} {}", operator.symbol(), right.parenthesized_below(tighter)),
             precedence,
+            ty: if precedence == Precedence::Relation { Type::Bool } else { common.unwrap_or(Type::Dyn) },
         }
     }
 
@@ -131,14 +263,18 @@ impl Code {
             Some(true) => yes,
             Some(false) => no,
             None if yes == no => yes,
-            None => Self {
-                text: format!(
-                    "{} ? {} : {no}",
-                    self.parenthesized_below(Precedence::Or),
-                    yes.parenthesized_below(Precedence::Or)
-                ),
-                precedence: Precedence::Conditional,
-            },
+            None if yes.ty.is_optional() != no.ty.is_optional() => {
+                self.choose(yes.as_optional(), no.as_optional())
+            }
+            None => {
+                let (ty, yes, no) = match yes.ty.common(&no.ty) {
+                    Some(ty) => (ty, yes, no),
+                    None if yes.ty.is_optional() => (Type::optional(Type::Dyn), yes.as_dyn(), no.as_dyn()),
+                    None => (Type::Dyn, yes.as_dyn(), no.as_dyn()),
+                };
+                let [test, yes] = [self, &yes].map(|code| code.parenthesized_below(Precedence::Or));
+                Self { text: format!("{test} ? {yes} : {no}"), precedence: Precedence::Conditional, ty }
+            }
         }
     }
 
@@ -151,7 +287,7 @@ impl Code {
         let mut undecided: Vec<Self> =
             operands.into_iter().filter(|operand| operand.as_bool() != Some(!decisive)).collect();
         if undecided.iter().any(|operand| operand.as_bool() == Some(decisive)) {
-            return Self::primary(decisive.to_string());
+            return Self::bool(decisive);
         }
         if undecided.len() > 1 {
             return Self {
@@ -161,9 +297,10 @@ impl Code {
                     .collect::<Vec<_>>()
                     .join(symbol),
                 precedence,
+                ty: Type::Bool,
             };
         }
-        undecided.pop().unwrap_or_else(|| Self::primary((!decisive).to_string()))
+        undecided.pop().unwrap_or_else(|| Self::bool(!decisive))
     }
 
     fn parenthesized_below(&self, precedence: Precedence) -> String {

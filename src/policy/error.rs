@@ -13,8 +13,8 @@ pub enum NotExportable {
     NeedsSourceText,
     #[error("it needs the object's file")]
     NeedsFile,
-    #[error("it is about no built-in workload")]
-    NoBuiltInWorkload,
+    #[error("it is only about workloads that an operator completes")]
+    NoWholeWorkload,
     #[error("the server exempts policies from policies")]
     AboutPolicies,
     #[error("no API serves a {0}")]
@@ -27,6 +27,10 @@ pub enum NotExportable {
     ReadsStored,
     #[error("it uses `{0}`, which a policy cannot")]
     Function(&'static str),
+    #[error("it uses `{0}`, which policies have from Kubernetes 1.{1}")]
+    NewerServer(&'static str, u32),
+    #[error("its regular expression `{0}` has syntax that the server's RE2 lacks")]
+    Pattern(String),
     #[error("it uses a loop with two variables, which older servers lack")]
     TwoVariableLoop,
     #[error("it looks the object up in a table")]

@@ -1,31 +1,31 @@
-//! A whole rule as one CEL expression: whether it fires, how often, or with which messages.
+//! A whole rule as one CEL expression: whether it fires, on what, or with which messages.
 
 use super::code::Code;
 use super::error::Translated;
 use super::translate::Translator;
-use crate::rule::cel::{Expr, LoopKind, Operator, Piece, Template};
+use super::types::Type;
+use super::wording;
+use crate::rule::cel::{Expr, Level, Operator, Variable};
 use crate::rule::program::{Arm, Condition, Each};
 use crate::rule::{Rule, Severity, Target};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Query {
+/// The server cannot flatten a list, so the last two give a text with a line for each finding.
+#[derive(Clone, Copy)]
+pub enum Query<'q> {
     Fires,
-    Count,
-    /// Each message on a line of its own.
-    Messages,
+    /// What each finding objects to.
+    Keys,
+    /// If a list of keys is given, only of the findings that have another.
+    Messages(Option<&'q Code>),
 }
 
-impl Query {
+impl Query<'_> {
     fn no_findings(self) -> Code {
-        Code::primary(match self {
-            Self::Fires => "false",
-            Self::Count => "0",
-            Self::Messages => r#""""#,
-        })
+        if let Self::Fires = self { Code::bool(false) } else { Code::string("") }
     }
 
     fn only_if(self, condition: Code, result: Code) -> Code {
-        if self == Self::Fires {
+        if let Self::Fires = self {
             Code::all([condition, result])
         } else {
             condition.choose(result, self.no_findings())
@@ -33,7 +33,7 @@ impl Query {
     }
 
     fn combine(self, results: Vec<Code>) -> Code {
-        if self == Self::Fires {
+        if let Self::Fires = self {
             return Code::any(results);
         }
         let results = results.into_iter().filter(|result| *result != self.no_findings());
@@ -43,9 +43,8 @@ impl Query {
     fn for_each(self, range: &Code, name: &Code, result: Code) -> Code {
         match self {
             _ if result == self.no_findings() => result,
-            Self::Fires => range.then(format_args!(".exists({name}, {result})")),
-            Self::Count => range.then(format_args!(".map({name}, {result}).sum()")),
-            Self::Messages => range.then(format_args!(".map({name}, {result}).join()")),
+            Self::Fires => range.then(format_args!(".exists({name}, {result})")).typed(Type::Bool),
+            _ => range.then(format_args!(".map({name}, {result}).join()")).typed(Type::String),
         }
     }
 }
@@ -53,12 +52,16 @@ impl Query {
 pub struct QueryBuilder<'t, 'a> {
     pub translator: &'t mut Translator<'a>,
     pub rule: &'a Rule,
-    pub query: Query,
+    pub query: Query<'t>,
     /// Findings below it do not count.
     pub min_severity: Severity,
-    /// The containers that the ignore annotation exempts, if the rule is about pods.
-    pub exempt: Option<Code>,
+    /// The names of the containers that an exception covers, and those containers.
+    pub exempt: Option<&'t (Code, Code)>,
+    /// Turns false if a message cannot be translated whole.
+    pub has_exact_messages: &'t mut bool,
 }
+
+type Inner<'i, T> = &'i dyn Fn(&mut T) -> Translated<Code>;
 
 impl<'a> QueryBuilder<'_, 'a> {
     pub fn build(&mut self) -> Translated<Code> {
@@ -66,11 +69,17 @@ impl<'a> QueryBuilder<'_, 'a> {
             return self.build_for_target();
         }
         let (mut results, container) = (Vec::new(), Code::primary("container"));
-        for (list, is_init) in [("containers", false), ("initContainers", true)] {
-            self.translator.is_init = is_init;
-            let result = self.query.only_if(self.is_not_exempt(&container), self.build_for_target()?);
+        let is_exempt = self.exempt.map(|(names, _)| container_name().binary(Operator::In, names));
+        let is_judged = is_exempt.map_or(Code::bool(true), |is_exempt| is_exempt.negated());
+        let ephemeral = is_about_images(self.rule).then_some("ephemeralContainers");
+        for list in ["containers", "initContainers"].into_iter().chain(ephemeral) {
+            self.translator.is_init = list == "initContainers";
             let range = self.translator.variable("podSpec").then(format_args!(".?{list}.orValue([])"));
-            results.push(self.query.for_each(&range, &container, result));
+            self.translator.open_loop(Some(Level::CONTAINER));
+            let result = self.build_for_target().map(|result| self.query.only_if(is_judged.clone(), result));
+            results.push(
+                self.translator.close_loop(result.map(|it| self.query.for_each(&range, &container, it)))?,
+            );
         }
         Ok(self.query.combine(results))
     }
@@ -87,59 +96,51 @@ impl<'a> QueryBuilder<'_, 'a> {
         })
     }
 
-    /// Runs over the variables of `each` from `bound` on, and builds `inner` where `when` holds.
-    fn within(
-        &mut self,
-        condition: &'a Condition,
-        bound: usize,
-        inner: &dyn Fn(&mut Self) -> Translated<Code>,
-    ) -> Translated<Code> {
-        let Some(Each { range, .. }) = condition.each.get(bound) else {
-            let when = condition
-                .when
-                .as_ref()
-                .map_or(Ok(Code::primary("true")), |when| self.translator.code(&when.expr));
-            if when.as_ref().is_ok_and(|when| when.as_bool() == Some(false)) {
-                return Ok(self.query.no_findings());
-            }
-            let result = inner(self)?;
-            return if result == self.query.no_findings() {
-                Ok(result)
-            } else {
-                Ok(self.query.only_if(when?, result))
-            };
+    /// Runs over the variables of `each` from `bound` on, and builds `inner` where `when` holds. As in a scan, `when` is
+    /// tested as soon as the variables that it uses are bound, so that it guards the later ranges.
+    fn within(&mut self, condition: &'a Condition, bound: usize, inner: Inner<'_, Self>) -> Translated<Code> {
+        let is_ready = |level: Level, bound: usize| {
+            condition.each.get(bound).is_none_or(|each| level < Level::each(each.depth))
         };
-        let items = self
-            .translator
-            .code(range)
-            .map(|items| if range.is_optional() { items.then(".orValue([])") } else { items });
+        let when = (condition.when.as_ref())
+            .filter(|when| is_ready(when.level, bound) && (bound == 0 || !is_ready(when.level, bound - 1)))
+            .map_or(Ok(Code::bool(true)), |when| self.translator.code(&when.expr));
+        if when.as_ref().is_ok_and(|when| when.as_bool() == Some(false)) {
+            return Ok(self.query.no_findings());
+        }
+        let result = match condition.each.get(bound) {
+            Some(each) => self.over(each, &|this| this.within(condition, bound + 1, inner))?,
+            None => inner(self)?,
+        };
+        if result == self.query.no_findings() { Ok(result) } else { Ok(self.query.only_if(when?, result)) }
+    }
+
+    fn over(&mut self, each: &'a Each, inner: Inner<'_, Self>) -> Translated<Code> {
+        let no_items = Code::list(&[]);
+        let items = self.translator.code_without_null(&each.range).map(|items| items.otherwise(&no_items));
         if items.as_ref().is_ok_and(Code::is_empty_list) {
             return Ok(self.query.no_findings());
         }
-        let name = self.translator.fresh_name();
-        self.translator.each.push(name.clone());
-        let result = self.within(condition, bound + 1, inner);
-        self.translator.each.pop();
-        match result? {
-            result if result == self.query.no_findings() => Ok(result),
-            // A container rule has tested its container already. In any other, this variable may be a container.
-            result if self.rule.program.target == Target::Container => {
-                Ok(self.query.for_each(&items?, &name, result))
-            }
-            result => {
-                Ok(self.query.for_each(&items?, &name, self.query.only_if(self.is_not_exempt(&name), result)))
-            }
-        }
-    }
+        let name =
+            self.translator.fresh_name().typed(items.as_ref().map_or(Type::Dyn, |items| items.ty().item()));
+        // A container rule has tested its container already. In any other, this variable may be a container.
+        let may_be_exempt = self.rule.program.target != Target::Container && *name.ty() == Type::Dyn;
+        let is_exempt =
+            self.exempt.filter(|_| may_be_exempt).map(|(_, exempt)| name.binary(Operator::In, exempt));
+        let is_judged = is_exempt.map_or(Code::bool(true), |is_exempt| is_exempt.negated());
 
-    fn is_not_exempt(&self, candidate: &Code) -> Code {
-        self.exempt
-            .as_ref()
-            .map_or(Code::primary("true"), |exempt| candidate.binary(Operator::In, exempt).negated())
+        self.translator.each.push(name.clone());
+        self.translator.open_loop(Some(Level::each(each.depth)));
+        let whole_loop = inner(self).and_then(|result| match result == self.query.no_findings() {
+            true => Ok(result),
+            false => Ok(self.query.for_each(&items?, &name, self.query.only_if(is_judged, result))),
+        });
+        self.translator.each.pop();
+        self.translator.close_loop(whole_loop)
     }
 
     fn build_for_arm(&mut self, arm: &'a Arm) -> Translated<Code> {
-        let mut counts = Code::primary((arm.severity >= self.min_severity).to_string());
+        let mut counts = Code::bool(arm.severity >= self.min_severity);
         for (severity, condition) in arm.severities.iter().rev() {
             counts = match *severity >= self.min_severity {
                 same if counts.as_bool() == Some(same) => counts,
@@ -147,44 +148,64 @@ impl<'a> QueryBuilder<'_, 'a> {
                 false => Code::all([self.translator.code(condition)?.negated(), counts]),
             };
         }
+        if counts.as_bool() == Some(false) {
+            return Ok(self.query.no_findings());
+        }
         let result = match self.query {
-            Query::Fires => Code::primary("true"),
-            Query::Count => Code::primary("1"),
-            Query::Messages => self
-                .message(&arm.message)
-                .unwrap_or_else(|_| Code::string(&format!("{}\n", self.rule.summary))),
+            Query::Fires => Code::bool(true),
+            Query::Keys => self.keys(arm).then(r#".map(key, key + "\n").join()"#).typed(Type::String),
+            Query::Messages(known) => {
+                let message = wording::message(self.translator, self.rule, arm, self.has_exact_messages);
+                let is_new =
+                    known.map(|known| self.keys(arm).then(format_args!(".exists(key, !(key in {known}))")));
+                self.query.only_if(
+                    is_new.unwrap_or(Code::bool(true)),
+                    message.binary(Operator::Add, &Code::string("\n")),
+                )
+            }
         };
         Ok(self.query.only_if(counts, result))
     }
 
-    fn message(&mut self, message: &'a Template) -> Translated<Code> {
-        let mut parts = Vec::new();
-        for piece in &message.0 {
-            parts.push(match piece {
-                Piece::Text(text) => Code::string(text),
-                Piece::Value(expr) => match self.translator.known_text(expr) {
-                    Some(text) => Code::string(&text),
-                    None if is_list(expr) => {
-                        self.translator.code(expr)?.then(r#".map(item, string(item)).join(", ")"#)
-                    }
-                    None => Code::primary(format!("string({})", self.translator.code(expr)?)),
-                },
-            });
-        }
-        parts.push(Code::string("\n"));
-        Ok(Query::Messages.combine(parts))
+    /// A list of texts for what the finding objects to, as in a baseline: `objectsTo`, or else the value at `at`.
+    fn keys(&mut self, arm: &'a Arm) -> Code {
+        let nothing = Code::string("");
+        let declared = arm.objects_to.as_ref().and_then(|declared| self.translator.code(declared).ok());
+        let values = match declared.map(|declared| declared.otherwise(&nothing)) {
+            Some(list) if matches!(list.ty(), Type::List(_)) => {
+                Code::list(&[(nothing, false)]).binary(Operator::Add, &list)
+            }
+            Some(value) => Code::list(&[(value, false)]),
+            None => {
+                let places = arm.at.iter().filter_map(|place| self.translator.place(place).ok());
+                let field =
+                    places.reduce(|first, next| first.otherwise(&next)).map(|it| it.otherwise(&nothing));
+                // Any edit would change a whole container, pod spec or object.
+                Code::list(&[(field.unwrap_or(nothing).as_dyn(), false)]).then(
+                    r#".map(it, type(it) == map && ("image" in it || "containers" in it || "metadata" in it) ? dyn("") : it)"#,
+                )
+            }
+        };
+        let container =
+            if self.rule.program.target == Target::Container { container_name() } else { Code::string("") };
+        values.then(format_args!(r#".map(it, "%s %s".format([dyn({container}), dyn(it)]))"#))
     }
 }
 
-fn is_list(expr: &Expr) -> bool {
-    match expr {
-        Expr::List(_) => true,
-        Expr::Constant(value) => value.is_array(),
-        Expr::Loop(looped) => looped.kind == LoopKind::Collect,
-        Expr::Term(definition) | Expr::Apply(definition, _) => is_list(&definition.body.expr),
-        Expr::Binary(Operator::Add, operands) | Expr::Otherwise { operands, .. } => {
-            operands.iter().any(is_list)
+fn container_name() -> Code {
+    Code::primary(r#"container.?name.orValue("")"#)
+}
+
+/// Such a rule also holds for the image of `kubectl debug`. Others may ask for what an ephemeral container cannot have.
+fn is_about_images(rule: &Rule) -> bool {
+    fn is_image(place: &Expr) -> bool {
+        match place {
+            Expr::Term(definition) => is_image(&definition.body.expr),
+            Expr::Select { operand, field, .. } => {
+                field == "image" && matches!(**operand, Expr::Variable(Variable::Container))
+            }
+            _ => false,
         }
-        _ => false,
     }
+    rule.program.arms.iter().all(|arm| arm.at.first().is_some_and(is_image))
 }

@@ -1,35 +1,89 @@
 //! Which requests a rule's policy matches.
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 
 use super::code::Code;
 use super::error::{NotExportable, Translated};
-use crate::model::{KindPattern, WorkloadKind, WorkloadKinds, group_of_kind, plural};
+use crate::model::{
+    KindPattern, WorkloadKind, WorkloadKinds, built_in_kinds, group_of_kind, is_built_in_group,
+};
 use crate::rule::cel::{LookupKind, Operator};
 use crate::rule::{Program, Target};
+
+/// The kinds that controllers make from their own pod template, each with the built-in controllers that do.
+const COPIES: [(&str, &[&str]); 3] = [
+    (
+        "/Pod",
+        &["apps/ReplicaSet", "apps/StatefulSet", "apps/DaemonSet", "batch/Job", "v1/ReplicationController"],
+    ),
+    ("apps/ReplicaSet", &["apps/Deployment"]),
+    ("batch/Job", &["batch/CronJob"]),
+];
 
 pub struct Resources {
     /// Each API group with a kind; no kind stands for all of the group.
     kinds: Vec<(String, Option<String>)>,
     /// Those among them that hold a pod spec.
-    workloads: Vec<WorkloadKind>,
+    workloads: Vec<Workload>,
+    /// The custom workloads that policies judge.
+    custom_owners: Vec<String>,
+    /// An object of a workload's kind matches only if it has a pod spec.
+    needs_pod_spec: bool,
+}
+
+/// A kind with one pod spec, which runs as it is written.
+#[derive(Clone)]
+struct Workload {
+    group: String,
+    kind: String,
+    pod_spec: String,
+}
+
+impl Workload {
+    fn of(known: &WorkloadKind) -> Option<Self> {
+        let [path] = known.pod_specs.as_slice() else { return None };
+        let is_plain = path.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
+        let group = known.group.as_deref().or(group_of_kind(&known.kind))?.to_owned();
+        (known.whole && is_plain).then(|| Self {
+            group,
+            kind: known.kind.clone(),
+            pod_spec: path.text.clone(),
+        })
+    }
+
+    fn name(&self) -> String {
+        format!("{}/{}", self.group, self.kind)
+    }
+
+    fn is_custom(&self) -> bool {
+        !is_built_in_group(&self.group)
+    }
 }
 
 impl Resources {
     pub fn of(program: &Program, known: &WorkloadKinds) -> Translated<Self> {
-        let built_in = known.iter().filter(|workload| workload.group.is_none());
-        let is_wanted = |workload: &&WorkloadKind| {
-            let group = group_of_kind(&workload.kind).unwrap_or_default();
-            program.kinds.is_empty()
-                || program.kinds.iter().any(|kind| kind.matches_kind(group, &workload.kind, true))
+        // The config's entry for a kind comes before the shipped one, and replaces it.
+        let is_in_force = |it: &&WorkloadKind| {
+            known
+                .get(it.group.as_deref().unwrap_or_default(), &it.kind)
+                .is_some_and(|first| std::ptr::eq(first, *it))
         };
-        let workloads: Vec<WorkloadKind> = built_in.filter(is_wanted).cloned().collect();
-        let as_patterns = || workloads.iter().map(|workload| KindPattern::BuiltIn(workload.kind.clone()));
+        let mut workloads: Vec<Workload> =
+            known.iter().filter(is_in_force).filter_map(Workload::of).collect();
+        let custom_owners = workloads.iter().filter(|it| it.is_custom()).map(Workload::name).collect();
+        workloads.retain(|it| {
+            program.kinds.is_empty()
+                || program.kinds.iter().any(|kind| kind.matches_kind(&it.group, &it.kind, true))
+        });
+        let as_patterns = || {
+            workloads.iter().map(|it| KindPattern::Exact { group: it.group.clone(), kind: it.kind.clone() })
+        };
         let patterns: Vec<KindPattern> = match program.target {
             Target::Cluster => return Err(NotExportable::AboutTheCluster),
             Target::Source => return Err(NotExportable::NeedsSourceText),
             Target::PodSpec | Target::Container if workloads.is_empty() => {
-                return Err(NotExportable::NoBuiltInWorkload);
+                return Err(NotExportable::NoWholeWorkload);
             }
             Target::PodSpec | Target::Container => as_patterns().collect(),
             Target::Object if program.kinds.is_empty() => vec![KindPattern::Any],
@@ -43,7 +97,9 @@ impl Resources {
             Target::Object => program.kinds.clone(),
         };
         let kinds = patterns.iter().map(group_and_kind).collect::<Translated<Vec<_>>>()?;
-        let resources = Self { kinds, workloads };
+        let needs_pod_spec =
+            program.target != Target::Object || program.kinds.contains(&KindPattern::Workload);
+        let resources = Self { kinds, workloads, custom_owners, needs_pod_spec };
         if program.owned.is_some()
             || program.firing.lookups_of(LookupKind::Everywhere).any(|lookup| resources.include(&lookup.kind))
         {
@@ -59,14 +115,79 @@ impl Resources {
         })
     }
 
-    pub fn rules(&self) -> Vec<Json> {
-        let mut by_group: indexmap::IndexMap<&str, indexmap::IndexSet<String>> = indexmap::IndexMap::new();
+    /// A custom kind's plural cannot be told from its name. So all of its group is matched, and a condition picks the kind.
+    pub fn rules(&self, reads_ephemeral_containers: bool) -> Vec<Json> {
+        let mut by_group: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
         for (group, kind) in &self.kinds {
-            let resource = kind.as_deref().map_or("*".to_owned(), |kind| plural(group, kind));
-            by_group.entry(group).or_default().insert(resource);
+            let resources = by_group.entry(group).or_default();
+            resources.insert(plural(group, kind.as_deref()).unwrap_or("*"));
+            if reads_ephemeral_containers && resources.contains("pods") {
+                resources.insert("pods/ephemeralcontainers");
+            }
+            // The server refuses a name beside the wildcard.
+            if resources.contains("*") {
+                resources.retain(|resource| *resource == "*" || resource.contains('/'));
+            }
         }
         let rule = |(group, resources)| json!({"apiGroups": [group], "apiVersions": ["*"], "operations": ["CREATE", "UPDATE"], "resources": resources});
         by_group.into_iter().map(rule).collect()
+    }
+
+    pub fn conditions(&self) -> Vec<Json> {
+        let conditions =
+            [("kind", self.has_a_wanted_kind()), ("not-a-copy-of-its-owner", self.is_a_copy().negated())];
+        let needed = conditions.into_iter().filter(|(_, code)| code.as_bool().is_none());
+        needed.map(|(name, code)| json!({"name": name, "expression": code.to_string()})).collect()
+    }
+
+    fn has_a_wanted_kind(&self) -> Code {
+        let is_whole_group = |group: &String| self.kinds.contains(&(group.clone(), None));
+        let groups: IndexSet<_> = (self.kinds.iter())
+            .filter(|(group, kind)| plural(group, kind.as_deref()).is_none() && !is_whole_group(group))
+            .map(|(group, _)| group)
+            .collect();
+        if groups.is_empty() {
+            return Code::bool(true);
+        }
+        let is_wanted = self.kinds.iter().filter(|(group, _)| groups.contains(group)).map(|(group, kind)| {
+            let name = format!("{group}/{}", kind.as_deref().unwrap_or_default());
+            // A Rollout may borrow the template of a Deployment.
+            let workload = self.workloads.iter().find(|it| self.needs_pod_spec && it.name() == name);
+            let has_pod_spec =
+                workload.map(|it| field(&Code::primary("dyn(object)"), &it.pod_spec).then(".hasValue()"));
+            Code::all(
+                [requested_kind().binary(Operator::Equal, &Code::string(&name))]
+                    .into_iter()
+                    .chain(has_pod_spec),
+            )
+        });
+        let is_in_groups =
+            Code::primary("request.kind.group").binary(Operator::In, &Code::literal(&json!(groups)));
+        Code::any([is_in_groups.negated()].into_iter().chain(is_wanted))
+    }
+
+    /// What a controller makes from its template passes. The template was judged, and the controller must be able to
+    /// keep its pods up. A change to the spec of one Pod, as by `kubectl debug`, does not come from the template.
+    fn is_a_copy(&self) -> Code {
+        let copies = COPIES.iter().filter(|(child, _)| self.workloads.iter().any(|it| it.name() == *child));
+        Code::any(copies.map(|(child, owners)| {
+            let owners: Vec<&str> = owners.iter().copied().chain(self.custom_owners.iter().map(String::as_str)).collect();
+            let is_owned = Code::primary(format!(
+                "object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && \
+                 owner.apiVersion.split(\"/\")[0] + \"/\" + owner.kind in {})",
+                Code::literal(&json!(owners))
+            ));
+            let is_as_made = (*child == "/Pod").then(|| Code::primary("(oldObject == null || object.spec == oldObject.spec)"));
+            Code::all([requested_kind().binary(Operator::Equal, &Code::string(child)), is_owned].into_iter().chain(is_as_made))
+        }))
+    }
+
+    /// Their schemas are known.
+    pub fn are_shipped_workloads(&self) -> bool {
+        let shipped = WorkloadKinds::default();
+        self.kinds.iter().all(|(group, kind)| {
+            kind.as_ref().is_some_and(|kind| shipped.get(group, kind).is_some_and(|it| it.whole))
+        })
     }
 
     pub fn has_pods(&self) -> bool {
@@ -75,24 +196,38 @@ impl Resources {
 
     /// The pod template of `object`, which for a Pod is the Pod.
     pub fn pod_template(&self, object: &Code) -> Code {
-        let mut by_path: indexmap::IndexMap<String, Vec<&str>> = indexmap::IndexMap::new();
+        self.by_kind(object, |path| path.rsplit_once('.').map_or("", |(template, _)| template))
+    }
+
+    pub fn pod_spec(&self, object: &Code) -> Code {
+        self.by_kind(object, |path| path)
+    }
+
+    /// The field of `object` whose path follows from that of its pod spec.
+    fn by_kind(&self, object: &Code, path_from: fn(&str) -> &str) -> Code {
+        let mut by_path: IndexMap<&str, Vec<String>> = IndexMap::new();
         for workload in &self.workloads {
-            let path = workload.pod_specs.first().map_or("spec", |path| &path.text);
-            let template =
-                path.rsplit_once('.').map(|(template, _)| format!(".?{}", template.replace('.', ".?")));
-            by_path.entry(template.unwrap_or_default()).or_default().push(&workload.kind);
+            by_path.entry(path_from(&workload.pod_spec)).or_default().push(workload.name());
         }
         by_path.into_iter().rev().fold(Code::primary("dyn({})"), |otherwise, (path, kinds)| {
-            let template = if path.is_empty() {
-                object.clone()
-            } else {
-                object.then(format_args!("{path}.orValue({{}})"))
-            };
-            Code::primary("request.kind.kind")
-                .binary(Operator::In, &Code::literal(&json!(kinds)))
-                .choose(template, otherwise)
+            let value = field(object, path).otherwise(&Code::primary("{}"));
+            requested_kind().binary(Operator::In, &Code::literal(&json!(kinds))).choose(value, otherwise)
         })
     }
+}
+
+/// `apps/Deployment`, `/Pod`
+fn requested_kind() -> Code {
+    let [group, kind] = ["request.kind.group", "request.kind.kind"].map(Code::primary);
+    group.binary(Operator::Add, &Code::string("/")).binary(Operator::Add, &kind)
+}
+
+fn field(object: &Code, path: &str) -> Code {
+    path.split_terminator('.').fold(object.clone(), |holder, field| holder.select(field, true))
+}
+
+fn plural(group: &str, kind: Option<&str>) -> Option<&'static str> {
+    built_in_kinds().find(|known| known.group == group && Some(known.kind) == kind).map(|known| known.plural)
 }
 
 fn group_and_kind(pattern: &KindPattern) -> Translated<(String, Option<String>)> {

@@ -11,7 +11,7 @@ use crate::model::{Image, Object, Origin, Version};
 use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
-    global("image", 1, image).in_a_policy(IMAGE_IN_A_POLICY).ours(),
+    global("image", 1, image).in_a_policy(IMAGE_IN_A_POLICY),
     global("isPlaceholder", 1, is_placeholder).ours().in_constant_time(),
     global("spelling", 1, |args| Ok(Value::Str(field(&args[0])?.spelling()))).ours(),
     global("isJson", 1, |args| Ok(Value::Bool(field(&args[0])?.tree().is_json))).ours(),

@@ -1,0 +1,6 @@
+//! Exported policies on a real API server, whose CEL is the independent check of ours.
+
+mod built_in;
+mod expressions;
+mod own_rules;
+mod server;
