@@ -134,6 +134,12 @@ impl Site {
         printed.source.map()?.template(&printed)
     }
 
+    /// The name of the template, if the site is in a chart from outside and none of the user's values sets it.
+    pub fn outside_template(&self) -> Option<InputPath> {
+        let template = self.template().filter(|template| matches!(template.source.origin, Origin::Stream))?;
+        (!self.is_from_values()).then(|| template.source.path.clone())
+    }
+
     /// Whether a chart printed it, and would print the same with none of the user's values.
     pub fn is_chart_default(&self) -> bool {
         let printed = self.before_kustomize();

@@ -85,7 +85,9 @@ pub fn in_context(subject: String, finding: &Finding) -> String {
 /// `HelmRelease web, kustomization prod and 3 more`
 pub fn via(finding: &Finding) -> Option<String> {
     let roots: Vec<String> = finding.via().iter().map(ToString::to_string).collect();
-    (!roots.is_empty()).then(|| list(&first_few(&roots)))
+    let template = finding.site.as_ref().and_then(Site::outside_template);
+    let from = template.map_or_else(String::new, |template| format!(", from the chart's {template}"));
+    (!roots.is_empty()).then(|| list(&first_few(&roots)) + &from)
 }
 
 pub fn location(finding: &Finding) -> Option<Location> {

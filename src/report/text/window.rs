@@ -61,7 +61,8 @@ fn add_site<'a>(views: &mut Vec<(&'a Site, View<'a>)>, site: &'a Site, label: La
     }
     let mut of_this_object =
         views.iter_mut().filter(|(first, _)| same_object(first, site)).map(|(_, view)| view);
-    if let Some(mark) = Mark::of(site, label.clone()) {
+    // The place of a field in a chart from outside is its release, whose lines do not show the field.
+    if let Some(mark) = Mark::of(site, label.clone()).filter(|_| site.outside_template().is_none()) {
         match of_this_object.find(|view| matches!(view, View::Lines(marks) if mark.is_near(marks, columns))) {
             Some(View::Lines(marks)) => marks.push(mark),
             _ => views.push((site, View::Lines(vec![mark]))),

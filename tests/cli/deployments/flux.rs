@@ -198,3 +198,19 @@ fn no_render_starts_no_program_and_names_each_declaration() {
         (vec!["Kustomization/apps".to_owned(), "Application/web".to_owned()], (2, 0), 1)
     );
 }
+
+#[test]
+fn a_field_of_a_chart_from_outside_is_shown_as_rendered() {
+    let release =
+        "chart: {spec: {chart: web, version: 1.0.0, sourceRef: {kind: HelmRepository, name: charts}}}\n";
+    let Some(project) = repository(&[("release.yaml", &declaration("HelmRelease", "shop", release))]) else {
+        return;
+    };
+    let charts = Project::new(&[]);
+    write_chart(&charts, "web", BAD);
+    let run = project.run(&["scan", ".", "--rule", RULE, "--chart-dir", charts.path(".").to_str().unwrap()]);
+    for part in ["release.yaml:1:1", "as rendered", BAD, "from the chart's web/templates/web.yaml"] {
+        assert_has(&run.stdout, part);
+    }
+    assert!(!run.stdout.contains("apiVersion"), "{}", run.stdout);
+}
