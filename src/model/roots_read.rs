@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Object, Root};
+use super::{Object, Origin, Root};
 use crate::disk::InputPath;
 
 /// A root that was skipped or is broken, with all that feeds it.
@@ -30,4 +30,12 @@ pub struct Roots {
     pub unused_files: FxHashSet<InputPath>,
     /// Some roots were left unbuilt, because no named file feeds them.
     pub is_partial: bool,
+}
+
+impl Roots {
+    /// False for a patch, and for an object that a root would have changed further, had it been built.
+    pub fn is_whole(&self, object: &Object) -> bool {
+        let feeds_unbuilt = || self.unbuilt.iter().any(|root| root.files.contains(&object.source.path));
+        !(object.is_fragment || matches!(object.source.origin, Origin::File) && feeds_unbuilt())
+    }
 }

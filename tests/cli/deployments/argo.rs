@@ -97,6 +97,7 @@ fn a_plugins_folder_is_judged_as_it_lies_and_is_no_root() {
     ];
     let run = Project::new(&files).scan(&["."]);
     assert_eq!((places(&run), roots(&run), run.code), (vec!["web/web.yaml:11".to_owned()], (1, 0), 2));
+    assert_eq!(run.count("workloads"), 0, "the plugin may change it");
 }
 
 #[test]
