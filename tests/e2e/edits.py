@@ -15,7 +15,7 @@ INTENDED = {
     "service links": r'.*\.enableServiceLinks: ("<absent>"|"true") -> "false"',
     "DNS policy": r'.*\.dnsPolicy: ("<absent>"|"ClusterFirst") -> "ClusterFirstWithHostNet"',
     "fsGroup": r'.*\.securityContext\.fsGroupChangePolicy: "<absent>" -> "OnRootMismatch"',
-    "frozen registry": r'.*\.image: "(k8s\.gcr\.io|gcr\.io/google.containers)(.*)" -> "registry\.k8s\.io\2"',
+    "frozen registry": r'.*: "(k8s\.gcr\.io|gcr\.io/google.containers)(.*)" -> "registry\.k8s\.io\2"',
     "Bitnami": r'.*\.image: "(.*)bitnami/(.*)" -> "\1bitnamilegacy/\2"',
     "API version": r'\.apiVersion: "(.*)/(v\d)beta\d" -> "\1/\2"',
     "path type": r'.*\.pathType: "(Prefix|Exact)" -> "ImplementationSpecific"',
