@@ -13,39 +13,67 @@ inputs:
     description: Also write SARIF to this file
     default: ""
   binary:
-    description: An installed kubectl-pitfalls to use. Without it, the action builds its own source once and caches the result
+    description: An installed kubectl-pitfalls to use. Without it, the action downloads its release
     default: ""
 
 runs:
   using: composite
   steps:
-    - id: source
+    - id: download
       if: inputs.binary == ''
+      shell: bash
+      # A composite action gets this value only through `env`. It is empty in a vendored copy.
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+      run: |
+        if [[ -z $REPOSITORY ]]; then
+          echo "vendored=true" >> "$GITHUB_OUTPUT"
+          exit
+        fi
+        version=v$(sed -n 's/^version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+        platform=$(tr '[:upper:]' '[:lower:]' <<< "$RUNNER_OS-$RUNNER_ARCH" | sed 's/macos/darwin/; s/x64/amd64/')
+        url=$GITHUB_SERVER_URL/$REPOSITORY/releases/download/$version/kubectl-pitfalls-$version-$platform.tar.gz
+        mkdir -p "$RUNNER_TEMP/kubectl-pitfalls/bin"
+        cd "$RUNNER_TEMP/kubectl-pitfalls/bin"
+        if ! curl --fail --silent --show-error --location --retry 3 --output ../archive.tar.gz "$url"; then
+          echo "::error::$REPOSITORY has no release $version for $platform. Pass the input \`binary\`, or vendor the action."
+          exit 1
+        fi
+        tar -xzf ../archive.tar.gz
+
+    # A vendored copy has no releases, so it builds its source once and caches the result.
+    - id: source
+      if: steps.download.outputs.vendored == 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
-        hash=$(find Cargo.* build.rs src rules -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        hash=$(find Cargo.* build.rs src rules -type f | LC_ALL=C sort | xargs git hash-object | git hash-object --stdin)
         echo "key=kubectl-pitfalls-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-}-$hash" >> "$GITHUB_OUTPUT"
 
     - id: cache
-      if: inputs.binary == ''
-      uses: actions/cache/restore@v4
+      if: steps.source.outputs.key != ''
+      uses: actions/cache/restore@v5
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ runner.temp }}/kubectl-pitfalls
 
-    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/kubectl-pitfalls"
+      working-directory: ${{ github.action_path }}
+      # rustup would otherwise take the rust-toolchain.toml of the checkout around this folder.
+      env:
+        RUSTUP_TOOLCHAIN: stable
+      run: cargo install --locked --path . --root "$RUNNER_TEMP/kubectl-pitfalls" --target-dir "$RUNNER_TEMP/pitfalls-build"
 
     # Saved before the scan, since a job that fails saves no cache at its end.
-    - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+    - if: steps.source.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
       with:
         key: ${{ steps.source.outputs.key }}
         path: ${{ runner.temp }}/kubectl-pitfalls
 
-    - shell: bash
+    - id: scan
+      shell: bash
       env:
         BINARY: ${{ inputs.binary }}
         PATHS: ${{ inputs.paths }}

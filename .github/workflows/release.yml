@@ -41,7 +41,7 @@ jobs:
         run: |
           test "$(built/bin/kubectl-pitfalls --version)" = "kubectl-pitfalls ${GITHUB_REF_NAME#v}"
           built/bin/kubectl-pitfalls test
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: built/bin
@@ -56,7 +56,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: built
       - run: scripts/package "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME" built/*

@@ -10,10 +10,12 @@ use crate::rule::Severity;
 use crate::scan::{Finding, Report};
 
 /// GitHub takes a comment of 65,536 characters. The rest is room for closing lines and the caller's own.
-const LIMIT: usize = 64_000;
+const COMMENT_LIMIT: usize = 64_000;
+/// GitHub drops a job summary of over 1,024 KiB.
+const JOB_SUMMARY_LIMIT: usize = 1_000_000;
 
 pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let limit = if options.unfold { usize::MAX } else { LIMIT };
+    let limit = if options.unfold { JOB_SUMMARY_LIMIT } else { COMMENT_LIMIT };
     let mut page = Page { text: "## kubectl pitfalls\n\n".to_owned(), limit, left_out: 0 };
     page.text += &summary::verdict(report, |_, count| format!("**{count}**"));
     page.text.extend(summary::fixes(&report.summary).into_iter().flat_map(|fixes| [" ".to_owned(), fixes]));
@@ -40,7 +42,12 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     groups.iter().for_each(|group| rule_section(&mut page, group));
     if page.left_out > 0 {
         let rows = wording::count(page.left_out, "more row");
-        let _ = writeln!(page.text, "\n_{rows} did not fit in a comment; `--all` lifts the limit._");
+        let rest = if options.unfold {
+            "a job summary; `-o json` has all"
+        } else {
+            "a comment; `--all` has room for more"
+        };
+        let _ = writeln!(page.text, "\n_{rows} did not fit in {rest}._");
     }
     out.write_all(page.text.as_bytes())
 }

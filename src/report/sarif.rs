@@ -135,13 +135,14 @@ fn physical(path: &str, location: Option<&Location>) -> Value {
         _ => "",
     };
     let uri = format!("{scheme}{}", utf8_percent_encode(path, NOT_IN_PATH));
-    let mut place = json!({"physicalLocation": {"artifactLocation": {"uri": uri}}});
-    if let Some((start, end)) = location.and_then(Location::region) {
-        place["physicalLocation"]["region"] = json!({
+    let region = match location.and_then(Location::region) {
+        Some((start, end)) => json!({
             "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column,
-        });
-    }
-    place
+        }),
+        // GitHub's upload action computes no fingerprint for a result with no line.
+        None => json!({"startLine": 1}),
+    };
+    json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}})
 }
 
 /// What was not checked is about the run, and no alert on the code.

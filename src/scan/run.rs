@@ -86,7 +86,10 @@ pub fn count_objects(input: &Input) -> (usize, usize) {
     let is_counted = super::through_roots::counts_objects(input);
     let counted =
         || reported(&input.objects).filter(|object| object.holder.is_none() && is_counted(&object.source));
-    (counted().count(), counted().filter(|object| object.is_workload() && input.roots.is_whole(object)).count())
+    (
+        counted().count(),
+        counted().filter(|object| object.is_workload() && input.roots.is_whole(object)).count(),
+    )
 }
 
 fn reported(objects: &[Arc<Object>]) -> impl Iterator<Item = &Arc<Object>> {

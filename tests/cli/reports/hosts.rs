@@ -48,6 +48,7 @@ fn sarif_has_what_code_scanning_needs() {
         assert!(rule["properties"].get("security-severity").is_none());
         assert!(is_text(&result["message"]["text"]));
         assert!(is_text(&result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]));
+        assert!(result["locations"][0]["physicalLocation"]["region"]["startLine"].is_u64());
         assert!(result["partialFingerprints"].get("primaryLocationLineHash").is_none());
         levels.push(result["level"].as_str().unwrap());
     }
@@ -76,6 +77,7 @@ fn sarif_keeps_the_worst_within_the_limit() {
     let run = &serde_json::from_str::<Value>(&written(Format::Sarif, &report)).unwrap()["runs"][0];
     assert_eq!((items(&run["results"]).len(), &run["results"][0]["level"]), (25_000, &json!("error")));
     assert!(run["invocations"][0].to_string().contains("left out"));
+    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["region"], json!({"startLine": 1}));
 }
 
 #[test]
@@ -191,6 +193,12 @@ fn markdown_fits_in_a_comment_and_says_what_it_left_out() {
     assert!(page.len() < 65_536 && page.contains("ConfigMap last") && page.contains("</details>"));
     assert!(page.contains(&format!("{} more rows", 1501 - shown)));
     assert_eq!(many(1500, &["-o", "markdown", "--all"]).stdout.matches("| many.yaml").count(), 1501);
+}
+
+#[test]
+fn unfolded_markdown_fits_in_a_job_summary() {
+    let page = many(25_000, &["-o", "markdown", "--all"]).stdout;
+    assert!(page.len() < 1024 * 1024 && page.contains("did not fit in a job summary"), "{}", page.len());
 }
 
 #[test]
