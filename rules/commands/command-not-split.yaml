@@ -61,7 +61,9 @@ note:
   why: >-
     Each item of `command` and `args` reaches the program as one argument, spaces included, and the first is the file
     to run. `sh -c` takes the next item as its script; the items after that become the script's $0, $1 and so on.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: the container did not start, a liveness probe restarted nothing, and a shell's script
+    got no arguments.
   fix: Write one word for each item. After `sh -c`, write the whole command line as one item.
   sources:
     - https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/

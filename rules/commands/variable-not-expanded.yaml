@@ -70,7 +70,8 @@ note:
     The kubelet expands only the form $(NAME). In `env` it knows the entries above, and in a probe only those with a
     literal value. $NAME and ${NAME} are a shell's forms, and no shell runs unless the command names one. With `args`
     alone the rule is silent, since the image's entry point may be a script.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: each of these references stayed as text, and the probe never passed.
   fix: >-
     Define a variable before its use. In `command` and `args` write $(NAME). Run a probe or a hook with `sh -c`, and
     write "$NAME" there.

@@ -50,7 +50,8 @@ note:
   why: >-
     A volume is a directory, and mountPath is where that directory goes. subPath picks one entry of it. If there is no
     such entry, the kubelet makes an empty directory of that name, and no event tells.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: a directory, both with a wrong subPath and with none.
   fix: Set subPath to the key, or to the path that `items` gives the key.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/62156

@@ -5,8 +5,7 @@ data:
   # Controllers put these into every namespace.
   published: [kube-root-ca.crt, openshift-service-ca.crt, istio-ca-root-cert]
 let:
-  isRunning: object.?spec.?replicas.orValue(1) != 0 && !object.?spec.?suspend.orValue(false)
-  absenceCounts: isRunning && !operatorNamespace && !_mayBeChanged
+  absenceCounts: _makesPods(object) && !operatorNamespace && !_mayBeChanged
   # Resources that a program of the input may create. In a cluster they would be there.
   creatable: >-
     (inNamespace('Role') + clusterRoles).filter(role, !role.?metadata.?uid.hasValue())
@@ -59,7 +58,8 @@ arms:
 
   - each:
       name: >-
-        complete('PersistentVolumeClaim') ? podVolumes.map(volume, [?volume.?persistentVolumeClaim.?claimName]).flatten() : []
+        complete('PersistentVolumeClaim')
+        ? podVolumes.map(volume, [?volume.?persistentVolumeClaim.?claimName]).flatten() : []
     let:
       templatedNames: >-
         inNamespace('StatefulSet').map(set,
@@ -88,7 +88,9 @@ note:
     The API server does not follow references; the kubelet does, when it starts the pod. A missing key is reported
     only if the object is in the input and nothing seems to fill it in. A missing object needs --complete or a cluster,
     where Secrets are never read.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: no pod started without its key, ConfigMap or claim. A volume that no container mounted
+    stopped nothing.
   fix: "Correct the name, or add the key or the object. If the program can do without it, set `optional: true`."
   sources:
     - https://kubernetes.io/docs/concepts/configuration/secret/

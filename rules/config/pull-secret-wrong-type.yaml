@@ -26,7 +26,8 @@ note:
   why: >-
     The kubelet reads a pull secret only if its type is kubernetes.io/dockerconfigjson or kubernetes.io/dockercfg. An
     omitted type is Opaque, even with a key named .dockerconfigjson. Secrets are never read from a cluster.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: the pull got 401 with an Opaque Secret, and logged in with the right type.
   fix: The type cannot be changed, so delete the Secret and create it again.
   sources:
     - https://kubernetes.io/docs/concepts/configuration/secret/

@@ -43,7 +43,8 @@ note:
     The files of such a volume belong to user 0 and group 0, whatever runAsUser says. A strict mode therefore shuts out
     the container too. With fsGroup the kubelet gives the files to that group, and lets the group read them. OpenShift
     adds an fsGroup by itself, so the rule is silent where the scan has a sign of it.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: user 10001 could not read a file of mode 0400, and could with fsGroup.
   fix: Set fsGroup. It also changes the group of the files on the pod's persistent volumes.
   sources:
     - https://kubernetes.io/docs/concepts/configuration/secret/

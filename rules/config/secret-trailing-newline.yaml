@@ -20,7 +20,9 @@ when: endsInNewline(value) && (nameOf(object) + '/' + key in taken || nameOf(obj
 at: value
 objectsTo: key
 message: the value of `{{ key }}` ends in a newline, which becomes part of the variable
-help: "{{ isEncoded ? 'encode it again with `printf %s VALUE | base64`' : 'write `|-` in place of `|`' }}, unless the server that checks it was set up with the newline"
+help: >-
+  {{ isEncoded ? 'encode it again with `printf %s VALUE | base64`' : 'write `|-` in place of `|`' }}, unless the
+  server that checks it was set up with the newline
 
 note:
   title: A newline at the end of a Secret
@@ -31,7 +33,8 @@ note:
     that an editor saved. The kubelet hands the variable over byte for byte. Only a value of one word is reported, and
     only if a variable takes it. The reader notes that one fact and overwrites the value, so no rule sees it. Secrets
     are never read from a cluster.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: the variable kept the newline.
   fix: >-
     Encode with `printf %s`, or write `|-`. A database that was created with this Secret may have the newline in its
     password; change that too.

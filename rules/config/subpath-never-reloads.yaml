@@ -17,7 +17,9 @@ when: >-
   size(_referencesOf(_volumeOf(mount).orValue({}))) > 0
   && size(wholeMounters) > 0 && wholeMounters.all(c, c in reloaders) && !podsAreReplaced && !_mayBeChanged
 at: [mount.subPath, mount.subPathExpr]
-message: "{{ wholeMounters[0].?name.orValue('the reloader') }} sees changes of the volume {{ name }}, but this subPath mount never gets them"
+message: >-
+  {{ wholeMounters[0].?name.orValue('the reloader') }} sees changes of the volume {{ name }}, but this subPath mount
+  never gets them
 help: mount the whole volume as a directory, and point the program at the file in it
 
 note:
@@ -28,7 +30,8 @@ note:
     The kubelet updates a volume by writing new files and switching a link to them. A subPath mount is bound to the
     file that was there when the container started. The rule is silent if a checksum annotation or Reloader replaces
     the pods at a change.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: after a change the whole mount had the new text, and the subPath mount the old.
   fix: Mount the directory in place of the file.
   sources:
     - https://kubernetes.io/docs/concepts/configuration/configmap/

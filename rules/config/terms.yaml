@@ -1,7 +1,7 @@
 # What the pod asks of ConfigMaps and Secrets, each {kind, source, name, keys}. `source` may have `optional`.
 _configReferences: >-
   containers.map(c,
-    c.?env.orValue([]).filter(e, has(e.valueFrom)).map(e,
+    c.?env.orValue([]).filter(e, has(e.valueFrom) && !has(e.valueFrom.fieldRef)).map(e,
       [?e.valueFrom.?configMapKeyRef].map(source, _reference('ConfigMap', source, source.?name, [?source.?key]))
       + [?e.valueFrom.?secretKeyRef].map(source, _reference('Secret', source, source.?name, [?source.?key]))).flatten()
     + c.?envFrom.orValue([]).map(from,

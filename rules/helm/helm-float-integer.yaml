@@ -39,7 +39,8 @@ note:
     Helm reads every number of a values file as a float, and Go prints a float in scientific notation from a million
     on, also through `quote`. Smaller values work, so the template looks right. A live scan does not read ConfigMap
     values of more than 4 KiB.
-  versions: Helm 3 and 4.
+  versions: >-
+    Helm 3 and 4. Observed on a 1.34 node: 10485760 reached the container as 1.048576e+07, and whole with int64.
   fix: Write `{{ .Values.size | int64 }}` in the template. In another's chart, give the value as a string.
   sources:
     - https://github.com/helm/helm/issues/13254

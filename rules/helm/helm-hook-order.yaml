@@ -48,7 +48,9 @@ note:
   why: >-
     Helm runs the pre-install hooks before it creates anything else of the release. It runs them one at a time, by
     weight and then by name, whatever their kind, and waits for a Job or Pod to finish before it goes on.
-  versions: Helm 3 and 4.
+  versions: >-
+    Helm 3 and 4. Observed on a 1.34 node: the install failed for an ordinary ConfigMap, and for a hook with a later
+    name.
   fix: Make the object a pre-install hook of lower weight, or run the Job at post-install.
   sources:
     - https://helm.sh/docs/topics/charts_hooks/

@@ -5,10 +5,12 @@ target: object
 kinds: [Deployment, StatefulSet, DaemonSet]
 fragments: true
 data:
+  fluxForce: kustomize.toolkit.fluxcd.io/force
   versionLabels: [helm.sh/chart, chart, app.kubernetes.io/version]
 each:
   field: >-
-    [?object.?spec.?selector.?matchLabels].map(labels, {'labels': labels, 'name': 'the selector'})
+    [?object.?spec.?selector.?matchLabels]
+      .map(labels, versionLabels.exists(key, key in labels), {'labels': labels, 'name': 'the selector'})
     + object.?spec.?volumeClaimTemplates.orValue([]).filter(template, template.?metadata.?labels.hasValue())
       .map(template, {'labels': template.metadata.labels, 'name': 'a claim template'})
   key: versionLabels.filter(key, key in field.labels)
@@ -17,7 +19,7 @@ let:
   eachVersionIsAWorkload: versions.exists(v, nameOf(object).replace('.', '').replace('-', '').contains(v.replace('.', '')))
   isRecreated: >-
     annotation(object, 'helm.sh/hook') != '' || annotation(object, 'argocd.argoproj.io/sync-options').contains('Force=true')
-    || 'enabled' in [annotation(object, 'kustomize.toolkit.fluxcd.io/force'), label(object, 'kustomize.toolkit.fluxcd.io/force')]
+    || 'enabled' in [annotation(object, fluxForce), label(object, fluxForce)]
 when: size(versions) > 0 && object.apiVersion == 'apps/v1' && !eachVersionIsAWorkload && !hasOwner && !isRecreated
 at: field.labels[key]
 objectsTo: key + ' in ' + field.name
@@ -33,7 +35,7 @@ note:
   why: >-
     A chart's common labels hold its version, and are easily included where only the selector labels belong. A
     workload's selector and a StatefulSet's claim templates can never be changed.
-  versions: All.
+  versions: "All. Observed on a 1.34 node: `helm upgrade` was refused for both fields."
   fix: >-
     Use only labels that stay the same there. Removing the label from an installed workload is refused too: write the
     installed value in place of the template, or delete the workload and create it again.

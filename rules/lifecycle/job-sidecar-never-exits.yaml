@@ -33,7 +33,9 @@ note:
     A pod is done when all its regular containers have ended, and the Cloud SQL and AlloyDB proxies serve until they
     are stopped. The rule is silent where something may stop the proxy: its quitquitquit endpoint, a shared process
     namespace, or a controller for sidecars.
-  versions: All. Native sidecars are on by default from 1.29.
+  versions: >-
+    All. Native sidecars are on by default from 1.29. Observed on a 1.34 node: with a stand-in for the proxy the Job
+    stayed active, and with a native sidecar it completed.
   fix: Make the proxy a native sidecar, which the kubelet stops when the work has ended.
   sources:
     - https://github.com/kubernetes/kubernetes/issues/25908

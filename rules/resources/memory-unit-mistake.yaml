@@ -13,7 +13,9 @@ arms:
     severity: error
     at: amount
     message: "`{{ amount }}` is {{ _inBytes(string(amount)) }}, so the pod cannot start or is evicted"
-    help: &help "{{ string(amount).endsWith('m') ? 'write `' + amount.replace('m', 'Mi') + '`: `m` means thousandths' : 'add a unit, such as Mi or Gi' }}"
+    help: &help >-
+      {{ string(amount).endsWith('m') ? 'write `' + amount.replace('m', 'Mi') + '`: `m` means thousandths' : 'add a
+      unit, such as Mi or Gi' }}
     fix: &fix
       - when: string(amount).endsWith('m')
         replace: amount
@@ -40,7 +42,9 @@ note:
   why: >-
     The suffix m means thousandths, for memory as for CPU, and a number without a suffix is bytes. The API server at
     most warns. Sizes from 1Mi are not reported: the server itself stores 1.2Gi as 1288490188800m.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: a memory limit of 256m kept the pod in ContainerCreating, and a sizeLimit of 512 had
+    it evicted.
   fix: Write Mi or Gi.
   sources:
     - https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/

@@ -29,7 +29,7 @@ note:
     Security checklists ask for readOnlyRootFilesystem. The image's own configuration has nginx make its temporary
     directories under /var/cache/nginx and write its pid file to /var/run, so a writable /tmp does not help. The rule
     is silent if the container has a command or an nginx.conf of its own.
-  versions: All.
+  versions: All. The two paths are from the image's documentation; the image was not run.
   fix: Mount an emptyDir at /var/cache/nginx, and another at /var/run.
   sources:
     - https://hub.docker.com/_/nginx

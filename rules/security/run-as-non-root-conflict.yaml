@@ -22,7 +22,8 @@ note:
     Each field of a container's securityContext replaces only the same field of the pod's, so a container that sets
     runAsUser still inherits runAsNonRoot. The API server accepts the pair, and the kubelet refuses it. Typically a
     pod is hardened, and its init container that runs chown is forgotten.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: the init container never started, and did once it opted out.
   fix: "Set `runAsNonRoot: false` on that container. To make a volume writable, fsGroup needs no root at all."
   sources:
     - https://kubernetes.io/docs/tasks/configure-pod-container/security-context/

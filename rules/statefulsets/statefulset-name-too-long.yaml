@@ -21,7 +21,8 @@ note:
   why: >-
     Each pod gets the label controller-revision-hash, which is the name, a dash and a hash of up to 10 characters. A
     label's value may have 63. A hash that happens to be short hides the fault until a later revision.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: a name of 58 characters got no pod, and one of 52 did.
   fix: >-
     Shorten the name, in a chart often with fullnameOverride. Claims are named after the StatefulSet, so move any data
     to the new ones.

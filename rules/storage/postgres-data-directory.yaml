@@ -71,7 +71,9 @@ arms:
       initdb refuses {{ directory }}, because a new ext4 disk holds lost+found{{ size(classes) > 0 ? ''
       : ', assuming that ' + (size(claims) > 0 ? _classInWords(claims[0]) + ' gives' : 'the claim gets one of')
       + ' such disks' }}
-    help: set PGDATA to a directory below the mount, such as {{ directory }}/pgdata, unless the claim holds a database already
+    help: >-
+      set PGDATA to a directory below the mount, such as {{ directory }}/pgdata, unless the claim holds a database
+      already
 
 note:
   title: Where the Postgres image keeps its data
@@ -85,7 +87,10 @@ note:
     its own there, which covers that part of a claim mounted further up and goes with the container. A claim right at
     PGDATA is safe from that, but the root of an ext4 disk is not empty. People who move the mount up to avoid this
     error lose their data to the first.
-  versions: All. The rule is silent if the tag names no version and PGDATA is not set.
+  versions: >-
+    All. The rule is silent if the tag names no version and PGDATA is not set. Observed on a 1.34 node: with an image
+    that declares the same volume, a file below a claim at the parent was gone after a restart. Postgres itself was not
+    run.
   fix: >-
     Up to 17, mount /var/lib/postgresql/data and set PGDATA to a directory below it. From 18, mount
     /var/lib/postgresql. Dump a running database first: the change restarts the pod.

@@ -61,7 +61,9 @@ note:
     so the rollout hangs only sometimes. Local and shared storage is not reported; it is known by the name of its
     class or provisioner. Where the input has no StorageClass, the message says that a network disk is assumed, and a
     claim that a chart makes by default is only an info.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: with ReadWriteOncePod the rollout hung, and with Recreate it finished. Multi-Attach
+    needs two nodes, and was not tried.
   fix: >-
     Set the strategy Recreate, which means a short outage at each update. If the stored Deployment still has
     rollingUpdate, remove that in the same change. Several replicas need a StatefulSet or ReadWriteMany.

@@ -32,7 +32,9 @@ note:
     The API server drops a field that it does not know, unless the client asks for strict validation. kubectl does
     ask, and then fails; Helm 3 only warns. Only an unknown field that is close to a real one is reported: one level
     off, in the other securityContext, or one letter away. Any other may be newer than this tool's types.
-  versions: All. The rule is silent for a cluster that is newer than this tool knows.
+  versions: >-
+    All. The rule is silent for a cluster that is newer than this tool knows. Observed on a 1.34 node: a delay under
+    httpGet was dropped, and the probe killed the container.
   fix: Move or rename the field. Check its value, which has never been in force.
   sources:
     - https://kubernetes.io/docs/reference/using-api/api-concepts/#field-validation

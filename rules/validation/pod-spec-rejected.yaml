@@ -34,7 +34,9 @@ arms:
     let:
       request: string(resources.requests[name])
       limit: string(resources.limits[?name].orValue(''))
-    when: isQuantity(request) && isQuantity(limit) && quantity(request).isGreaterThan(quantity(limit))
+    when: >-
+      limit != '' && limit != request && isQuantity(request) && isQuantity(limit)
+      && quantity(request).isGreaterThan(quantity(limit))
     at: resources.requests[name]
     objectsTo: name + ' ' + request + ' ' + limit
     message: "{{ outcome }}: the request {{ request }} must be less than or equal to {{ name }} limit of {{ limit }}"
@@ -52,11 +54,12 @@ arms:
 
   - each:
       list: >-
-        (isWhole ? [{'repeats': repeatsIn(podVolumes, 'name'), 'what': 'volume name'}] : [])
-        + (namesAreOurs ? [{'repeats': repeatsIn(containers, 'name'), 'what': 'container name'}] : [])
-        + wholeContainers.map(c, {'repeats': repeatsIn(c.?ports.orValue([]), 'name'), 'what': 'port name'})
-        + wholeContainers.map(c, {'repeats': repeatsIn(c.?volumeMounts.orValue([]), 'mountPath'), 'what': 'mountPath'})
-      repeat: list.repeats
+        (isWhole && size(podVolumes) > 1 ? [{'items': podVolumes, 'key': 'name', 'what': 'volume name'}] : [])
+        + (namesAreOurs && size(containers) > 1 ? [{'items': containers, 'key': 'name', 'what': 'container name'}] : [])
+        + wholeContainers.map(c, c.?ports[?1].hasValue(), {'items': c.ports, 'key': 'name', 'what': 'port name'})
+        + wholeContainers.map(c, c.?volumeMounts[?1].hasValue(),
+          {'items': c.volumeMounts, 'key': 'mountPath', 'what': 'mountPath'})
+      repeat: repeatsIn(list.items, list.key)
     when: "!isPlaceholder(repeat.later)"
     at: repeat.later
     objectsTo: list.what + ' ' + repeat.later

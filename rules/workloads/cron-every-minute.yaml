@@ -27,9 +27,10 @@ fix:
 note:
   title: A star in the minute of a schedule
   url: https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/
-  what: A nightly job runs sixty times. Mails repeat, and a backup that keeps its last few copies rotates the older ones away.
+  what: A nightly job runs sixty times. Mails repeat, and a backup that keeps a few copies rotates the older ones away.
   why: The first field is the minute, and a star means each of its values. Naming an hour does not make the minute 0.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: a Job each minute.
   fix: Give the minute a number.
   sources:
     - https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/

@@ -36,7 +36,8 @@ note:
   why: >-
     Injectors and autoscalers look at pods, and a pod has only the metadata of its template. Likewise only a change to
     the template starts a rollout, which is what a checksum annotation is for.
-  versions: All.
+  versions: >-
+    All. Observed on a 1.34 node: the pod did not get the annotation, and a new checksum started no rollout.
   fix: Move the annotation to spec.template.metadata.annotations.
   sources:
     - https://kubernetes.io/docs/concepts/workloads/pods/#pod-templates
