@@ -55,7 +55,7 @@ fn a_pre_stop_sleep_as_long_as_the_grace_period_leaves_no_time_to_stop() {
     }
     let has_finished = |pod: Workload| {
         pod.printed("stopping");
-        pod.wait_for("pods", r#""items": []"#);
+        pod.wait_until_gone();
         pod.has_printed("stopped")
     };
     assert_eq!(pods.map(has_finished), [false, true]);

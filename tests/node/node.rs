@@ -9,6 +9,8 @@ use serde_json::Value;
 use crate::support::{Run, repository};
 
 pub const IMAGE: &str = "localhost/busybox:1";
+/// The same, with a volume declared where the Postgres image up to 17 has it.
+pub const IMAGE_WITH_VOLUME: &str = "localhost/busybox:volume";
 pub const ADDRESS: &str = "192.0.2.1";
 
 /// `v1.34.3`
@@ -22,10 +24,20 @@ pub fn path(name: &str) -> PathBuf {
 
 /// The output of a command on the node, which must succeed.
 pub fn run(command: &[&str], stdin: &str) -> String {
-    let mut script = assert_cmd::Command::new(repository("scripts/node"));
-    let run = Run::of(script.arg("run").arg(path("")).args(command).write_stdin(stdin));
+    let run = try_run(command, stdin);
     assert_eq!(run.code, 0, "{command:?}: {}{}", run.stdout, run.stderr);
     run.stdout
+}
+
+pub fn try_run(command: &[&str], stdin: &str) -> Run {
+    let mut script = assert_cmd::Command::new(repository("scripts/node"));
+    Run::of(script.arg("run").arg(path("")).args(command).write_stdin(stdin))
+}
+
+/// What a client on the node gets from the URL, or wget's error.
+pub fn fetch(url: &str) -> String {
+    let run = try_run(&["busybox", "timeout", "20", "busybox", "wget", "-q", "-O", "-", url], "");
+    (run.stdout + &run.stderr).trim().to_owned()
 }
 
 pub fn kubectl(args: &[&str], stdin: &str) -> String {

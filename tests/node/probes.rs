@@ -147,7 +147,6 @@ fn an_exec_probe_that_takes_two_seconds_fails() {
     // One more than the failure threshold.
     good.nth_line(3, "answered");
     assert!(!good.has_printed("killed"));
-    bad.scale_to_zero();
 }
 
 #[test]
@@ -184,6 +183,4 @@ fn a_grpc_probe_never_passes_on_a_tls_port() {
     std::thread::sleep(Duration::from_secs(20));
     bad.wait_for("events", "Readiness probe failed");
     assert!(!bad.is_ready());
-    bad.scale_to_zero();
-    good.scale_to_zero();
 }

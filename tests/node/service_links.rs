@@ -72,26 +72,22 @@ fn a_link_misses_a_later_service_and_does_not_follow_a_recreated_one() {
     for (pod, unchanged) in [(&bad, "10.96.0.41: 10.96.0.41"), (&early, "$(DB_SERVICE_HOST): not found")] {
         assert_eq!(pod.nth_line(pod.lines().len() + 3, "lookup").text, format!("lookup {unchanged}"));
     }
-    for pod in [early, bad, good] {
-        pod.scale_to_zero();
-    }
 }
 
 /// It takes thousands of Services with one port, so these have forty each.
 #[test]
 #[ignore = "needs a node: scripts/test-node"]
 fn enough_links_keep_a_container_from_starting() {
-    let mut bad = example("service-links-many", "links are off")
+    let bad = example("service-links-many", "links are off")
         .running("")
         .edit_pod_spec(|spec| spec["enableServiceLinks"] = json!(true));
-    for service in bad.others() {
+    let bad = bad.edit("Service", |service| {
         service["spec"]["ports"] =
             (8000..8040).map(|port| json!({"name": format!("p{port}"), "port": port})).collect();
         // kube-proxy passes over these, and stays quick for the other tests.
         service["metadata"]["labels"] = json!({"service.kubernetes.io/service-proxy-name": "none"});
-    }
-    let (bad, good) = (bad.deploy_reported(), bad.fixed().deploy_clean());
-    bad.printed("argument list too long");
-    bad.scale_to_zero();
-    good.printed("started");
+    });
+    // One after the other: the kubelet removes the log of the first run once the container has failed again.
+    bad.deploy_reported().printed("argument list too long");
+    bad.fixed().deploy_clean().printed("started");
 }

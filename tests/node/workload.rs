@@ -1,4 +1,4 @@
-//! A workload with one pod, in a namespace of its own, and what can be seen of it.
+//! A workload, mostly with one pod, in a namespace of its own, and what can be seen of it.
 
 use std::cell::OnceCell;
 use std::fs::File;
@@ -10,6 +10,10 @@ use k8s_openapi::jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::node;
+use crate::support::Run;
+
+/// In a manifest, this stands for the namespace's name. It also gives an object with no namespace a name of its own.
+pub const OWN_NAMESPACE: &str = "own-namespace";
 
 pub struct Workload {
     pub namespace: String,
@@ -35,17 +39,48 @@ pub struct Timing {
 }
 
 impl Workload {
-    pub fn create(rule: &str, container: String, objects: impl Iterator<Item = Value>) -> Self {
+    /// Makes the namespace.
+    pub fn new(rule: &str, container: &str, labels: &Value) -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let namespace = format!("{rule}-{}", COUNT.fetch_add(1, Ordering::Relaxed));
-        let own = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}});
-        let deployed = Timestamp::now();
-        node::create(&namespace, &Vec::from_iter([own].into_iter().chain(objects)));
-        Self { namespace, container, deployed, log: OnceCell::new() }
+        let namespace = format!("{rule}-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let metadata = json!({"name": namespace, "labels": labels});
+        node::create(&namespace, &[json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata})]);
+        Self { namespace, container: container.to_owned(), deployed: Timestamp::now(), log: OnceCell::new() }
+    }
+
+    pub fn create(&self, objects: Vec<Value>) {
+        let text = json!(objects).to_string().replace(OWN_NAMESPACE, &self.namespace);
+        node::create(&self.namespace, &serde_json::from_str::<Vec<Value>>(&text).unwrap());
     }
 
     pub fn kubectl(&self, args: &[&str]) -> String {
         node::kubectl(&[&["-n", &self.namespace], args].concat(), "")
+    }
+
+    /// For a request that may be refused.
+    pub fn try_kubectl(&self, args: &[&str], stdin: &str) -> Run {
+        node::try_run(&[&["kubectl", "-n", &self.namespace], args].concat(), stdin)
+    }
+
+    /// A field of the objects, as in `get("pods", "{.items[*].status.phase}")`.
+    pub fn get(&self, resource: &str, json_path: &str) -> String {
+        self.kubectl(&["get", resource, "-o", &format!("jsonpath={json_path}")])
+    }
+
+    /// What a shell script prints in a container of the Deployment's newest pod.
+    pub fn exec(&self, container: &str, script: &str) -> String {
+        self.kubectl(&["exec", "deployment/example", "-c", container, "--", "sh", "-c", script])
+            .trim()
+            .to_owned()
+    }
+
+    /// Starts a rollout of the Deployments.
+    pub fn restart(&self) {
+        self.kubectl(&["rollout", "restart", "deployment"]);
+    }
+
+    pub fn wait_for_rollout(&self) {
+        self.kubectl(&["rollout", "status", "deployment", "--timeout=300s"]);
     }
 
     /// What the first container has printed so far.
@@ -93,20 +128,29 @@ impl Workload {
         node::poll(Duration::from_millis(250), find).unwrap_or_else(|| self.give_up(part))
     }
 
-    /// Waits until `kubectl get RESOURCE -o json` holds `part`.
+    /// Waits until the JSON of an object of that resource holds `part`. One watch costs far less than asking again and again.
     pub fn wait_for(&self, resource: &str, part: &str) {
-        let holds = || self.kubectl(&["get", resource, "-o", "json"]).contains(part).then_some(());
-        node::poll(Duration::from_secs(3), holds).unwrap_or_else(|| self.give_up(part));
+        let script = r#"grep -qF -- "$2" <(exec timeout 300 kubectl get -n "$0" "$1" --watch -o json); found=$?; kill $!; exit $found"#;
+        if node::try_run(&["bash", "-c", script, &self.namespace, resource, part], "").code != 0 {
+            self.give_up(part);
+        }
     }
 
     pub fn wait_until_ready(&self) {
-        self.nth_line(0, "started");
         self.wait_for("pods", r#""ready": true"#);
     }
 
+    pub fn wait_until_gone(&self) {
+        let is_gone = || (self.pod_count() == 0).then_some(());
+        node::poll(Duration::from_secs(3), is_gone).unwrap_or_else(|| self.give_up("no pod"));
+    }
+
     pub fn is_ready(&self) -> bool {
-        self.kubectl(&["get", "pods", "-o", "jsonpath={.items[0].status.containerStatuses[0].ready}"])
-            == "true"
+        self.get("pods", "{.items[0].status.containerStatuses[0].ready}") == "true"
+    }
+
+    pub fn pod_count(&self) -> usize {
+        self.get("pods", "{.items[*].metadata.name}").split_whitespace().count()
     }
 
     /// Ends the pod as a rollout does whose new pod lands on another node.
@@ -118,5 +162,15 @@ impl Workload {
         let log = Vec::from_iter(self.lines().into_iter().map(|line| line.text)).join("\n");
         let state = self.kubectl(&["get", "pods,events"]);
         panic!("gave up waiting for `{awaited}` in {}\n{log}\n{state}", self.namespace)
+    }
+}
+
+/// Frees the node for the next tests. After a failure the pods stay, with their logs.
+impl Drop for Workload {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let kinds = "deployments,statefulsets,daemonsets,cronjobs,jobs,pods,horizontalpodautoscalers";
+            self.kubectl(&["delete", kinds, "--all", "--wait=false"]);
+        }
     }
 }
