@@ -115,8 +115,6 @@ _requiredNodeExpressions: >-
 _onOpenShift: >-
   everywhere('custom').exists(o, o.apiVersion.contains('openshift.io/'))
   || nodes.exists(node, label(node, 'node.openshift.io/os_id') != '')
-# A patch that was not applied may supply what the workload lacks.
-_mayBeChanged: _hasPatch(object)
 # The workload has a key that holds this text among its own annotations.
 _hasAnnotationWith(part): object.?metadata.?annotations.orValue({}).exists(key, key.contains(part))
 # The annotations of the workload's pods.

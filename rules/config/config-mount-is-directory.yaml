@@ -11,7 +11,7 @@ let:
   found: _objectsOf(reference)
   files: >-
     size(items) > 0 ? items.map(item, cleanPath(item.?path.orValue(''))) : found.map(o, _keysOf(o)).flatten().distinct()
-  filesAreKnown: (size(items) > 0 || _keysAreKnown(found)) && !_mayBeChanged
+  filesAreKnown: (size(items) > 0 || _keysAreKnown(found)) && !_hasPatch(object)
   subPath: mount.?subPath.orValue('')
 when: (has(volume.configMap) || has(volume.secret)) && has(mount.mountPath) && !has(mount.subPathExpr)
 arms:

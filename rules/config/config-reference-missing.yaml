@@ -5,7 +5,8 @@ data:
   # Controllers put these into every namespace.
   published: [kube-root-ca.crt, openshift-service-ca.crt, istio-ca-root-cert]
 let:
-  absenceCounts: _makesPods(object) && !operatorNamespace && !_mayBeChanged
+  overlayMayAdd: isUnbuilt(object) || _hasPatch(object)
+  absenceCounts: _makesPods(object) && !operatorNamespace && !overlayMayAdd
   # Resources that a program of the input may create. In a cluster they would be there.
   creatable: >-
     (inNamespace('Role') + clusterRoles).filter(role, !role.?metadata.?uid.hasValue())

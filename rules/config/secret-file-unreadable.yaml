@@ -25,7 +25,7 @@ let:
 when: >-
   holdsOnlyConfig && size(modes) > 0 && modes.all(m, m / 4 % 2 == 0 && !(mayBeInRootGroup && m / 32 % 2 == 1))
   && references.all(reference, _isRequired(reference)) && !lacksZero && !mayReadAnything
-  && !_onWindows && !_onOpenShift && !_mayBeChanged
+  && !_onWindows && !_onOpenShift && !_hasPatch(object)
 at: mode
 objectsTo: mount.name
 message: >-

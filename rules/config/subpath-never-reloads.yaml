@@ -15,7 +15,7 @@ let:
   podsAreReplaced: _podAnnotations.exists(key, key.contains('checksum')) || _hasAnnotationWith('reloader')
 when: >-
   size(_referencesOf(_volumeOf(mount).orValue({}))) > 0
-  && size(wholeMounters) > 0 && wholeMounters.all(c, c in reloaders) && !podsAreReplaced && !_mayBeChanged
+  && size(wholeMounters) > 0 && wholeMounters.all(c, c in reloaders) && !podsAreReplaced && !_hasPatch(object)
 at: [mount.subPath, mount.subPathExpr]
 message: >-
   {{ wholeMounters[0].?name.orValue('the reloader') }} sees changes of the volume {{ name }}, but this subPath mount

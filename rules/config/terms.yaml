@@ -24,7 +24,7 @@ _hasKey(o, key): key in o.?data.orValue({}) || key in o.?stringData.orValue({}) 
 # Nothing will add a key to these variants of a ConfigMap or Secret.
 _keysAreKnown(objects): >-
   includesWhole(objects) && !_hasMaker(nameOf(objects[0])) && objects.all(o,
-    size(_keysOf(o)) > 0 && !_keysOf(o).exists(key, key.contains('$') || key.contains('{'))
+    !isUnbuilt(o) && size(_keysOf(o)) > 0 && !_keysOf(o).exists(key, key.contains('$') || key.contains('{'))
     && o.?type.orValue('') != 'kubernetes.io/service-account-token'
     && ![?o.metadata.?labels, ?o.metadata.?annotations].exists(entries,
       entries.exists(key, key.matches('inject|replicat|reflect|secret-generator'))))

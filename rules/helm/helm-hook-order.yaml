@@ -17,9 +17,10 @@ let:
   variants: need.objects.filter(o, sameUnit(o, object))
   needed: variants[0]
   names: "[nameOf(object), nameOf(needed)]"
-  # The name of the release is not known, and may decide the order.
+  # Argo CD orders hooks of one weight by kind. And `release-name` stands in for a name that may decide the order.
   namesDecide: >-
-    names.all(name, name.startsWith('release-name')) || !names.exists(name, name.contains('release-name'))
+    rootOf(object).kind != 'Application'
+    && (names.all(name, name.startsWith('release-name')) || !names.exists(name, name.contains('release-name')))
 when: size(variants) > 0 && variants.all(o, !isFragment(o) && annotation(o, 'argocd.argoproj.io/hook') == '')
 at: need.name
 objectsTo: needed.kind + '/' + need.name

@@ -15,7 +15,7 @@ let:
   missing: "(lacksCache ? ['/var/cache/nginx'] : []) + (lacksRun ? ['/var/run'] : [])"
 when: >-
   _runsOfficial('nginx') && container.?securityContext.?readOnlyRootFilesystem.orValue(false) && !isInit
-  && hasStockSetup && size(missing) > 0 && !_mayBeChanged
+  && hasStockSetup && size(missing) > 0 && !_hasPatch(object)
 at: container.securityContext.readOnlyRootFilesystem
 objectsTo: missing
 message: nginx cannot write to {{ missing.join(' or ') }}, and exits

@@ -4,7 +4,7 @@ severity: error
 target: container
 when: >-
   _securitySetting('runAsUser').orValue(1) == 0 && _securitySetting('runAsNonRoot').orValue(false) && !_onWindows
-  && !_mayBeChanged
+  && !_hasPatch(object)
 at: [container.securityContext.runAsUser, podSpec.securityContext.runAsUser]
 message: >-
   {{ container.?name.orValue('this container') }} runs as user 0 but

@@ -33,7 +33,7 @@ let:
 each: {mount: mounts}
 when: >-
   _runsOfficial('postgres') && !isInit && !(object.kind in ['Job', 'CronJob']) && runsServer && directoryIsKnown
-  && !_mayBeChanged
+  && !_hasPatch(object)
 at: mount.mountPath
 severity: error
 help: dump the database, since a restart loses it; then {{ advice }}

@@ -27,6 +27,9 @@ let:
       .all(mount, mount.?name.orValue('') != volume.name || mount.?readOnly.orValue(false)))
   mayBeNetworkDisk: claims.all(c, !c.?spec.?selector.hasValue() && _classNameOf(c) != '' && !_isLocalOrShared(c))
   classIsKnown: size(_provisionersOf(claim)) > 0 || size(_boundVolumesOf(claim)) > 0
+  isLeftAtDefaults: >-
+    isChartDefault(claim.spec.accessModes)
+    && (replicas == 1 || has(object.spec.replicas) && isChartDefault(object.spec.replicas))
   limit: >-
     isForOnePod ? 'only one pod at a time can use ' + source.claimName
     : 'only one node at a time can attach ' + source.claimName
@@ -34,9 +37,10 @@ let:
 when: >-
   object.apiVersion.startsWith('apps/') && (replicas > 1 || replicas == 1 && startsNewPodFirst) && _isMounted(volume)
   && (isForOnePod || isForOneNode && !staysOnOneNode && !isOnlyRead && mayBeNetworkDisk)
-  && includesWhole(claims) && !_mayBeChanged
+  && includesWhole(claims) && !_hasPatch(object)
 severity:
   error: isForOnePod
+  info: "!classIsKnown && isLeftAtDefaults"
   warning: otherwise
 at: source.claimName
 labels:

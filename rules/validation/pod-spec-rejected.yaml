@@ -12,6 +12,7 @@ let:
   wholeContainers: "isWhole ? containers : []"
   # Before 1.34 the server stores such a StatefulSet, and refuses its pods.
   outcome: "object.kind == 'StatefulSet' ? 'no pod can be created' : 'the server refuses this ' + object.kind"
+  overlayMayAdd: isUnbuilt(object) || _hasPatch(object)
   policy: podSpec.?restartPolicy.orValue('')
 when: "!stored"
 arms:
@@ -23,7 +24,7 @@ arms:
     when: >-
       !_volumeOf(mount).hasValue() && has(mount.name) && !isPlaceholder(mount.name)
       && !podVolumes.exists(volume, isPlaceholder(volume.?name.orValue('')))
-      && !object.?spec.?volumeClaimTemplates.hasValue() && !_mayBeChanged
+      && !object.?spec.?volumeClaimTemplates.hasValue() && !overlayMayAdd
     at: mount.name
     message: "{{ outcome }}: the pod has no volume named {{ mount.name }}"
     help: use a name from `volumes`, or add the volume
@@ -79,7 +80,7 @@ arms:
   - let:
       job: "object.kind == 'CronJob' ? object.spec.jobTemplate.spec : object.spec"
     when: >-
-      object.kind in ['Job', 'CronJob'] && isWhole && (policy == 'Always' || policy == '' && !_mayBeChanged)
+      object.kind in ['Job', 'CronJob'] && isWhole && (policy == 'Always' || policy == '' && !overlayMayAdd)
       && !(has(job.podFailurePolicy) && !targetVersion.below('1.26'))
     at: podSpec.restartPolicy
     objectsTo: "'restartPolicy'"

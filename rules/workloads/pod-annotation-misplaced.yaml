@@ -20,11 +20,12 @@ at: annotations[key]
 objectsTo: key
 help: move it to the `metadata` of the pod template; the pods then restart, and it starts to act
 arms:
-  - when: key in readOnPods && !(key in podKeys) && !_mayBeChanged
+  - when: key in readOnPods && !(key in podKeys) && !_hasPatch(object)
     message: "`{{ key }}` is read on pods, and does not reach them from here"
   - when: >-
       key.startsWith('checksum/') && object.kind in ['Deployment', 'StatefulSet', 'DaemonSet']
-      && !podKeys.exists(own, own.lowerAscii().matches('checksum|hash')) && !_hasAnnotationWith('reloader') && !_mayBeChanged
+      && !podKeys.exists(own, own.lowerAscii().matches('checksum|hash')) && !_hasAnnotationWith('reloader')
+      && !_hasPatch(object)
     message: a new `{{ key }}` starts no rollout from here, so the pods keep their old configuration
 
 note:

@@ -8,6 +8,7 @@ mod flux;
 mod helm;
 mod hook;
 mod kustomize;
+mod pod_rules;
 mod stored;
 
 use crate::support::{Project, Run, have_programs};
