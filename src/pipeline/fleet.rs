@@ -52,10 +52,12 @@ fn add(fleet: &mut Report, context: &str, mut report: Report) {
         }
         fleet.problems.push(problem);
     }
+    let earlier = fleet.skipped.len();
     for mut skipped in report.skipped {
+        let is_known = fleet.skipped[..earlier].contains(&skipped);
         match &mut skipped.input {
             SkippedInput::Cluster { context: own, .. } => *own = Some(context.to_owned()),
-            SkippedInput::Path(_) if !is_first => continue,
+            SkippedInput::Path(_) if is_known => continue,
             SkippedInput::Path(_) => {}
         }
         fleet.skipped.push(skipped);

@@ -7,58 +7,37 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::live_files::{LiveFiles, Read};
 use super::setup::check_upgrade;
 use super::{ClusterRequest, Error, Setup, applied, check, fleet};
-use crate::model::{Input, Object, Problem, ProblemReason, SkipReason, Skipped, Version, is_built_in_group};
+use crate::model::{Input, Object, Problem, ProblemReason, SkipReason, Skipped, Version};
 use crate::rule::RuleSet;
 use crate::scan::{self, ClusterSummary, Report, Settings};
 use crate::source::cluster::{Cluster, IsWanted, Kubeconfig, ReadRequest, Retention, Scope};
 
 const FILES_HINT: &str = "To check manifests instead, name them: kubectl pitfalls scan .";
 
-/// With `files`, only their objects are reported on.
-pub(super) fn scan(request: &ClusterRequest, setup: &Setup, files: Option<&Input>) -> Result<Report, Error> {
-    let may_have_meant_files = files.is_none() && !request.is_fleet();
+/// With `read`, which reads the files, only they and what they change are reported on. Returns them too.
+pub(super) fn scan(
+    request: &ClusterRequest,
+    setup: &Setup,
+    read: Option<&Read<'_>>,
+) -> Result<(Option<Input>, Report), Error> {
+    let may_have_meant_files = read.is_none() && !request.is_fleet();
     let hint = if may_have_meant_files { format!(". {FILES_HINT}") } else { String::new() };
     let (kubeconfig, contexts) =
         choose_contexts(request).map_err(|error| Error::Kubeconfig(error + &hint))?;
+    let namespace =
+        |context: &String| request.namespace.clone().map_or_else(|| kubeconfig.namespace(context), Ok);
+    let namespaces: BTreeSet<_> =
+        contexts.iter().map(namespace).collect::<Result<_, _>>().map_err(Error::Kubeconfig)?;
+    let files = read.map(|read| LiveFiles::new(read, Vec::from_iter(namespaces)));
     let scanner = Scanner { request, setup, files, kubeconfig, hint };
-    match contexts.first() {
-        Some(context) if !request.is_fleet() => scanner.scan(context),
-        _ => fleet::scan(&contexts, |context| scanner.scan(context)),
-    }
-}
-
-/// `read` is given the namespace where objects that name none would be applied.
-pub(super) fn read_files(
-    request: &ClusterRequest,
-    read: impl FnOnce(Option<&str>) -> Result<Input, Error>,
-) -> Result<Input, Error> {
-    if let Some(namespace) = &request.namespace {
-        return read(Some(namespace));
-    }
-    let (kubeconfig, contexts) = choose_contexts(request).map_err(Error::Kubeconfig)?;
-    let namespaces: Result<BTreeSet<_>, _> = contexts.iter().map(|name| kubeconfig.namespace(name)).collect();
-    let namespaces = Vec::from_iter(namespaces.map_err(Error::Kubeconfig)?);
-    if let [only] = &namespaces[..] {
-        return read(Some(only));
-    }
-    let files = read(None)?;
-    match files.objects.iter().find(|object| depends_on_default_namespace(object)) {
-        None => Ok(files),
-        Some(object) => Err(Error::Usage(format!(
-            "the contexts have different namespaces ({}), and that of {object} depends on it; choose one with -n",
-            namespaces.join(", ")
-        ))),
-    }
-}
-
-/// A chart is rendered for one namespace. Another custom resource that names none may well be cluster-scoped.
-fn depends_on_default_namespace(object: &Object) -> bool {
-    let is_namespaced =
-        !object.is_cluster_scoped() && (is_built_in_group(object.group()) || object.is_workload());
-    is_namespaced && object.namespace.is_none()
-        || object.source.map().is_some_and(|map| map.chart().is_some())
+    let report = match contexts.first() {
+        Some(context) if !request.is_fleet() => scanner.scan(context)?,
+        _ => fleet::scan(&contexts, |context| scanner.scan(context))?,
+    };
+    Ok((scanner.files.map(LiveFiles::into_input), report))
 }
 
 fn choose_contexts(request: &ClusterRequest) -> Result<(Kubeconfig, Vec<String>), String> {
@@ -76,7 +55,7 @@ fn choose_contexts(request: &ClusterRequest) -> Result<(Kubeconfig, Vec<String>)
 struct Scanner<'a> {
     request: &'a ClusterRequest,
     setup: &'a Setup,
-    files: Option<&'a Input>,
+    files: Option<LiveFiles<'a>>,
     kubeconfig: Kubeconfig,
     /// Follows the message about a cluster that cannot be reached.
     hint: String,
@@ -95,6 +74,12 @@ impl Scanner<'_> {
         let cluster = target.and_then(|target| Cluster::connect(target, request.request_timeout));
         let version = cluster.as_ref().ok().and_then(|cluster| cluster.version);
         let (settings, version_problem) = self.settings_for(version)?;
+        let served_apis = || cluster.as_ref().map(Cluster::served_apis).unwrap_or_default();
+        let files = files
+            .as_ref()
+            .map(|files| files.for_cluster(settings.kube_version, served_apis()))
+            .transpose()?;
+        let files = files.as_deref();
         let mut scope = Scope {
             namespaces: namespace.as_ref().map(|namespace| match files {
                 Some(files) => applied::namespaces(files, namespace),

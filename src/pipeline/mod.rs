@@ -11,6 +11,7 @@ mod examples;
 mod fix;
 mod fleet;
 mod live;
+mod live_files;
 mod other_files;
 mod report_files;
 mod request;

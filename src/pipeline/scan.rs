@@ -1,5 +1,6 @@
 //! A whole scan, from the request to the verdict.
 
+use super::live_files::Destination;
 use super::{Error, Request, Setup, baseline, check, live, other_files, report_files};
 use crate::gate::GapPolicy;
 use crate::model::Input;
@@ -49,12 +50,16 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     let fail_on = request.fail_on.or(setup.gate.config.fail_on).unwrap_or_default().threshold();
     let reader = source::Reader::new(&request.files);
     let judge = |builds_all| {
-        let files = read_files(request, &setup, &reader, builds_all)?;
-        let report = match &request.cluster {
-            Some(cluster) => live::scan(cluster, &setup, files.as_ref())?,
-            None => check(&setup.gate, files.as_ref().unwrap_or(&Input::default()), &setup.settings),
-        };
-        Ok::<_, Error>((files, report))
+        let read = |destination: &Destination| read_files(request, &setup, &reader, builds_all, destination);
+        match &request.cluster {
+            Some(cluster) if request.files.is_empty() => live::scan(cluster, &setup, None),
+            Some(cluster) => live::scan(cluster, &setup, Some(&read)),
+            None => {
+                let files = (!request.files.is_empty()).then(|| read(&Destination::default())).transpose()?;
+                let report = check(&setup.gate, files.as_ref().unwrap_or(&Input::default()), &setup.settings);
+                Ok((files, report))
+            }
+        }
     };
     let (mut files, mut report) = judge(false)?;
     // A hook must not fail where a whole scan passes, and a root that it has left unbuilt may hold what clears a finding.
@@ -86,26 +91,19 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     Ok(Scanned { report, fail_on, _read: (setup, files) })
 }
 
-/// None if no file was named.
 fn read_files(
     request: &Request,
     setup: &Setup,
     reader: &source::Reader,
     builds_all: bool,
-) -> Result<Option<Input>, Error> {
-    if request.files.is_empty() {
-        return Ok(None);
-    }
+    destination: &Destination,
+) -> Result<Input, Error> {
     let options = setup.file_options(&request.files);
-    let read = |namespace: Option<&str>| {
-        Ok(reader.read(&files::Options {
-            builds_all,
-            namespace: namespace.or(options.namespace),
-            ..options
-        })?)
-    };
-    match &request.cluster {
-        Some(cluster) => live::read_files(cluster, read).map(Some),
-        None => read(None).map(Some),
-    }
+    Ok(reader.read(&files::Options {
+        builds_all,
+        namespace: destination.namespace.as_deref().or(options.namespace),
+        kube_version: destination.version.or(options.kube_version),
+        served_apis: &destination.served_apis,
+        ..options
+    })?)
 }

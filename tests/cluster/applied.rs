@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use crate::faults::{MUTATED, input, label, load, project, serious, settle, with_controllers};
 use crate::support::control_plane::ControlPlane;
-use crate::support::mock::{Mock, Reply};
-use crate::support::objects::{deployment, manifest, owned_by, service, workload};
-use crate::support::{Project, Run, assert_has, read};
+use crate::support::mock::{Mock, Reply, discovery, group};
+use crate::support::objects::{PITFALL, deployment, manifest, owned_by, service, workload};
+use crate::support::{Project, Run, assert_has, have_programs, read};
 
 /// Scans a file of testdata/cluster, with its objects moved to `namespace`.
 fn scan_file(server: &ControlPlane, name: &str, namespace: &str) -> Run {
@@ -163,6 +163,35 @@ fn many_namespaces_take_one_list_where_the_user_may_make_it() {
     let lists = |kind: &str| mock.requests().iter().filter(|request| request.path.ends_with(kind)).count();
     // The first request for a kind asks whether the user may.
     assert_eq!([lists("/pods"), lists("/services")], [2, 101]);
+}
+
+#[test]
+fn a_chart_is_rendered_for_each_clusters_version_and_apis() {
+    if !have_programs(&["helm"]) {
+        return;
+    }
+    let [old, new] = [("v1.33.5", "example.org"), ("v1.34.2", "example.com")].map(|(version, served)| {
+        Mock::start(move |request| match request.path.as_str() {
+            "/version" => Some(Reply::Json(json!({"gitVersion": version}))),
+            "/apis" => Some(Reply::Json(discovery(&[group(served, &["Widget"])]))),
+            _ => None,
+        })
+    });
+    let clusters = [("old", &old.url), ("new", &new.url)];
+    let config = json!({
+        "clusters": clusters.map(|(name, url)| json!({"name": name, "cluster": {"server": url}})),
+        "contexts": clusters.map(|(name, _)| json!({"name": name, "context": {"cluster": name}})),
+    });
+    let name = r#"v{{ .Capabilities.KubeVersion.Minor }}-{{ .Capabilities.APIVersions.Has "example.com/v1/Widget" }}"#;
+    let template =
+        serde_yaml::to_string(&workload("Deployment", "NAME", "web")).unwrap().replace("NAME", name);
+    let project = Project::new(&[
+        ("config", &config.to_string()),
+        ("web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+        ("web/templates/web.yaml", &template),
+    ]);
+    let run = project.scan(&["web", "--live", "--no-cache", "--kubeconfig", "config", "--all-contexts"]);
+    assert_eq!(run.reported(PITFALL), ["v33-false", "v34-true"]);
 }
 
 /// Five objects whose fields, picked from a few values each, make and break their relations.

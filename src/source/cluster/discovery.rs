@@ -45,6 +45,8 @@ pub struct Discovery {
     pub resources: Vec<Resource>,
     /// Groups that are registered and do not answer, with the reason.
     pub unavailable: Vec<(String, String)>,
+    /// Every `group/version` and `group/version/Kind`, as Helm tells them to a chart.
+    pub served: Vec<String>,
 }
 
 impl Discovery {
@@ -78,7 +80,10 @@ impl Discovery {
                 }
             },
         };
+        self.served.push(api_version.clone());
         for entry in entries.unwrap_or_default() {
+            let kind = entry.response_kind.as_ref().map_or(&entry.kind, |response| &response.kind);
+            self.served.push(format!("{api_version}/{kind}"));
             let Some(resource) = entry.into_listable(&group, &api_version) else { continue };
             // Ingresses and Events have been served by two of Kubernetes' own groups at once.
             let is_same_kind = |known: &Resource| {

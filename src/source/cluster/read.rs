@@ -83,6 +83,12 @@ impl Cluster {
         Ok(input)
     }
 
+    /// Empty if discovery fails, which [`Self::read`] then reports.
+    pub fn served_apis(&self) -> Vec<String> {
+        let served = Discovery::ask(&self.api, |_| true).map(|discovery| discovery.served);
+        Vec::from_iter(BTreeSet::from_iter(served.unwrap_or_default()))
+    }
+
     /// The names of the namespaces with these labels.
     pub fn namespaces(&self, selector: &Selector) -> Result<BTreeSet<String>, String> {
         let (lists, mut names) = ([List::of_namespaces()], BTreeSet::new());
