@@ -7,6 +7,7 @@
 pub mod cli;
 #[doc(hidden)]
 pub mod data_file;
+mod digest;
 #[doc(hidden)]
 pub mod disk;
 #[doc(hidden)]

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{escape, stream, wording};
+use crate::digest::short_sha256;
 use crate::model::Location;
 use crate::rule::Severity;
 use crate::scan::{Finding, Report};
@@ -101,8 +101,7 @@ fn unchecked(report: &Report) -> Vec<Issue<'static>> {
     let issues = problems.chain(skipped).map(|(check_name, severity, description, location)| {
         let identity = format!("{}\0{description}", location.path);
         let repeats = seen.entry(identity.clone()).and_modify(|repeats| *repeats += 1).or_default();
-        let digest = Sha256::digest(format!("{identity}\0{repeats}"));
-        let fingerprint = digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect();
+        let fingerprint = short_sha256(&format!("{identity}\0{repeats}"), 16);
         Issue {
             description: escape::plain(&description).into_owned(),
             check_name,

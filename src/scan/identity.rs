@@ -1,9 +1,9 @@
 //! What makes two findings the same, wherever their lines are.
 
 use rustc_hash::FxHashMap;
-use sha2::{Digest, Sha256};
 
 use super::finding::Finding;
+use crate::digest::short_sha256;
 use crate::document::{Kind, Node, NodeId};
 use crate::model::{Object, Site};
 use crate::rule::Target;
@@ -155,12 +155,7 @@ pub(super) fn make_fingerprints_unique(findings: &mut [Finding]) {
 }
 
 fn digest<'p>(parts: impl IntoIterator<Item = &'p str>) -> String {
-    let mut hasher = Sha256::new();
-    for part in parts {
-        hasher.update(part);
-        hasher.update([0]);
-    }
-    let first_half =
-        hasher.finalize().iter().take(16).fold(0u128, |number, &byte| number << 8 | u128::from(byte));
-    format!("{first_half:032x}")
+    let mut text = String::with_capacity(256);
+    parts.into_iter().for_each(|part| text.extend([part, "\0"]));
+    short_sha256(&text, 16)
 }

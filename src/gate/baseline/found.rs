@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::entry::{Conditions, Entry, Place};
 use super::names::{FileNames, without_hash_suffix};
 use super::value;
+use crate::digest::short_sha256;
 use crate::document::{Kind, Node};
 use crate::model::{Object, Origin, Site, Source};
 use crate::rule::{Severity, Target};
@@ -160,7 +161,7 @@ impl<'a> Found<'a> {
                     && node.str_at(&["name"]).is_none()
             };
             let item = site.node()?.ancestors().take_while(|node| node.id() != root).find(is_unnamed)?;
-            Some(value::digest(&item.to_json().to_string(), 3))
+            Some(short_sha256(&item.to_json().to_string(), 3))
         };
         self.version_1_item.get_or_init(digest).as_deref()
     }

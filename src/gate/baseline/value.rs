@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sha2::{Digest, Sha256};
-
+use crate::digest::short_sha256;
 use crate::document::{Kind, Node};
 use crate::mask;
 use crate::model::Object;
@@ -62,10 +61,5 @@ fn texts(value: &Objection, finding: &Finding) -> Vec<String> {
 }
 
 fn shortened(text: &str) -> String {
-    if text.len() <= LONGEST_VALUE { text.to_owned() } else { format!("sha256:{}", digest(text, 8)) }
-}
-
-/// The first bytes of the SHA-256, in hex.
-pub(super) fn digest(text: &str, bytes: usize) -> String {
-    Sha256::digest(text).iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()
+    if text.len() <= LONGEST_VALUE { text.to_owned() } else { format!("sha256:{}", short_sha256(text, 8)) }
 }
