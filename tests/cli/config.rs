@@ -27,10 +27,33 @@ fn each_fault_is_an_error_at_its_place() {
         ("workloads:\n  - {kind: A, podSpecs: ['a..b']}\n", [":2:", "is not a path"]),
         ("# é\nrules: {é: [\n", [".pitfalls.yaml:2:13", "not valid YAML"]),
         ("baseline: gone.json\n", ["gone.json", "--write-baseline"]),
+        ("exclude:\n  - **/vendor/**\n", [":2:5", "quote the pattern: '**/vendor/**'"]),
+        ("exclude: [a, *.gen.yaml]\n", [":1:14", "quote the pattern: '*.gen.yaml'"]),
+        ("exclude:\n  - *-test\n", [":2:5", "quote the pattern: '*-test'"]),
+        ("exclude:\n  - {dev,staging}/**\n", [":2:", "quote a value that starts with `{`"]),
+        ("failOn: error\nexclude:\n\t- vendor\n", [":3:1", "a tab"]),
+        ("failOn: error\nignore:\n  - {rule: a}\nignore:\n  - {rule: b}\n", [":4:1", "repeated key"]),
+        ("ignore:\n  - rule: a\n    path: a\n    path: b\n", [":4:5", "on line 3"]),
+        ("exclude:\n  - k8s\\pod.yaml\n", [":2:5", "use `/`"]),
+        ("exclude:\n  - k8s\\*.yaml\n", [":2:5", "use `/`"]),
+        ("exclude:\n  - \"k8s\\pod.yaml\"\n", [":2:9", "use `/`"]),
+        ("exclude:\n  - \"k8s\\new.yaml\"\n", [":2:6", "use `/`"]),
+        ("ruleDirs: [ci\\policy]\n", [":1:12", "use `/`"]),
+        ("exclude: [\n<<<<<<< HEAD\n  a,\n=======\n  b,\n>>>>>>> topic\n]\n", [":2:1", "merge conflict"]),
+        ("failOn: error\n---\nexclude: [a]\n", [":3:1", "a second document"]),
+        ("kubeVersion:\u{a0}1.33\nfailOn: error\n", [":1:13", "no-break space"]),
+        ("failon: error\n", [":1:1", "did you mean `failOn`?"]),
+        ("failOn: Error\n", [":1:9", "did you mean `error`?"]),
+        ("rules: {gitrepo-volume: false}\n", [":1:25", "error, warning, info, off"]),
+        ("allowSkipped: charts\n", [":1:15", "true, false, or a list of path patterns"]),
+        ("f\0a\0", [".pitfalls.yaml", "UTF-16 with a byte order mark"]),
     ] {
         project(config).scan(&["."]).assert_refused(&parts);
     }
     project("kubeVersion: x\nexclude: ['[']\n").scan(&["."]).assert_refused(&[":1:14", ":2:12"]);
+    let in_latin_1 = project("");
+    in_latin_1.write(".pitfalls.yaml", b"exclude: [j\xfcrgen]\n");
+    in_latin_1.scan(&["."]).assert_refused(&[":1:11", "save the file as UTF-8"]);
 }
 
 #[test]

@@ -103,35 +103,6 @@ fn document_markers_and_nulls_load() {
 }
 
 #[test]
-fn a_slip_in_the_config_is_named_at_its_line() {
-    for (config, parts) in [
-        ("exclude:\n  - **/vendor/**\n", [":2:5", "quote the pattern: '**/vendor/**'"]),
-        ("exclude: [a, *.gen.yaml]\n", [":1:14", "quote the pattern: '*.gen.yaml'"]),
-        ("exclude:\n  - *-test\n", [":2:5", "quote the pattern: '*-test'"]),
-        ("exclude:\n  - {dev,staging}/**\n", [":2:", "quote a value that starts with `{`"]),
-        ("failOn: error\nexclude:\n\t- vendor\n", [":3:1", "a tab"]),
-        ("failOn: error\nignore:\n  - {rule: a}\nignore:\n  - {rule: b}\n", [":4:1", "repeated key"]),
-        ("ignore:\n  - rule: a\n    path: a\n    path: b\n", [":4:5", "on line 3"]),
-        ("exclude:\n  - k8s\\pod.yaml\n", [":2:5", "use `/`"]),
-        ("exclude:\n  - k8s\\*.yaml\n", [":2:5", "use `/`"]),
-        ("exclude:\n  - \"k8s\\pod.yaml\"\n", [":2:9", "use `/`"]),
-        ("exclude:\n  - \"k8s\\new.yaml\"\n", [":2:6", "use `/`"]),
-        ("ruleDirs: [ci\\policy]\n", [":1:12", "use `/`"]),
-        ("exclude: [\n<<<<<<< HEAD\n  a,\n=======\n  b,\n>>>>>>> topic\n]\n", [":2:1", "merge conflict"]),
-        ("failOn: error\n---\nexclude: [a]\n", [":3:1", "a second document"]),
-        ("kubeVersion:\u{a0}1.33\nfailOn: error\n", [":1:13", "no-break space"]),
-        ("failon: error\n", [":1:1", "did you mean `failOn`?"]),
-        ("failOn: Error\n", [":1:9", "did you mean `error`?"]),
-        ("rules: {gitrepo-volume: false}\n", [":1:25", "error, warning, info, off"]),
-        ("allowSkipped: charts\n", [":1:15", "true, false, or a list of path patterns"]),
-        ("f\0a\0", [".pitfalls.yaml", "UTF-16 with a byte order mark"]),
-    ] {
-        project(config).scan(&["k8s"]).assert_refused(&parts);
-    }
-    project(b"exclude: [j\xfcrgen]\n").scan(&["k8s"]).assert_refused(&[":1:11", "save the file as UTF-8"]);
-}
-
-#[test]
 fn a_blank_key_never_widens_an_exception() {
     for key in ["path", "object", "namespace", "container"] {
         for blank in ["", "~", "null", "''", "' '", "# later"] {
