@@ -1,11 +1,22 @@
 //! Text that another tool replaces before the manifest is applied.
 
 /// Whether envsubst, SOPS, argocd-vault-plugin or a template engine will fill in a part of this text.
+#[inline]
 pub fn has_placeholder(text: &str) -> bool {
-    let encloses = |open: &str, close: &str| text.find(open).is_some_and(|at| text[at..].contains(close));
-    text.starts_with("ENC[")
-        || memchr::memchr2(b'{', b'<', text.as_bytes()).is_some()
-            && (encloses("${", "}") || encloses("{{", "}}") || has_vault_path(text))
+    let bytes = text.as_bytes();
+    // The search for one byte pays only for a longer text.
+    let has_bracket = match bytes.len() {
+        ..16 => bytes.iter().any(|&byte| matches!(byte, b'{' | b'<')),
+        _ => memchr::memchr2(b'{', b'<', bytes).is_some(),
+    };
+    text.starts_with("ENC[") || has_bracket && has_enclosed_name(text)
+}
+
+fn has_enclosed_name(text: &str) -> bool {
+    let encloses = |open: &str, close: &str| {
+        text.contains(open) && text.find(open).is_some_and(|at| text[at..].contains(close))
+    };
+    encloses("${", "}") || encloses("{{", "}}") || text.contains("<path:") && has_vault_path(text)
 }
 
 /// `<path:PATH#KEY>`, where `#VERSION` and `| MODIFIER` may follow the key.

@@ -100,6 +100,14 @@ impl Tree {
         buffer.get(chars.start as usize..chars.start as usize + length).unwrap_or_default()
     }
 
+    /// Most keys differ in length, so their text is never looked at.
+    #[inline]
+    fn is_equal(&self, chars: Chars, other: &str) -> bool {
+        let start = chars.start as usize;
+        (chars.length & !Chars::OWNED) as usize == other.len()
+            && self.buffer(chars).0.as_bytes().get(start..start + other.len()) == Some(other.as_bytes())
+    }
+
     #[inline]
     fn buffer(&self, chars: Chars) -> (&str, usize) {
         match &self.text {
@@ -251,16 +259,23 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub fn get(self, key: &str) -> Option<Self> {
-        if self.kind() != Kind::Map {
-            return None;
+        let (slots, map) = (&self.tree.slots, self.slot());
+        let entries = slots.get(..map.end as usize).filter(|_| map.kind == Kind::Map)?;
+        // A loop by hand, since rules spend more time here than anywhere else.
+        let mut id = self.id + 1;
+        while let Some(entry) = entries.get(id as usize) {
+            if self.tree.is_equal(entry.key, key) && self.tree.node(id).is_set() {
+                return Some(self.tree.node(id));
+            }
+            id = entry.end;
         }
-        self.written_children().find(|child| child.has_key(key) && child.is_set())
+        None
     }
 
-    /// Quicker than a comparison with [`Self::key`], since most keys differ in length.
+    /// Quicker than a comparison with [`Self::key`].
     #[inline]
     pub fn has_key(self, key: &str) -> bool {
-        (self.slot().key.length & !Chars::OWNED) as usize == key.len() && self.key() == key
+        self.tree.is_equal(self.slot().key, key)
     }
 
     pub fn at(self, keys: &[&str]) -> Option<Self> {

@@ -11,6 +11,10 @@ pub fn check(bytes: &[u8], workloads: &WorkloadKinds) {
     if let Err(piece) = document::compare_parsers(&text) {
         panic!("the two YAML parsers differ on {:?}", &text.content[piece]);
     }
+    let with_crlf = Arc::new(Text::decode(text.content.replace('\n', "\r\n").into()));
+    if let Err(piece) = document::compare_parsers(&with_crlf) {
+        panic!("the two YAML parsers differ on {:?}", &with_crlf.content[piece]);
+    }
     for tree in document::parse_stream(&text, |document| document.tree).documents.iter().flatten() {
         tree.root().written_descendants().for_each(|node| check_span(node, &text));
     }

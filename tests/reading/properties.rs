@@ -139,7 +139,9 @@ fn damaged_files_keep_the_invariants() {
 fn the_quick_parser_takes_ordinary_manifests() {
     let manifest =
         "# c\na:\n  b: [x, 'y']\n  c:\n  - d: |\n      e\n    f: g\n      h\n  - \"i\\n\"\n---\nj: {}\n";
-    assert_eq!(document::compare_parsers(&Arc::new(Text::decode(manifest.into()))), Ok(2));
+    for text in [manifest.to_owned(), manifest.replace('\n', "\r\n")] {
+        assert_eq!(document::compare_parsers(&Arc::new(Text::decode(text.into()))), Ok(2));
+    }
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn body_of(text: &Text, piece: &Range<usize>) -> Result<Range<usize>, SyntaxErro
 
 fn parse_quickly(text: &Arc<Text>, body: &Range<usize>) -> Option<Document> {
     let bytes = &text.content.as_bytes()[body.clone()];
-    if memchr::memchr(b'\r', bytes).is_some() || general::may_hold_directives(bytes) {
+    let has_lone_cr = memchr::memchr_iter(b'\r', bytes).any(|at| bytes.get(at + 1) != Some(&b'\n'));
+    if has_lone_cr || general::may_hold_directives(bytes) {
         return None;
     }
     let mut no_aliases = 0;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::reading::{Reading, problem, site};
-use super::{objects, templates};
+use super::{objects, shape, templates};
 use crate::document::{self, NotJson, SyntaxError, Text};
 use crate::model::{Input, ProblemReason, Remark, RemarkKind, Site, SkipReason, Skipped, Source};
 
@@ -11,6 +11,9 @@ pub fn read(source: Source, reading: Reading<'_>) -> Input {
     let source = Arc::new(source);
     let mut input = Input { sources: vec![source.clone()], ..Input::default() };
     let Some(text) = &source.text else { return input };
+    if source.context.is_discovered && shape::is_json_data(&text.content) {
+        return Input { other_documents: 1, ..input };
+    }
     let stream = document::parse_stream(text, |document| objects::read(document, &source, reading));
     let mut errors = Vec::new();
     for document in stream.documents {

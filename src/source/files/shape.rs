@@ -12,6 +12,17 @@ pub(super) struct Header {
     pub kind: String,
 }
 
+/// Whether the text is one JSON value that cannot hold an object. Its tree would take many times its size.
+pub(super) fn is_json_data(text: &str) -> bool {
+    // An escape could spell a letter of those keys.
+    let may_hold_an_object = || {
+        ["\"kind\"", "\"metadata\"", "\"apiVersion\"", "\\u006", "\\u007"].iter().any(|it| text.contains(it))
+    };
+    text.trim_start().starts_with(['[', '{'])
+        && !may_hold_an_object()
+        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
 /// Whether SOPS has encrypted even the `kind`.
 pub(super) fn is_encrypted_whole(root: Node<'_>) -> bool {
     name(root, "kind").is_some_and(|kind| kind.starts_with("ENC[")) && root.get("apiVersion").is_some()

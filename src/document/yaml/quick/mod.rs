@@ -1,6 +1,6 @@
 //! The block YAML that nearly all manifests keep to, read several times faster than granit-parser does.
 //!
-//! It gives up, with `None`, at anything else: anchors, tags, tabs, CR, flow style over several lines, any error.
+//! It gives up, with `None`, at anything else: anchors, tags, tabs, a CR with no LF, flow style over several lines, any error.
 //! The general parser then starts over. Tests and the fuzz target check that both give the same tree.
 
 mod collections;

@@ -62,10 +62,12 @@ impl Reader<'_, '_, '_> {
         self.at - start
     }
 
+    /// Where the next LF is.
     #[inline]
     pub fn line_end(&self) -> usize {
-        match self.byte() {
-            b'\n' => self.at,
+        match self.rest() {
+            [b'\n', ..] => self.at,
+            [b'\r', ..] => self.at + 1,
             _ => memchr::memchr(b'\n', self.rest()).map_or(self.source.len(), |length| self.at + length),
         }
     }
@@ -80,9 +82,12 @@ impl Reader<'_, '_, '_> {
         self.byte_at(self.at)
     }
 
-    /// The end of the text reads as a line break.
+    /// The end of the text reads as an LF. So does a CR, which always has an LF after it here.
     #[inline]
     pub fn byte_at(&self, at: usize) -> u8 {
-        self.source.as_bytes().get(at).copied().unwrap_or(b'\n')
+        match self.source.as_bytes().get(at) {
+            Some(b'\r') | None => b'\n',
+            Some(&byte) => byte,
+        }
     }
 }

@@ -25,9 +25,9 @@ const fn set_of(mut bytes: &[u8]) -> ByteSet {
 
 /// 0xEF is the first byte of a byte order mark.
 static NO_PLAIN_START: ByteSet = set_of(b"?:,[]{}#&*!|>'\"%@` \t\n\xEF");
-static BLOCK_STOPS: ByteSet = set_of(b":#\n\t");
-static FLOW_STOPS: ByteSet = set_of(b":#\n\t,[]{}?");
-static QUOTED_STOPS: ByteSet = set_of(b"\"'\\\n\t");
+static BLOCK_STOPS: ByteSet = set_of(b":#\r\n\t");
+static FLOW_STOPS: ByteSet = set_of(b":#\r\n\t,[]{}?");
+static QUOTED_STOPS: ByteSet = set_of(b"\"'\\\r\n\t");
 
 impl<'a> Reader<'a, '_, '_> {
     /// The first line of a plain scalar.
@@ -45,7 +45,11 @@ impl<'a> Reader<'a, '_, '_> {
     fn plain_line(&mut self, in_flow: bool) -> Option<(&'a str, Stop)> {
         let start = self.at;
         let stop = loop {
-            self.skip_until(if in_flow { &FLOW_STOPS } else { &BLOCK_STOPS });
+            if in_flow {
+                self.skip_until(&FLOW_STOPS);
+            } else {
+                self.skip_block_text();
+            }
             match self.byte() {
                 b'\n' => break Stop::LineEnd,
                 b':' if self.is_at_indicator(b':') => break Stop::Colon,
@@ -178,14 +182,15 @@ impl<'a> Reader<'a, '_, '_> {
             let line_start = self.at;
             let column = self.skip_spaces();
             let line_end = self.line_end();
-            let is_blank = self.at == line_end;
+            let text_end = line_end - usize::from(self.source.as_bytes()[line_end - 1] == b'\r');
+            let is_blank = self.at == text_end;
             if column < indent && !is_blank {
                 self.at = line_start;
                 break;
             }
             self.at = line_end + 1;
             if !is_blank || column > indent {
-                let line = self.source.get(line_start + indent..line_end)?;
+                let line = self.source.get(line_start + indent..text_end)?;
                 let is_flush = !line.starts_with([' ', '\t']);
                 if is_folded && was_flush && is_flush {
                     self.fold(breaks);
@@ -193,7 +198,7 @@ impl<'a> Reader<'a, '_, '_> {
                     self.buffer.extend(std::iter::repeat_n('\n', breaks));
                 }
                 self.buffer.push_str(line);
-                end = if line.trim_ascii().is_empty() { end } else { line_end };
+                end = if line.trim_ascii().is_empty() { end } else { text_end };
                 (breaks, was_flush) = (0, is_flush);
             }
             breaks += usize::from(line_end < self.source.len());
@@ -208,7 +213,7 @@ impl<'a> Reader<'a, '_, '_> {
     fn skip_breaks(&mut self) -> (usize, usize) {
         let (mut breaks, mut column) = (0, 0);
         while self.at < self.source.len() && self.byte() == b'\n' {
-            self.at += 1;
+            self.at = self.line_end() + 1;
             breaks += 1;
             column = self.skip_spaces();
         }
@@ -221,6 +226,24 @@ impl<'a> Reader<'a, '_, '_> {
             1 => self.buffer.push(' '),
             _ => self.buffer.extend(std::iter::repeat_n('\n', breaks.saturating_sub(1))),
         }
+    }
+
+    /// Up to one of [`BLOCK_STOPS`]. The comparisons of a chunk are vectorized.
+    #[inline]
+    fn skip_block_text(&mut self) {
+        while let Some(chunk) = self.rest().first_chunk::<16>() {
+            let mut stops = [0; 16];
+            for (stop, &byte) in stops.iter_mut().zip(chunk) {
+                // The only control characters that get here are a tab, LF and CR.
+                *stop = u8::from((byte == b':') | (byte == b'#') | (byte < b' '));
+            }
+            let length = u128::from_le_bytes(stops).trailing_zeros() as usize / 8;
+            self.at += length;
+            if length < 16 {
+                return;
+            }
+        }
+        self.skip_until(&BLOCK_STOPS);
     }
 
     #[inline]
