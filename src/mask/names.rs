@@ -50,14 +50,31 @@ pub fn is_secret_field(name: &str) -> bool {
         && !NAMES_OF_OTHER_THINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// A quick test for the letter pairs of the words above, since every key of an object comes through here.
+/// A quick test for the first letters of the words above, since every key of an object comes through here.
 pub fn may_be_secret(name: &str) -> bool {
-    name.as_bytes().windows(2).any(|pair| {
-        matches!(
-            &[pair[0] | 0x20, pair[1] | 0x20],
-            b"ss" | b"cr" | b"ke" | b"pw" | b"sk" | b"pi" | b"lt" | b"ig" | b"au" | b"ok" | b"be"
-        )
-    })
+    const STARTS: [&[u8]; 13] = [
+        b"pas", b"sec", b"tok", b"cre", b"key", b"pw", b"psk", b"pin", b"sal", b"sig", b"aut", b"coo", b"bea",
+    ];
+    /// For each of the three positions and each byte, a bit for each start that allows the byte there.
+    static ALLOWED: [[u16; 256]; 3] = {
+        let (mut allowed, mut at) = ([[0; 256]; 3], 0);
+        while at < STARTS.len() * 3 * 256 {
+            let (start, position, byte) = (at / 768, at / 256 % 3, at % 256);
+            if position >= STARTS[start].len() || STARTS[start][position] == (byte as u8).to_ascii_lowercase()
+            {
+                allowed[position][byte] |= 1 << start;
+            }
+            at += 1;
+        }
+        allowed
+    };
+    let (mut after_one, mut after_two) = (0, 0);
+    let mut completes = |byte: u8| {
+        let found = after_two & ALLOWED[2][usize::from(byte)] != 0;
+        (after_one, after_two) = (ALLOWED[0][usize::from(byte)], after_one & ALLOWED[1][usize::from(byte)]);
+        found
+    };
+    name.bytes().any(&mut completes) || completes(b' ')
 }
 
 /// The runs of ASCII letters, split also where `camelCase` starts a word.

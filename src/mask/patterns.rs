@@ -54,6 +54,10 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     }
     url::find(text, UrlPaths::Masked, &mut found);
     find_private_keys(text, &mut found);
+    // Each secret below follows a secret's name or one of `PASSWORD_FLAGS`.
+    if !may_be_secret(text) && !["-p", "-a", "-u"].iter().any(|flag| text.contains(flag)) {
+        return found;
+    }
     let (mut masked_until, mut last_value) = (0, None);
     for name in names(text) {
         if name.start < masked_until {
@@ -241,6 +245,9 @@ fn starts_setting(text: &str) -> bool {
 
 fn find_private_keys(text: &str, found: &mut Vec<Range<usize>>) {
     const MARK: &str = "PRIVATE KEY-----";
+    if !text.contains(MARK) {
+        return;
+    }
     let mut marks = text.match_indices(MARK).map(|(at, _)| at + MARK.len());
     while let Some(start) = marks.next() {
         found.push(start..marks.next().unwrap_or(text.len()));

@@ -70,7 +70,8 @@ pub(super) fn unparsed_secret(text: &str, range: Range<usize>) -> Option<Range<u
 /// Every form in which the Secrets of these YAML or JSON streams may have been copied to another field.
 pub fn secret_values_in<'a>(streams: impl IntoIterator<Item = &'a str>) -> Values {
     let mut values = Vec::new();
-    let documents = streams.into_iter().flat_map(|stream| stream.split("\n---"));
+    let documents =
+        streams.into_iter().filter(|stream| declares_secret(stream)).flat_map(|stream| stream.split("\n---"));
     for document in documents.filter(|document| declares_secret(document)) {
         for tree in parse_leniently(Text::new(document.to_owned(), Encoding::Utf8)) {
             for data in secret_data_in(tree.root()) {

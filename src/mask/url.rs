@@ -15,7 +15,11 @@ pub enum UrlPaths {
 /// Adds the user, the password, and what follows the host, for each URL in the text.
 pub fn find(text: &str, paths: UrlPaths, found: &mut Vec<Range<usize>>) {
     let mut at = 0;
-    while let Some(start) = text[at..].find("://").map(|offset| at + offset + 3) {
+    let next_url = |from: usize| {
+        let mut colons = memchr::memchr_iter(b':', &text.as_bytes()[from..]).map(|offset| from + offset);
+        colons.find(|&colon| text[colon..].starts_with("://")).map(|colon| colon + 3)
+    };
+    while let Some(start) = next_url(at) {
         let url = &text[start..start + length(&text[start..])];
         let host = user_info_length(url).map_or(0, |length| length + 1);
         if host > 0 && url[..host - 1].split(':').any(can_be_secret) {
