@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::document::{Flags, Kind, Node};
+use rustc_hash::FxHashMap;
+
+use crate::document::{Flags, Kind, Node, NodeId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -44,13 +46,16 @@ impl KeyPath {
     }
 
     /// The deepest node on the way, and whether it is the path's end.
-    pub(super) fn follow<'t>(&self, root: Node<'t>) -> (Node<'t>, bool) {
+    pub(super) fn follow<'t>(&self, root: Node<'t>, items: &ItemsByList) -> (Node<'t>, bool) {
         let mut node = root;
         for step in &self.0 {
-            let mut children = node.written_children();
             let child = match (step, node.kind()) {
-                (Step::Key(key), Kind::Map) => children.filter(|entry| written_key(*entry) == key).last(),
-                (Step::Index(index), Kind::List) => children.nth(*index),
+                (Step::Key(key), Kind::Map) => {
+                    node.written_children().filter(|entry| written_key(*entry) == key).last()
+                }
+                (Step::Index(index), Kind::List) => {
+                    items.get(&(node.id(), *index)).map(|&id| root.tree().node(id))
+                }
                 _ => None,
             };
             match child {
@@ -70,6 +75,18 @@ impl fmt::Display for KeyPath {
             Step::Index(index) => write!(f, "[{index}]"),
         })
     }
+}
+
+/// Each item by its list and position, so that finding every entry of a long list takes linear time.
+pub(super) type ItemsByList = FxHashMap<(NodeId, usize), NodeId>;
+
+pub(super) fn items_by_list(root: Node<'_>) -> ItemsByList {
+    let lists = root.written_descendants().filter(|node| node.kind() == Kind::List);
+    lists
+        .flat_map(|list| {
+            list.written_children().enumerate().map(move |(at, item)| ((list.id(), at), item.id()))
+        })
+        .collect()
 }
 
 /// The tree reads the keys `y` and `on` as kubectl does, as `true`. In our own files they are text.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::error::FileError;
 use super::file::DataFile;
-use super::key_path::{KeyPath, written_key};
+use super::key_path::{ItemsByList, KeyPath, items_by_list, written_key};
 use super::suggestion::nearest;
 use super::syntax;
 use crate::document::{Flags, Kind, Node, Span, Tree, parse_stream};
@@ -18,6 +18,7 @@ pub struct YamlFile {
     file: DataFile,
     /// The documents that are not empty. Parsed when a span is first needed.
     trees: OnceLock<Vec<Tree>>,
+    items: OnceLock<ItemsByList>,
 }
 
 /// For `#[serde(deserialize_with)]`: `exclude: null` means what `exclude:` does.
@@ -29,7 +30,7 @@ pub fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>
 
 impl YamlFile {
     pub fn new(file: DataFile) -> Self {
-        Self { file, trees: OnceLock::new() }
+        Self { file, trees: OnceLock::new(), items: OnceLock::new() }
     }
 
     pub fn file(&self) -> &DataFile {
@@ -57,13 +58,13 @@ impl YamlFile {
 
     /// The value as kubectl would read it.
     pub fn node(&self, path: &KeyPath) -> Option<Node<'_>> {
-        let (node, is_found) = path.follow(self.root()?);
+        let (node, is_found) = self.follow(path)?;
         is_found.then_some(node)
     }
 
     /// A scalar without its quotes, or else its key. Where the path leads nowhere, the last key on the way.
     pub fn value_span(&self, path: &KeyPath) -> Option<Span> {
-        let (node, _) = path.follow(self.root()?);
+        let (node, _) = self.follow(path)?;
         Some(if node.is_scalar() && !node.span().is_empty() {
             self.unquoted(node.span())
         } else {
@@ -72,7 +73,7 @@ impl YamlFile {
     }
 
     pub fn key_span(&self, path: &KeyPath) -> Option<Span> {
-        Some(self.head(path.follow(self.root()?).0))
+        Some(self.head(self.follow(path)?.0))
     }
 
     pub fn error_at_value(&self, path: &KeyPath, message: impl Into<String>) -> FileError {
@@ -99,6 +100,11 @@ impl YamlFile {
             }
         }
         errors
+    }
+
+    fn follow(&self, path: &KeyPath) -> Option<(Node<'_>, bool)> {
+        let root = self.root()?;
+        Some(path.follow(root, self.items.get_or_init(|| items_by_list(root))))
     }
 
     fn deserialize<T: DeserializeOwned>(&self) -> Result<Option<T>, FileError> {

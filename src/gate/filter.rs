@@ -6,7 +6,7 @@ use super::exception::{Exceptions, ScanExtent};
 use super::{Gate, Level};
 use crate::disk::InputPath;
 use crate::model::{Input, Remark, Site};
-use crate::rule::Rule;
+use crate::rule::RuleSet;
 use crate::scan::{self, Finding, Report, Settings};
 
 /// It remembers which exceptions have silenced a finding.
@@ -27,7 +27,7 @@ impl Gate {
     }
 }
 
-impl<'a> Filter<'a> {
+impl Filter<'_> {
     /// Returns how many findings an exception silenced.
     pub fn apply(&mut self, findings: &mut Vec<Finding>) -> usize {
         let mut silenced = Vec::new();
@@ -82,7 +82,7 @@ impl<'a> Filter<'a> {
     }
 
     /// The scans to try before an exception is called unused.
-    pub fn trials(&self, settings: &Settings) -> Vec<(&'a Rule, Settings)> {
+    pub fn trials(&self, settings: &Settings) -> Vec<(RuleSet, Settings)> {
         self.exceptions.trials(&self.gate.rules, settings)
     }
 

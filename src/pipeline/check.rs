@@ -26,9 +26,7 @@ pub(super) fn check_with(
     scan::lower_uncertain(&mut report.findings, input);
     scan::fold_repeats(&mut report.findings);
     // An exception that is unused here may be meant for a scan with a version, so those scans are tried too.
-    for (rule, trial) in filter.trials(settings) {
-        let mut rules = gate.rules.clone();
-        rules.retain(|other| other.id == rule.id);
+    for (rules, trial) in filter.trials(settings) {
         filter.apply(&mut run(&rules, &trial).findings);
     }
 
@@ -54,7 +52,6 @@ fn stale_exceptions(
     if remarks.is_empty() {
         return Vec::new();
     }
-    let mut rules = gate.rules.clone();
-    rules.retain(|rule| rule.program.target == Target::Source);
+    let rules = gate.rules.only(|rule| rule.program.target == Target::Source);
     scan::run(&rules, &Input { remarks, ..Input::default() }, settings).findings
 }

@@ -24,6 +24,11 @@ impl RuleSet {
         Some(&self.rules[position])
     }
 
+    pub fn only(&self, keep: impl Fn(&Rule) -> bool) -> Self {
+        let rules = self.rules.iter().filter(|rule| keep(rule)).cloned().collect();
+        Self { rules, built_in_terms: self.built_in_terms.clone() }
+    }
+
     pub fn retain(&mut self, mut keep: impl FnMut(&Rule) -> bool) {
         self.rules.retain(|rule| keep(rule));
     }

@@ -34,10 +34,11 @@ pub(super) fn read(
 ) {
     let [first, ..] = objects else { return };
     let Some(text) = first.tree.text() else { return };
+    let mut gap = None;
     for &comment in comments {
         let Some(directive) = directive(text.slice(comment)) else { continue };
         let list = ignored_rules(directive).unwrap_or_default();
-        let (line, is_above) = target(text, comment);
+        let (line, is_above) = target(text, comment, &mut gap);
         let started =
             objects.partition_point(|object| Line::at(text, object.node().span()).number <= line.number);
         let site = |span| site_of_comment(objects[started.saturating_sub(1)], span);
@@ -94,20 +95,36 @@ fn strip_prefix_in_any_case<'t>(text: &'t str, prefix: &str) -> Option<&'t str> 
         .map(|(_, rest)| rest)
 }
 
-/// The line that a comment is about, and whether it stands above it.
-fn target(text: &Arc<Text>, comment: Span) -> (Line, bool) {
+/// Lines with no content, and the line of content that ends them. All the comments among them share this.
+struct Gap {
+    /// The line of content, or where the text ends.
+    end: usize,
+    /// The last `---` line, unless nothing but comments stands before it in the file.
+    separator: Option<usize>,
+}
+
+impl Gap {
+    fn from_line(text: &Text, start: usize) -> Self {
+        let content = |number| text.line(number).map(|line| text.slice(line).trim_start());
+        // A dash or a document marker alone on its line belongs to the content of the next line.
+        let holds_nothing = |number| {
+            let rest = content(number).map(|line| line.trim_start_matches(['-', ' ', '\t']));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
+        };
+        let end = (start..).find(|&number| !holds_nothing(number)).unwrap_or(start);
+        let is_separator = |&number: &usize| content(number).is_some_and(|line| line.starts_with("---"));
+        let is_header = (1..start).rev().all(holds_nothing);
+        Self { end, separator: (start..end).rfind(is_separator).filter(|_| !is_header) }
+    }
+}
+
+/// The line that a comment is about, and whether it stands above it. `gap` is that of the comment before.
+fn target(text: &Arc<Text>, comment: Span, gap: &mut Option<Gap>) -> (Line, bool) {
     let own = text.position(comment.start).line;
-    let content = |number| text.line(number).map(|line| text.slice(line).trim_start());
-    // A dash or a document marker alone on its line belongs to the content of the next line.
-    let holds_nothing = |line: &str| {
-        let rest = line.trim_start_matches(['-', ' ', '\t']);
-        rest.is_empty() || rest.starts_with('#')
-    };
-    let number = (own..).find(|&number| !content(number).is_some_and(holds_nothing)).unwrap_or(own);
-    let is_header = (1..own).all(|number| content(number).is_some_and(holds_nothing));
-    let leaves_document = !is_header
-        && (own + 1..number).any(|number| content(number).is_some_and(|line| line.starts_with("---")));
-    (Line::new(text, if leaves_document { own } else { number }), number != own)
+    gap.take_if(|gap| gap.end <= own);
+    let Gap { end, separator } = *gap.get_or_insert_with(|| Gap::from_line(text, own));
+    let leaves_document = separator > Some(own);
+    (Line::new(text, if leaves_document { own } else { end }), end != own)
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Exceptions that do nothing, as remarks for the rules to judge.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Exception, Reach, Scope};
 use super::index::Exceptions;
@@ -14,21 +14,29 @@ use crate::rule::{Rule, RuleSet, Target};
 use crate::scan::{Report, Settings};
 
 impl Exceptions<'_> {
-    /// The scans to try before an exception is called unused.
-    pub fn trials<'r>(&self, rules: &'r RuleSet, settings: &Settings) -> Vec<(&'r Rule, Settings)> {
+    /// The scans to try before an exception is called unused, each with its rules.
+    pub fn trials(&self, rules: &RuleSet, settings: &Settings) -> Vec<(RuleSet, Settings)> {
         let unused: BTreeSet<_> = self
             .all
             .iter()
             .filter(|it| !it.is_used.get() && it.reach == Reach::Known)
             .map(|it| &it.rule)
             .collect();
-        let unused = unused
-            .into_iter()
-            .filter_map(|id| rules.get(id))
-            .filter(|rule| versions::has_needed_versions(rule, settings));
-        unused
-            .flat_map(|rule| versions::trials(rule, settings).into_iter().map(|trial| (&**rule, trial)))
-            .collect()
+        let mut ids_by_versions = BTreeMap::<_, Vec<&str>>::new();
+        for rule in unused.into_iter().filter_map(|id| rules.get(id)) {
+            if versions::has_needed_versions(rule, settings) {
+                for versions in versions::trials(rule, settings) {
+                    ids_by_versions.entry(versions).or_default().push(&rule.id);
+                }
+            }
+        }
+        let trial = |((kube_version, upgrade_to), ids): (_, Vec<&str>)| {
+            (
+                rules.only(|rule| ids.contains(&rule.id.as_str())),
+                Settings { kube_version, upgrade_to, ..*settings },
+            )
+        };
+        ids_by_versions.into_iter().map(trial).collect()
     }
 
     /// `known` are all the rules that were loaded, and `selected` those that ran.
@@ -50,6 +58,12 @@ impl Exceptions<'_> {
             return remarks;
         }
         let (extent, mut is_reason_reported) = (extent(), false);
+        let mut has_versions = FxHashMap::default();
+        let mut has_versions = |rule: &Rule| {
+            *has_versions
+                .entry(rule.id.clone())
+                .or_insert_with(|| versions::has_needed_versions(rule, extent.settings))
+        };
         for exception @ Exception { rule, site, container, .. } in unused.filter(|it| extent.saw_all_of(it)) {
             // A reason that lacks its dash gets one hint, not one for each word.
             is_reason_reported &= exception.may_be_reason;
@@ -63,7 +77,10 @@ impl Exceptions<'_> {
                     rule,
                     known.nearest_id(rule).unwrap_or(""),
                 ));
-            } else if selected.get(rule).is_some_and(|rule| extent.could_have_found(rule, exception)) {
+            } else if selected
+                .get(rule)
+                .is_some_and(|rule| has_versions(rule) && extent.could_have_found(rule, exception))
+            {
                 let text = container.as_ref().map_or(rule.clone(), |container| format!("{rule}:{container}"));
                 remarks.push(remark(RemarkKind::UnusedException, site, &text, ""));
             }
@@ -151,7 +168,6 @@ impl<'a> ScanExtent<'a> {
             || uses.variable(Variable::Live)
             || rule.program.target == Target::Cluster;
         let lacks_something = path.as_ref().is_some_and(overlaps)
-            || !versions::has_needed_versions(rule, self.settings)
             || !uses.lookups.is_empty() && !has_neighbours
             || looks_up(LookupKind::Complete) && !is_complete
             || needs_cluster && !is_live

@@ -9,7 +9,7 @@ use crate::scan::{Context, Settings};
 
 const BEFORE_EVERY_RELEASE: Version = Version { major: 1, minor: 0, patch: Some(0) };
 const AFTER_EVERY_RELEASE: Version = Version { major: 1, minor: 999, patch: None };
-/// Each trial is a scan with one rule.
+/// Each trial is a scan.
 const MAX_BOUNDS: usize = 16;
 
 /// False if the scan lacks a version that the rule `needs`, or without which its conditions cannot hold.
@@ -50,8 +50,8 @@ fn lacking(rule: &Rule, settings: &Settings) -> [bool; 2] {
     ]
 }
 
-/// This scan's settings, with each version that it lacks and the rule reads set on either side of the rule's bounds.
-pub(super) fn trials(rule: &Rule, settings: &Settings) -> Vec<Settings> {
+/// This scan's current and target versions, with each that it lacks and the rule reads set on either side of the rule's bounds.
+pub(super) fn trials(rule: &Rule, settings: &Settings) -> BTreeSet<(Option<Version>, Option<Version>)> {
     let Settings { kube_version, upgrade_to, .. } = *settings;
     let [lacks_current, lacks_target] = lacking(rule, settings);
     let bounds = rule.program.version_bounds().into_iter().take(MAX_BOUNDS);
@@ -63,7 +63,4 @@ pub(super) fn trials(rule: &Rule, settings: &Settings) -> Vec<Settings> {
     }
     pairs.retain(|(current, target)| target.is_none() || current <= target);
     pairs
-        .into_iter()
-        .map(|(kube_version, upgrade_to)| Settings { kube_version, upgrade_to, ..*settings })
-        .collect()
 }
