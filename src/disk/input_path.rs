@@ -1,8 +1,11 @@
 //! A path as the user gave it, together with where it leads.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::paths;
 
@@ -14,13 +17,16 @@ pub struct WorkingFolder(Arc<Folder>);
 struct Folder {
     path: PathBuf,
     repository: Option<PathBuf>,
+    /// Whether each folder that was asked about is the root of a repository.
+    repository_roots: Mutex<FxHashMap<OsString, bool>>,
 }
 
 impl WorkingFolder {
     /// `path` must be absolute.
     pub fn new(path: &Path) -> Self {
         let path = paths::resolve(path);
-        Self(Arc::new(Folder { repository: paths::repository_root(&path).map(Path::to_owned), path }))
+        let repository = paths::repository_root(&path).map(Path::to_owned);
+        Self(Arc::new(Folder { path, repository, repository_roots: Mutex::default() }))
     }
 
     pub fn path(&self) -> &Path {
@@ -30,6 +36,15 @@ impl WorkingFolder {
     /// The root of the Git repository that holds this folder.
     pub fn repository(&self) -> Option<&Path> {
         self.0.repository.as_deref()
+    }
+
+    /// As [`paths::repository_root`], but each folder is looked at once for all the files below it.
+    fn repository_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let mut roots = self.0.repository_roots.lock().unwrap_or_else(PoisonError::into_inner);
+        path.ancestors().find(|folder| match roots.get(folder.as_os_str()) {
+            Some(is_root) => *is_root,
+            None => *roots.entry(folder.into()).or_insert(folder.join(".git").exists()),
+        })
     }
 
     /// A path as the user typed it. It need not exist.
@@ -105,7 +120,7 @@ impl InputPath {
             let below = |root: &Path| path.strip_prefix(root).ok();
             // The working folder's repository comes first, so that a submodule's files keep their prefix.
             let relative = (working_folder.repository().and_then(below))
-                .or_else(|| paths::repository_root(path).and_then(below))
+                .or_else(|| working_folder.repository_of(path).and_then(below))
                 .or_else(|| below(working_folder.path()));
             paths::with_slashes(relative.unwrap_or(path))
         }))
