@@ -17,8 +17,14 @@ data:
     - '^(\S*/)?(apache2?ctl|httpd) (-k )?(graceful-)?stop$'
     - '^(true|exit( \d+)?)?$'
 each:
-  service: "isRolledOut ? selecting('Service') : []"
+  service: "!isRolledOut ? [] : hasIngress ? services : services.filter(s, mayBeExposedAlone(s))"
 let:
+  services: selecting('Service')
+  hasIngress: size(inNamespace('Ingress')) > 0
+  # A quick test that rules out most Services. `+ ''` keeps a placeholder in one from hiding the others.
+  mayBeExposedAlone(s): >-
+    s.?spec.?type.orValue('') + '' == 'LoadBalancer' || s.?metadata.?annotations[?neg].hasValue()
+    || isPlaceholder(s.?metadata.?annotations.orValue(''))
   # Recreate leaves a gap that no hook closes.
   isRolledOut: >-
     !(object.kind in ['Job', 'CronJob', 'PodTemplate']) && !textOrEmpty(object.?spec.?strategy.?type).startsWith('Recreate')

@@ -18,7 +18,9 @@ let:
   laterValue: later.?value.orValue('')
   extendsEarlier: laterValue.contains('$(' + name + ')')
   # Equal texts still expand differently if they use a variable that is defined after the first of them.
-  usesLaterVariable: names.exists(n, names.lastIndexOf(n) > names.indexOf(name) && laterValue.contains('$(' + n + ')'))
+  usesLaterVariable: >-
+    laterValue.split('$(').exists(i, part,
+      i > 0 && part.contains(')') && names.lastIndexOf(part.split(')')[0]) > names.indexOf(name))
 when: "!extendsEarlier"
 at: later
 objectsTo: name

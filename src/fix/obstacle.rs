@@ -111,12 +111,17 @@ impl<'a> Obstacles<'a> {
 /// Fills in how many findings `fix` can fix. Only a run can tell whether an edit would cause a new finding.
 pub fn count(report: &mut Report) {
     let obstacles = Obstacles::of(report);
-    let counts = report.findings.par_iter().with_min_len(256).map(|finding| match &finding.fix {
+    let count = |finding: &crate::scan::Finding| match &finding.fix {
         Some(Fix::Edit(edit)) if obstacles.to(edit).is_none() => {
             (usize::from(edit.risk.is_none()), usize::from(edit.risk.is_some()))
         }
         _ => (0, 0),
-    });
-    let (safe, risky) = counts.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+    };
+    let add = |a: (usize, usize), b: (usize, usize)| (a.0 + b.0, a.1 + b.1);
+    // A few findings do not pay for starting the threads.
+    let (safe, risky) = match report.findings.len() {
+        ..256 => report.findings.iter().map(count).fold((0, 0), add),
+        _ => report.findings.par_iter().with_min_len(256).map(count).reduce(|| (0, 0), add),
+    };
     (report.summary.fixable, report.summary.fixable_unsafely) = (safe, risky);
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::nearby::Nearby;
 use super::{KindPattern, Object, Selector, is_cluster_scoped, name_has_placeholder};
 use crate::document::{Node, PathPattern};
 
@@ -56,8 +57,18 @@ impl Scope<'_> {
     }
 }
 
-/// Positions among the objects, by scope and key.
-type Entries = FxHashMap<Vec<u8>, Vec<u32>>;
+/// In a smaller bucket it is quicker to look at every variant.
+const MIN_NEARBY: usize = 16;
+
+#[derive(Debug, Default)]
+struct Bucket {
+    /// Among the objects.
+    positions: Vec<u32>,
+    nearby: OnceLock<Box<Nearby>>,
+}
+
+/// By scope and key.
+type Entries = FxHashMap<Vec<u8>, Bucket>;
 type ByKind = FxHashMap<(KindPattern, IndexBy), Arc<OnceLock<Arc<Entries>>>>;
 
 /// The objects of one kind, indexed in one way.
@@ -132,7 +143,7 @@ impl<'a> Index<'a> {
             };
             for key in keys(object, index_by, &counts) {
                 for scope in scopes.into_iter().flatten() {
-                    let indexed = entries.entry(scope.with(key)).or_default();
+                    let indexed = &mut entries.entry(scope.with(key)).or_default().positions;
                     indexed.extend((indexed.last() != Some(&position)).then_some(position));
                 }
             }
@@ -148,33 +159,53 @@ impl<'a> KindIndex<'a> {
         view: LookupScope<'_>,
         key: Key<'_>,
     ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a, 's> {
-        self.buckets(view, key).into_iter().flatten().map(|&position| &self.objects[position as usize])
+        let positions = self.buckets(view, key).flat_map(|bucket| &bucket.positions);
+        positions.map(|&position| &self.objects[position as usize])
+    }
+
+    /// The same, but it may leave out the objects that have a variant nearer to `from`.
+    pub fn find_near(&self, view: LookupScope<'_>, key: Key<'_>, from: &Object) -> Vec<&'a Arc<Object>> {
+        let (mut found, object) = (Vec::new(), |&position: &u32| &self.objects[position as usize]);
+        for Bucket { positions, nearby } in self.buckets(view, key) {
+            if positions.len() < MIN_NEARBY {
+                found.extend(positions.iter().map(object));
+            } else {
+                let nearby = nearby.get_or_init(|| Box::new(Nearby::new(self.objects, positions)));
+                found.extend(nearby.positions(from).iter().map(object));
+            }
+        }
+        found
     }
 
     pub fn count(&self, view: LookupScope<'_>, key: Key<'_>) -> usize {
-        self.buckets(view, key).iter().map(|bucket| bucket.len()).sum()
+        self.buckets(view, key).map(|bucket| bucket.positions.len()).sum()
     }
 
     /// Whether what the namespace holds depends on the unit that looks at it.
     pub fn depends_on_unit(&self, view: LookupScope<'_>) -> bool {
-        view.namespace.is_none() || !self.omitted(view, ALL).is_empty()
+        view.namespace.is_none() || self.omitted(view, ALL).is_some()
     }
 
-    fn buckets(&self, view: LookupScope<'_>, key: Key<'_>) -> [&[u32]; 2] {
-        match view.namespace {
-            _ if self.entries.is_empty() => [&[], &[]],
-            _ if self.is_cluster_scoped => [self.bucket(Scope::Cluster, key), &[]],
+    fn buckets<'s>(
+        &'s self,
+        view: LookupScope<'_>,
+        key: Key<'_>,
+    ) -> impl Iterator<Item = &'s Bucket> + use<'s> {
+        let buckets = match view.namespace {
+            _ if self.entries.is_empty() => [None, None],
+            _ if self.is_cluster_scoped => [self.bucket(Scope::Cluster, key), None],
             Some(name) => [self.bucket(Scope::Namespace(name), key), self.omitted(view, key)],
-            None => [self.bucket(Scope::Unit(view.unit), key), &[]],
-        }
+            None => [self.bucket(Scope::Unit(view.unit), key), None],
+        };
+        buckets.into_iter().flatten()
     }
 
-    fn omitted(&self, view: LookupScope<'_>, key: Key<'_>) -> &[u32] {
-        if self.some_omit_namespace { self.bucket(Scope::Omitted(view.unit), key) } else { &[] }
+    fn omitted(&self, view: LookupScope<'_>, key: Key<'_>) -> Option<&Bucket> {
+        self.some_omit_namespace.then(|| self.bucket(Scope::Omitted(view.unit), key))?
     }
 
-    fn bucket(&self, scope: Scope<'_>, key: Key<'_>) -> &[u32] {
-        self.entries.get(&scope.with(key)).map_or(&[], Vec::as_slice)
+    fn bucket(&self, scope: Scope<'_>, key: Key<'_>) -> Option<&Bucket> {
+        self.entries.get(&scope.with(key))
     }
 }
 

@@ -8,6 +8,7 @@ mod kind_pattern;
 mod kinds;
 mod lineage;
 mod manager;
+mod nearby;
 mod needs;
 mod object;
 mod owners;
@@ -50,7 +51,7 @@ pub use root::{
     ApplyMode, Build, BuiltFor, BuiltWorkloads, Root, RootKind, WorkloadNames, without_hash_suffix,
 };
 pub use roots_read::{Roots, UnbuiltRoot};
-pub use selector::Selector;
+pub use selector::{Selector, is_controller_label};
 pub use site::{Site, mark};
 pub use skipped::{SkipReason, Skipped, SkippedInput};
 pub use source::{FileContext, Location, Origin, Source};

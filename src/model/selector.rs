@@ -28,7 +28,7 @@ fn controller_label(key: &str) -> Option<ControllerLabel> {
     })
 }
 
-fn is_controller_label(key: &str) -> bool {
+pub fn is_controller_label(key: &str) -> bool {
     controller_label(key).is_some()
 }
 
@@ -84,6 +84,14 @@ impl<'a> Selector<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Every label that it asks about.
+    pub fn labels(self) -> impl Iterator<Item = &'a str> {
+        self.0.into_iter().map(|requirement| match requirement {
+            Requirement::Equals(value) => value.key(),
+            Requirement::Expression(expression) => expression.str_at(&["key"]).unwrap_or_default(),
+        })
     }
 
     /// The labels that every selected template must have, which an index can look up.

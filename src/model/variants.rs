@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::nearby::identity;
 use super::{KindIndex, LookupScope, Object};
 
 /// Drops each candidate that has a variant nearer to `from`. `names` is the index of their kind by name.
-/// A patch is no variant of the object that it patches.
 pub fn keep_nearest<'o>(
     candidates: &mut Vec<&'o Arc<Object>>,
     from: &Object,
@@ -21,7 +21,8 @@ pub fn keep_nearest<'o>(
     let mut nearest = FxHashMap::default();
     let mut least_distance = |candidate: &'o Object| {
         let key = ("", candidate.name.as_str());
-        let variants = || names.find(view, key).filter(|other| are_variants(other, candidate));
+        let variants =
+            || names.find_near(view, key, from).into_iter().filter(|other| are_variants(other, candidate));
         (names.count(view, key) > 1).then(|| {
             *nearest
                 .entry(identity(candidate))
@@ -38,10 +39,6 @@ pub fn keep_nearest<'o>(
         let (_, least) = *previous.insert(known.unwrap_or_else(|| (candidate, least_distance(candidate))));
         least.is_none_or(|least| distance(from, candidate) <= least)
     });
-}
-
-fn identity(object: &Object) -> (&str, &str, Option<&str>, bool) {
-    (&object.name, &object.kind, object.namespace.as_deref(), object.is_fragment)
 }
 
 fn are_variants(a: &Object, b: &Object) -> bool {

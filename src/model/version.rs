@@ -15,7 +15,8 @@ pub struct Version {
 impl Version {
     /// Reads `1.33`, `v1.32.3-eks-4096722`, `containerd://1.7.27` and the like.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.split_once("://").map_or(text, |(_, version)| version);
+        let after_scheme = text.contains(':').then(|| text.split_once("://")).flatten();
+        let text = after_scheme.map_or(text, |(_, version)| version);
         let (major, rest) = leading_number(text.strip_prefix('v').unwrap_or(text))?;
         let (minor, rest) = leading_number(rest.strip_prefix('.')?)?;
         let patch = rest.strip_prefix('.').and_then(leading_number).map(|(patch, _)| patch);

@@ -7,7 +7,7 @@ use super::Finding;
 use super::describe::{describe, unless_unknown};
 use crate::model::{Object, ProblemReason, Remark, Site, containers_of};
 use crate::panics;
-use crate::rule::cel::{EvalError, EvalResult, Evaluator, Level, Subject, Value};
+use crate::rule::cel::{EvalError, EvalResult, Evaluator, Expr, Level, Subject, Value};
 use crate::rule::program::{Condition, Each};
 use crate::rule::{Rule, Target};
 
@@ -81,6 +81,46 @@ pub fn judge<'a>(
     }
 }
 
+/// False if the rule fires on no object of the class that the evaluator looks at.
+pub fn may_fire<'a>(evaluator: &mut Evaluator<'a>, rule: &'a Rule) -> bool {
+    let analyse = || {
+        evaluator.start_rule();
+        may_hold(evaluator, &rule.program.condition, 0, &mut |evaluator| {
+            rule.program.arms.iter().any(|arm| may_hold(evaluator, &arm.condition, 0, &mut |_| true))
+        })
+    };
+    // Judging an object then reports the panic.
+    panics::catch(analyse).inspect_err(|_| evaluator.reset()).unwrap_or(true)
+}
+
+/// Like [`for_each_match`], but whatever is unknown or fails counts as a match.
+fn may_hold<'a>(
+    evaluator: &mut Evaluator<'a>,
+    condition: &'a Condition,
+    bound: usize,
+    rest_may_hold: &mut dyn FnMut(&mut Evaluator<'a>) -> bool,
+) -> bool {
+    match when_to_test(condition, bound).map(|when| evaluator.test(when)) {
+        Some(Ok(false)) => return false,
+        Some(Err(_)) => return true,
+        Some(Ok(true)) | None => {}
+    }
+    let Some(Each { depth, range, .. }) = condition.each.get(bound) else { return rest_may_hold(evaluator) };
+    let Ok(mut items) = evaluator.eval(range).and_then(|range| range.items_or_keys()) else { return true };
+    items.any(|item| {
+        evaluator.bind_each(*depth, item).is_err() || may_hold(evaluator, condition, bound + 1, rest_may_hold)
+    })
+}
+
+/// `when` is tested as soon as the variables that it uses are bound.
+#[inline]
+fn when_to_test(condition: &Condition, bound: usize) -> Option<&Expr> {
+    let when = condition.when.as_ref()?;
+    let is_ready =
+        |bound: usize| condition.each.get(bound).is_none_or(|each| when.level < Level::each(each.depth));
+    (is_ready(bound) && (bound == 0 || !is_ready(bound - 1))).then_some(&when.expr)
+}
+
 fn apply<'a>(
     evaluator: &mut Evaluator<'a>,
     rule: &'a Arc<Rule>,
@@ -114,14 +154,8 @@ fn for_each_match<'a>(
     bound: usize,
     on_match: &mut dyn FnMut(&mut Evaluator<'a>) -> EvalResult<ControlFlow<()>>,
 ) -> EvalResult<ControlFlow<()>> {
-    // `when` is tested as soon as the variables that it uses are bound.
-    let is_ready = |level: Level, bound: usize| {
-        condition.each.get(bound).is_none_or(|each| level < Level::each(each.depth))
-    };
-    if let Some(when) = &condition.when
-        && is_ready(when.level, bound)
-        && (bound == 0 || !is_ready(when.level, bound - 1))
-        && !unless_unknown(evaluator.test(&when.expr), false)?
+    if let Some(when) = when_to_test(condition, bound)
+        && !unless_unknown(evaluator.test(when), false)?
     {
         return Ok(ControlFlow::Continue(()));
     }

@@ -8,13 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::defaulted::Defaulted;
 use super::identity::{Identity, make_fingerprints_unique};
-use super::judge::{Case, Failure, Results, judge};
+use super::judge::{Case, Failure, Results, judge, may_fire};
 use super::needs::asks_for_owned;
 use super::running::Running;
 use super::{Context, Finding, Report, RootCounts, Settings, Summary, Upgrade, notices, siblings, triage};
 use crate::document::{NodeId, Span};
 use crate::model::{Input, Object, PodDefaults, Problem, Site, Source};
-use crate::rule::cel::{Evaluator, Variable};
+use crate::rule::cel::{Evaluator, ObjectClass, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
 const CASES_IN_A_BATCH: usize = 32;
@@ -111,8 +111,11 @@ fn judge_all<'a>(
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&batch| batch < batches.len());
         std::iter::from_fn(take).map(|batch| (batch, worker.judge_batch(batches[batch]))).collect::<Vec<_>>()
     };
-    let mut batches_done: Vec<_> =
-        (0..rayon::current_num_threads().min(batches.len())).into_par_iter().flat_map_iter(work).collect();
+    let mut batches_done: Vec<_> = match batches.len() {
+        // Asking for the number of threads would start them.
+        1 => work(0),
+        count => (0..rayon::current_num_threads().min(count)).into_par_iter().flat_map_iter(work).collect(),
+    };
     batches_done.sort_unstable_by_key(|(batch, _)| *batch);
     let mut all = Results::default();
     all.findings.reserve(batches_done.iter().map(|(_, results)| results.findings.len()).sum());
@@ -131,7 +134,8 @@ struct Worker<'a> {
     today: Option<Evaluator<'a>>,
     /// Without the pod defaults, if there are any.
     as_written: Option<(&'a Defaulted<'a>, Evaluator<'a>)>,
-    by_kind: FxHashMap<(&'a str, &'a str, bool), Vec<&'a Arc<Rule>>>,
+    /// The rules that may fire on each class of object, with pods or without.
+    by_class: FxHashMap<(ObjectClass<'a>, bool), Vec<&'a Arc<Rule>>>,
 }
 
 impl<'a> Worker<'a> {
@@ -142,7 +146,7 @@ impl<'a> Worker<'a> {
             evaluator: context.evaluator(),
             today: context.settings.upgrade_to.map(|_| context.evaluator_for(None)),
             as_written: as_written.map(|(defaulted, context)| (*defaulted, context.evaluator())),
-            by_kind: FxHashMap::default(),
+            by_class: FxHashMap::default(),
         }
     }
 
@@ -186,15 +190,15 @@ impl<'a> Worker<'a> {
             }
             Case::Object(object) => object,
         };
-        let of_kind = self.by_kind.entry((object.group(), &object.kind, object.is_workload()));
-        let mut rules = of_kind
-            .or_insert_with(|| {
-                all.filter(|rule| has_target(rule, object) && rule.program.applies_to(object)).collect()
-            })
-            .clone();
-        if object.is_fragment {
-            rules.retain(|rule| rule.program.judges_fragments);
-        }
+        let class = ObjectClass::of(object);
+        let of_class = self.by_class.entry((class, object.is_workload())).or_insert_with(|| {
+            self.evaluator.look_at_class(class);
+            all.filter(|rule| has_target(rule, object) && rule.program.applies_to(object))
+                .filter(|rule| !object.is_fragment || rule.program.judges_fragments)
+                .filter(|rule| may_fire(&mut self.evaluator, rule))
+                .collect()
+        });
+        let mut rules = of_class.clone();
         if self.context.owners.is_owned(object) {
             rules.retain(|rule| asks_for_owned(&mut self.evaluator, rule, object));
         }
@@ -266,7 +270,7 @@ fn sort_by_place(findings: &mut [Finding], input: &Input) {
     {
         ranks.entry(address(source)).or_insert(rank);
     }
-    findings.par_sort_by_cached_key(|finding| {
+    findings.sort_by_cached_key(|finding| {
         let Some(site) = &finding.site else { return (usize::MAX, 0, 0) };
         let start = site.span().map_or(0, |span| span.start);
         let object_start = site.object.as_ref().map_or(start, |object| object.node().span().start);

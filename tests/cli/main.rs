@@ -17,6 +17,7 @@ mod fix;
 mod flags;
 mod gaps;
 mod headline;
+mod large_input;
 mod manual;
 mod masking;
 mod own_rules;

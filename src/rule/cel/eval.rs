@@ -3,14 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::expr::{Definition, Expr, Level, Loop, LoopKind, Variable};
+use serde_json::Value as Json;
+
+use super::expr::{Definition, Expr, Level, LookupKind, LoopKind, Variable};
 use super::functions::{Function, object_of};
+use super::long_loops::LongLoops;
 use super::lookup::Lookups;
-use super::operators::{self, Operator, all, any};
+use super::operators::{self, Operator};
 use super::steps::{self, Steps};
 use super::string_index::StringIndexes;
 use super::value::{EvalError, EvalResult, Value};
-use super::variables::{Environment, Subject};
+use super::variables::{Environment, ObjectClass, Subject};
 use crate::document::{Kind, NodeId};
 use crate::model::Object;
 
@@ -19,17 +22,28 @@ const LEVELS: usize = Level::each(Level::MAX_EACH).0;
 pub struct Evaluator<'a> {
     environment: Environment<'a>,
     subject: Subject<'a>,
+    /// Set in place of a subject. Whatever else depends on the object is then unknown.
+    class: Option<ObjectClass<'a>>,
     lookups: Lookups<'a>,
     each: [Value<'a>; Level::MAX_EACH],
-    locals: Vec<Value<'a>>,
+    pub(super) locals: Vec<Value<'a>>,
     /// Where the locals of the definition being evaluated start.
-    base: usize,
-    arguments: Vec<Value<'a>>,
+    pub(super) base: usize,
     /// A cached value is valid while the generation of its level is unchanged.
     generations: [u64; LEVELS],
-    cache: Vec<(u64, EvalResult<Value<'a>>)>,
-    steps: Steps,
+    /// By the slot of a definition.
+    cache: Vec<Cached<'a>>,
+    pub(super) steps: Steps,
     string_indexes: StringIndexes<'a>,
+    pub(super) long_loops: LongLoops<'a>,
+}
+
+#[derive(Clone)]
+struct Cached<'a> {
+    generation: u64,
+    /// For a definition with one parameter.
+    argument: Value<'a>,
+    value: EvalResult<Value<'a>>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -37,15 +51,16 @@ impl<'a> Evaluator<'a> {
         Self {
             environment,
             subject: Subject::default(),
+            class: None,
             lookups: Lookups::new(environment),
             each: std::array::from_fn(|_| Value::Absent),
             locals: Vec::new(),
             base: 0,
-            arguments: Vec::new(),
             generations: [1; LEVELS],
             cache: Vec::new(),
             steps: Steps::new(steps::PER_TARGET),
             string_indexes: StringIndexes::default(),
+            long_loops: LongLoops::default(),
         }
     }
 
@@ -56,8 +71,14 @@ impl<'a> Evaluator<'a> {
 
     /// `changed` is the widest part of the subject that differs from the last one.
     pub fn look_at(&mut self, subject: Subject<'a>, changed: Level) {
-        self.subject = subject;
+        (self.subject, self.class) = (subject, None);
         self.invalidate(changed);
+    }
+
+    /// A result that is not unknown then holds for every object of the class.
+    pub fn look_at_class(&mut self, class: ObjectClass<'a>) {
+        self.look_at(Subject::default(), Level::NAMESPACE);
+        self.class = Some(class);
     }
 
     pub fn bind_each(&mut self, depth: usize, value: Value<'a>) -> EvalResult<()> {
@@ -91,13 +112,18 @@ impl<'a> Evaluator<'a> {
     pub fn test(&mut self, expr: &'a Expr) -> EvalResult<bool> {
         match expr {
             Expr::Not(operand) => self.test(operand).map(|value| !value),
-            Expr::And(operands) => all(operands.iter().map(|operand| self.test(operand))),
-            Expr::Or(operands) => any(operands.iter().map(|operand| self.test(operand))),
+            Expr::And(operands) => operators::all(operands.iter().map(|operand| self.test(operand))),
+            Expr::Or(operands) => operators::any(operands.iter().map(|operand| self.test(operand))),
             Expr::Has(operand, field) => match self.field_of(operand, field, true) {
                 Some((_, node)) => Ok(node.is_some()),
                 None => Ok(self.eval(operand)?.entry(field, true)?.is_some()),
             },
-            Expr::Binary(operator, operands) => self.binary(*operator, operands)?.bool(),
+            Expr::Binary(operator, operands) if operator.gives_bool() => self.compare(*operator, operands),
+            Expr::Term(definition) => match self.cached(definition) {
+                Some(cached) => cached.value.as_ref().map_err(Clone::clone)?.bool(),
+                None => self.term(definition)?.bool(),
+            },
+            Expr::Loop(looped) if looped.kind != LoopKind::Collect => self.run_loop(looped)?.bool(),
             _ => self.eval(expr)?.bool(),
         }
     }
@@ -107,36 +133,44 @@ impl<'a> Evaluator<'a> {
     pub fn eval(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         match expr {
             Expr::Constant(value) => Ok(Value::constant(value)),
+            Expr::Local(position) => Ok(self.local(*position).clone()),
             _ => self.read(expr),
         }
     }
 
+    /// Only picks the method, so that no node pays for the stack frame of another.
     fn read(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         match expr {
-            Expr::Variable(variable) => Ok(self.subject.variable(*variable, &self.environment)),
+            Expr::Variable(variable) => match &self.class {
+                None => Ok(self.subject.variable(*variable, &self.environment)),
+                Some(class) => class.variable(*variable, &self.environment),
+            },
             Expr::Each(depth) => Ok(self.each[*depth].clone()),
-            Expr::Local(position) => Ok(self.local(*position).clone()),
-            Expr::Term(definition) => self.term(definition),
-            Expr::Select { operand, field, optional } => {
-                if let Some((object, node)) = self.field_of(operand, field, *optional) {
-                    return Ok(node.map_or(Value::Absent, |node| Value::Field(object, node)));
-                }
-                let operand = self.eval(operand)?;
-                found(operand.entry(field, *optional)?, *optional, &operand, field)
-            }
+            Expr::Term(definition) => match self.cached(definition) {
+                Some(cached) => cached.value.clone(),
+                None => self.term(definition),
+            },
+            Expr::Select { operand, field, optional } => match self.field_of(operand, field, *optional) {
+                Some((object, node)) => Ok(node.map_or(Value::Absent, |node| Value::Field(object, node))),
+                None => self.select(operand, field, *optional),
+            },
             Expr::Otherwise { operands, .. } => match self.field_path(&operands[0]) {
                 Some((object, Some(node))) => Ok(Value::Field(object, node)),
                 Some((_, None)) => self.eval(&operands[1]),
-                None => match self.eval(&operands[0])? {
-                    Value::Absent => self.eval(&operands[1]),
-                    value => Ok(value),
-                },
+                None => self.otherwise(operands),
             },
             Expr::Not(_) | Expr::And(_) | Expr::Or(_) | Expr::Has(..) => self.test(expr).map(Value::Bool),
             Expr::If(parts) => {
                 let branch = if self.test(&parts[0])? { &parts[1] } else { &parts[2] };
                 self.eval(branch)
             }
+            Expr::Binary(operator, operands) if operator.gives_bool() => {
+                self.compare(*operator, operands).map(Value::Bool)
+            }
+            Expr::Loop(looped) => self.run_loop(looped),
+            Expr::Apply(definition, arguments) => self.apply(definition, arguments),
+            Expr::Call(function, operands) => self.call(function, operands),
+            Expr::Index { operand, index, optional } => self.index(operand, index, *optional),
             _ => self.compute(expr),
         }
     }
@@ -158,6 +192,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Local(position) => self.local(*position),
             Expr::Each(depth) => &self.each[*depth],
+            Expr::Term(definition) => self.cached(definition)?.value.as_ref().ok()?,
             _ => return None,
         };
         if let Value::Field(object, node) = start { Some((object, Some(*node))) } else { None }
@@ -178,33 +213,50 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Kept apart from `read`, so that the stack frame for the commonest nodes stays small.
+    #[inline(never)]
+    fn select(&mut self, operand: &'a Expr, field: &str, optional: bool) -> EvalResult<Value<'a>> {
+        if let (Some(class), Expr::Variable(Variable::Object)) = (&self.class, operand) {
+            return class.field(field);
+        }
+        let operand = self.eval(operand)?;
+        found(operand.entry(field, optional)?, optional, &operand, &field)
+    }
+
+    #[inline(never)]
+    fn otherwise(&mut self, [optional, fallback]: &'a [Expr; 2]) -> EvalResult<Value<'a>> {
+        match self.eval(optional)? {
+            Value::Absent => self.eval(fallback),
+            value => Ok(value),
+        }
+    }
+
+    #[inline(never)]
+    fn index(&mut self, operand: &'a Expr, index: &'a Expr, optional: bool) -> EvalResult<Value<'a>> {
+        let (operand, index) = (self.eval(operand)?, self.eval(index)?);
+        let item = match index.as_str() {
+            Some(key) => operand.entry(key, optional)?,
+            None if matches!(operand, Value::Absent) => None,
+            None => nth(&operand, index.int()?)?,
+        };
+        found(item, optional, &operand, &index)
+    }
+
     #[inline(never)]
     fn compute(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         let value = match expr {
             Expr::Type(name) => Value::Type(name),
-            Expr::Apply(definition, arguments) => {
-                return self.with_locals(arguments, |this| this.eval(&definition.body.expr));
+            Expr::Binary(operator, operands) => {
+                operators::calculate(*operator, &self.eval(&operands[0])?, &self.eval(&operands[1])?)?
             }
-            Expr::Loop(looped) => return self.run_loop(looped),
-            Expr::Index { operand, index, optional } => {
-                let (operand, index) = (self.eval(operand)?, self.eval(index)?);
-                let item = match index.as_str() {
-                    Some(key) => operand.entry(key, *optional)?,
-                    None if matches!(operand, Value::Absent) => None,
-                    None => nth(&operand, index.int()?)?,
-                };
-                return found(item, *optional, &operand, &index);
-            }
-            Expr::Binary(operator, operands) => self.binary(*operator, operands)?,
             Expr::List(items) => {
-                let mut values = Vec::with_capacity(items.len());
+                let mut values = Vec::new();
                 for (item, optional) in items {
-                    values.extend(
-                        Some(self.eval(item)?).filter(|value| !(*optional && matches!(value, Value::Absent))),
-                    );
+                    match self.eval(item)? {
+                        Value::Absent if *optional => {}
+                        value => values.push(value),
+                    }
                 }
-                Value::list(values)
+                Value::from(values)
             }
             Expr::Map(entries) => {
                 let entries = entries.iter().map(|(key, value)| Ok((self.eval(key)?, self.eval(value)?)));
@@ -214,15 +266,11 @@ impl<'a> Evaluator<'a> {
                 let (text, source) = (self.eval(&operands[0])?, self.eval(&operands[1])?);
                 pattern.run(*usage, &text, source.str()?, &self.steps)?
             }
-            Expr::Call(function, operands) => {
-                let start = self.push_arguments(operands)?;
-                let result = self.call(function, start);
-                self.arguments.truncate(start);
-                result?
+            Expr::Lookup(lookup, _) if self.class.is_some() && lookup.how != LookupKind::Everywhere => {
+                return Err(EvalError::Unknown);
             }
             Expr::Lookup(lookup, operands) => {
-                let operands =
-                    operands.iter().map(|operand| self.eval(operand)).collect::<EvalResult<Vec<_>>>()?;
+                let operands = self.eval_all(operands)?;
                 return self.lookups.find(lookup, &operands, self.subject.object);
             }
             Expr::Table(table, None) => table.rows(),
@@ -232,37 +280,65 @@ impl<'a> Evaluator<'a> {
             }
             _ => return self.eval(expr),
         };
-        // What is built counts against the limit, so the limit bounds memory too.
-        match &value {
-            Value::List(items) if Rc::strong_count(items) == 1 => self.steps.spend(items.len())?,
-            Value::Text(text) => self.steps.spend(text.len() / 32)?,
-            _ => {}
-        }
+        self.pay_for(&value)?;
         Ok(value)
     }
 
+    /// What is built counts against the limit, so the limit bounds memory too.
     #[inline]
-    fn binary(&mut self, operator: Operator, [left, right]: &'a [Expr; 2]) -> EvalResult<Value<'a>> {
-        let (left, right) = (self.eval(left)?, self.eval(right)?);
+    fn pay_for(&self, value: &Value<'a>) -> EvalResult<()> {
+        match value {
+            Value::List(items) if Rc::strong_count(items) == 1 => self.steps.spend(items.len()),
+            Value::Text(text) => self.steps.spend(text.len() / 32),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn compare(&mut self, operator: Operator, [left, right]: &'a [Expr; 2]) -> EvalResult<bool> {
+        let left = self.eval(left)?;
+        // The commonest comparison by far.
+        if let (Operator::Equal | Operator::NotEqual, Expr::Constant(Json::String(wanted))) =
+            (operator, right)
+            && let Some(text) = left.as_known_str()
+        {
+            return self.steps.spend(1).map(|()| (text == wanted) == (operator == Operator::Equal));
+        }
+        let right = self.eval(right)?;
         if operator == Operator::In
             && let Some(positions) = self.string_indexes.find(&right, &left, &self.steps)?
         {
-            return Ok(Value::Bool(positions.first >= 0));
+            return Ok(positions.first >= 0);
         }
-        operators::apply(operator, &left, &right, &self.steps)
+        operators::holds(operator, &left, &right, &self.steps)
     }
 
-    /// The operands are the arguments from `start` on.
-    #[inline]
-    fn call(&mut self, function: &Function, start: usize) -> EvalResult<Value<'a>> {
-        let operands = &self.arguments[start..];
-        if let [list @ Value::List(_), wanted] = operands
-            && matches!(function.name, "indexOf" | "lastIndexOf")
-            && let Some(positions) = self.string_indexes.find(list, wanted, &self.steps)?
-        {
-            return Ok(Value::Int(if function.name == "indexOf" { positions.first } else { positions.last }));
-        }
-        function.run(operands, &self.steps)
+    #[inline(never)]
+    fn call(&mut self, function: &Function, operands: &'a [Expr]) -> EvalResult<Value<'a>> {
+        let value = match operands {
+            [only] => function.run(&[self.eval(only)?], &self.steps)?,
+            [first, second] => {
+                let operands = [self.eval(first)?, self.eval(second)?];
+                if let [list @ Value::List(_), wanted] = &operands
+                    && matches!(function.name, "indexOf" | "lastIndexOf")
+                    && let Some(positions) = self.string_indexes.find(list, wanted, &self.steps)?
+                {
+                    return Ok(Value::Int(if function.name == "indexOf" {
+                        positions.first
+                    } else {
+                        positions.last
+                    }));
+                }
+                function.run(&operands, &self.steps)?
+            }
+            _ => function.run(&self.eval_all(operands)?, &self.steps)?,
+        };
+        self.pay_for(&value)?;
+        Ok(value)
+    }
+
+    fn eval_all(&mut self, operands: &'a [Expr]) -> EvalResult<Vec<Value<'a>>> {
+        operands.iter().map(|operand| self.eval(operand)).collect()
     }
 
     /// Evaluates a part of a loop's or a function's body, given the locals around it.
@@ -277,52 +353,96 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn push_arguments(&mut self, operands: &'a [Expr]) -> EvalResult<usize> {
-        let start = self.arguments.len();
-        for operand in operands {
-            let value = self.eval(operand).inspect_err(|_| self.arguments.truncate(start))?;
-            self.arguments.push(value);
-        }
-        Ok(start)
-    }
-
     /// Runs `body` with the arguments as its only locals.
+    #[inline]
     pub(super) fn with_locals<T>(
         &mut self,
         arguments: &'a [Expr],
         body: impl FnOnce(&mut Self) -> EvalResult<T>,
     ) -> EvalResult<T> {
-        self.steps.spend(1)?;
-        let start = self.push_arguments(arguments)?;
-        let outer = std::mem::replace(&mut self.base, self.locals.len());
-        self.locals.extend(self.arguments.drain(start..));
-        let result = body(self);
-        self.locals.truncate(self.base);
+        let start = self.locals.len();
+        // No argument is pushed before all are evaluated, since a loop in one counts its locals from the top.
+        match arguments {
+            [] => {}
+            [first, second] => {
+                let (first, second) = (self.eval(first)?, self.eval(second)?);
+                self.locals.push(first);
+                self.locals.push(second);
+            }
+            _ => {
+                let mut values = self.eval_all(arguments)?;
+                self.locals.append(&mut values);
+            }
+        }
+        self.with_locals_from(start, body)
+    }
+
+    #[inline]
+    fn with_locals_from<T>(
+        &mut self,
+        start: usize,
+        body: impl FnOnce(&mut Self) -> EvalResult<T>,
+    ) -> EvalResult<T> {
+        let outer = std::mem::replace(&mut self.base, start);
+        let result = self.steps.spend(1).and_then(|()| body(self));
+        self.locals.truncate(start);
         self.base = outer;
         result
     }
 
-    fn term(&mut self, definition: &'a Definition) -> EvalResult<Value<'a>> {
-        let level = definition.body.level;
-        // A namespace's value is cached in `lookups`. Caching it here too spares each object a second hash lookup.
-        let generation = self.generations[if level == Level::NAMESPACE { Level::OBJECT.0 } else { level.0 }];
-        if let Some((cached_in, value)) = self.cache.get(definition.slot)
-            && *cached_in == generation
-        {
-            return value.clone();
+    /// A definition with one parameter remembers its last call, as many rules ask `imageText(container)` in a row.
+    #[inline(never)]
+    fn apply(&mut self, definition: &'a Definition, arguments: &'a [Expr]) -> EvalResult<Value<'a>> {
+        let [argument] = arguments else {
+            return self.with_locals(arguments, |this| this.eval(&definition.body.expr));
+        };
+        let argument = self.eval(argument)?;
+        if let Some(cached) = self.cached(definition).filter(|cached| cached.argument.is_same_as(&argument)) {
+            return cached.value.clone();
         }
-        let value = match level {
+        self.locals.push(argument.clone());
+        let value = self.with_locals_from(self.locals.len() - 1, |this| this.eval(&definition.body.expr));
+        if matches!(argument, Value::Field(..) | Value::List(_)) {
+            self.remember(definition, argument, &value);
+        }
+        value
+    }
+
+    #[inline]
+    fn generation_of(&self, definition: &Definition) -> u64 {
+        // A namespace's value is cached in `lookups`. Caching it here too spares each object a second hash lookup.
+        let level = definition.body.level;
+        self.generations[if level == Level::NAMESPACE { Level::OBJECT.0 } else { level.0 }]
+    }
+
+    #[inline]
+    fn cached(&self, definition: &Definition) -> Option<&Cached<'a>> {
+        self.cache.get(definition.slot).filter(|cached| cached.generation == self.generation_of(definition))
+    }
+
+    #[inline]
+    fn remember(&mut self, definition: &Definition, argument: Value<'a>, value: &EvalResult<Value<'a>>) {
+        // Not if this rule ran out of steps, since the next rule starts with its own.
+        if self.steps.is_exhausted() {
+            return;
+        }
+        if self.cache.len() <= definition.slot {
+            let empty = Cached { generation: 0, argument: Value::Absent, value: Err(EvalError::Unknown) };
+            self.cache.resize(definition.slot + 1, empty);
+        }
+        let generation = self.generation_of(definition);
+        self.cache[definition.slot] = Cached { generation, argument, value: value.clone() };
+    }
+
+    /// For a term that is not cached.
+    #[inline(never)]
+    fn term(&mut self, definition: &'a Definition) -> EvalResult<Value<'a>> {
+        let value = match definition.body.level {
             Level::SCAN => self.shared_term(definition),
             Level::NAMESPACE => self.namespace_term(definition),
             _ => self.with_locals(&[], |this| this.eval(&definition.body.expr)),
         };
-        // Not cached if this rule ran out of steps, since the next rule starts with its own.
-        if !self.steps.is_exhausted() {
-            if self.cache.len() <= definition.slot {
-                self.cache.resize(definition.slot + 1, (0, Err(EvalError::Unknown)));
-            }
-            self.cache[definition.slot] = (generation, value.clone());
-        }
+        self.remember(definition, Value::Absent, &value);
         value
     }
 
@@ -342,56 +462,6 @@ impl<'a> Evaluator<'a> {
         let value = self.with_locals(&[], |this| this.eval(&definition.body.expr));
         self.steps = own_steps;
         value
-    }
-
-    fn run_loop(&mut self, looped: &'a Loop) -> EvalResult<Value<'a>> {
-        let range = self.eval(&looped.range)?;
-        // Most lists that rules ask for are not there.
-        if matches!(range, Value::Json(serde_json::Value::Array(items)) if items.is_empty()) {
-            return Ok(if looped.kind == LoopKind::Collect {
-                range
-            } else {
-                Value::Bool(looped.kind == LoopKind::All)
-            });
-        }
-        if !looped.has_two_variables {
-            return self.fold(looped, range.items_or_keys()?.map(|item| (None, item)));
-        }
-        match range.as_list() {
-            Some(items) => self.fold(looped, (0..).map(|index| Some(Value::Int(index))).zip(items)),
-            None => self.fold(looped, range.entries()?.into_iter().map(|(key, value)| (Some(key), value))),
-        }
-    }
-
-    fn fold(
-        &mut self,
-        looped: &'a Loop,
-        rounds: impl Iterator<Item = (Option<Value<'a>>, Value<'a>)>,
-    ) -> EvalResult<Value<'a>> {
-        let outer = self.locals.len();
-        let results = rounds.map(|(first, item)| {
-            self.steps.spend(1)?;
-            self.locals.truncate(outer);
-            self.locals.extend(first);
-            self.locals.push(item);
-            match &looped.filter {
-                Some(filter) if !self.test(filter)? => Ok(None),
-                _ if looped.kind == LoopKind::Collect => self.eval(&looped.body).map(Some),
-                _ => self.test(&looped.body).map(|holds| Some(Value::Bool(holds))),
-            }
-        });
-        let results = results.filter_map(Result::transpose);
-        let result = match looped.kind {
-            LoopKind::Collect => results.collect::<EvalResult<Vec<_>>>().map(Value::list),
-            LoopKind::All => all(results.map(|result| result?.bool())).map(Value::Bool),
-            LoopKind::Exists => any(results.map(|result| result?.bool())).map(Value::Bool),
-            LoopKind::ExistsOne => results
-                .map(|result| result?.bool().map(usize::from))
-                .sum::<EvalResult<usize>>()
-                .map(|count| Value::Bool(count == 1)),
-        };
-        self.locals.truncate(outer);
-        result
     }
 }
 

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::{Lookup, LookupKind};
-use super::value::{EvalError, EvalResult, Value};
+use super::shared_answers::SharedAnswers;
+use super::value::{EvalError, EvalResult, LONG_LIST, Value};
 use super::variables::Environment;
 use crate::document::Node;
 use crate::model::{
@@ -28,6 +29,7 @@ pub(super) struct Lookups<'a> {
     /// By the slot of a lookup.
     indexes: FxHashMap<usize, Rc<Indexes<'a>>>,
     workload_names: Option<KindIndex<'a>>,
+    shared: SharedAnswers<'a>,
     /// Values that are computed once for all the objects that see the same namespace.
     pub by_namespace: FxHashMap<NamespaceKey<'a>, EvalResult<Value<'a>>>,
 }
@@ -44,6 +46,7 @@ impl<'a> Lookups<'a> {
             environment,
             indexes: FxHashMap::default(),
             workload_names: None,
+            shared: SharedAnswers::new(environment.index),
             by_namespace: FxHashMap::default(),
         }
     }
@@ -84,8 +87,7 @@ impl<'a> Lookups<'a> {
             indexes.by_name.get_or_init(|| environment.index.of_kind(&lookup.kind, &IndexBy::Name))
         });
         // Distant variants are dropped first, so that no selector is matched against them.
-        let nearest = |candidates: &mut dyn Iterator<Item = &'a Arc<Object>>| {
-            let mut found: Objects<'a> = candidates.collect();
+        let nearest = |mut found: Objects<'a>| {
             if !found.is_empty() {
                 keep_nearest(&mut found, object, view, names());
             }
@@ -93,7 +95,7 @@ impl<'a> Lookups<'a> {
         };
         Ok(list(match lookup.how {
             LookupKind::ByValue => {
-                let mut found = nearest(&mut by_key.find(view, ("", operands[0].str()?)));
+                let mut found = nearest(by_key.find_near(view, ("", operands[0].str()?), object));
                 if let Some(workload) =
                     workload_named_by(&operands[0]).filter(|_| lookup.index_by != IndexBy::Name)
                 {
@@ -103,21 +105,41 @@ impl<'a> Lookups<'a> {
             }
             LookupKind::SelectedBy => {
                 let selector = selector(&operands[0])?;
-                let mut found = nearest(&mut candidates_for(by_key, view, &selector).into_iter());
+                let keys = rarest_requirement(by_key, view, &selector);
+                let is_large = has_many(by_key, view, &keys);
+                let question = is_large.then(|| self.shared.about_selector(lookup, view, &operands[0]));
+                if let Some(answer) = question.as_ref().and_then(|question| self.shared.get(question)) {
+                    return Ok(answer);
+                }
+                let mut candidates: Objects<'a> =
+                    keys.iter().flat_map(|key| by_key.find_near(view, *key, object)).collect();
+                let mut seen = FxHashSet::default();
+                candidates.retain(|workload| keys.len() == 1 || seen.insert(Arc::as_ptr(workload)));
+                let question = question.filter(|_| have_no_variants(&candidates, view, names()));
+                let mut found = nearest(candidates);
                 found.retain(|workload| selector.selects(workload));
-                unless_uncertain(found, selector.has_placeholder(), by_key, view, |workload| {
+                let found = unless_uncertain(found, selector.has_placeholder(), by_key, view, |workload| {
                     selector.could_select(workload)
-                })?
+                })?;
+                return Ok(self.shared.insert(question, list(found)));
             }
             LookupKind::NearlySelectedBy => {
-                nearest(&mut nearly_selected_by(by_key, view, &selector(&operands[0])?).into_iter())
+                nearest(Vec::from_iter(nearly_selected_by(by_key, view, &selector(&operands[0])?)))
             }
             LookupKind::Selecting => {
-                let mut found =
-                    nearest(&mut label_keys(object).into_iter().flat_map(|key| by_key.find(view, key)));
+                let keys = label_keys(object);
+                let is_large = has_many(by_key, view, &keys);
+                let question = is_large.then(|| self.shared.about_workload(lookup, view, object)).flatten();
+                if let Some(answer) = question.as_ref().and_then(|question| self.shared.get(question)) {
+                    return Ok(answer);
+                }
+                let candidates: Objects<'a> =
+                    keys.iter().flat_map(|key| by_key.find_near(view, *key, object)).collect();
+                let question = question.filter(|_| have_no_variants(&candidates, view, names()));
+                let mut found = nearest(candidates);
                 found.retain(|candidate| selector_of(candidate).selects(object));
                 self.keep_referrers_of(&mut found, object);
-                found
+                return Ok(self.shared.insert(question, list(found)));
             }
             _ => {
                 let key = self.namespace_key(lookup.slot, std::slice::from_ref(lookup), object, namespace);
@@ -187,13 +209,23 @@ fn selector<'a>(value: &Value<'a>) -> EvalResult<Selector<'a>> {
     }
 }
 
-/// The workloads that meet the selector's rarest requirement, or all if the index can answer none.
-fn candidates_for<'a>(by_key: &KindIndex<'a>, view: LookupScope<'_>, selector: &Selector<'_>) -> Objects<'a> {
+/// The index keys of the workloads that meet the selector's rarest requirement, or of all if the index can answer none.
+fn rarest_requirement<'k>(
+    by_key: &KindIndex<'_>,
+    view: LookupScope<'_>,
+    selector: &Selector<'k>,
+) -> Vec<(&'k str, &'k str)> {
     let count = |labels: &Vec<_>| labels.iter().map(|label| by_key.count(view, *label)).sum::<usize>();
-    let labels = selector.required_choices().min_by_key(count).unwrap_or_else(|| vec![ALL]);
-    let mut seen = FxHashSet::default();
-    let indexed = labels.iter().flat_map(|label| by_key.find(view, *label));
-    indexed.filter(|workload| labels.len() == 1 || seen.insert(Arc::as_ptr(workload))).collect()
+    selector.required_choices().min_by_key(count).unwrap_or_else(|| vec![ALL])
+}
+
+fn has_many(by_key: &KindIndex<'_>, view: LookupScope<'_>, keys: &[(&str, &str)]) -> bool {
+    keys.iter().map(|key| by_key.count(view, *key)).sum::<usize>() >= LONG_LIST
+}
+
+/// Otherwise the answer depends on where the object that asks lies.
+fn have_no_variants(candidates: &Objects<'_>, view: LookupScope<'_>, names: &KindIndex<'_>) -> bool {
+    candidates.iter().all(|candidate| names.count(view, ("", &candidate.name)) <= 1)
 }
 
 /// The index keys under which a selector of this workload's pods may stand.

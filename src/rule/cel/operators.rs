@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use serde_json::Value as Json;
+
 use super::steps::Steps;
 use super::value::{EvalError, EvalResult, ITEMS_PER_STEP, Value};
 use crate::model::could_become;
@@ -41,32 +43,49 @@ impl Operator {
         ("%", Self::Remainder),
     ];
 
+    #[inline]
+    pub fn gives_bool(self) -> bool {
+        !matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder)
+    }
+
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        Self::ALL.iter().find(|(own, _)| *own == symbol).map(|(_, operator)| *operator)
+    }
+
     pub fn symbol(self) -> &'static str {
         Self::ALL.iter().find(|(_, operator)| *operator == self).map_or("", |(symbol, _)| symbol)
     }
 }
 
+/// For the operators that give a boolean.
 #[inline]
-pub fn apply<'a>(
-    operator: Operator,
-    left: &Value<'a>,
-    right: &Value<'a>,
-    steps: &Steps,
-) -> EvalResult<Value<'a>> {
-    Ok(Value::Bool(match operator {
+pub fn holds<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>, steps: &Steps) -> EvalResult<bool> {
+    let order = || match (left, right) {
+        (Value::Int(a), Value::Int(b)) => Ok(a.cmp(b)),
+        _ => compare(left, right),
+    };
+    Ok(match operator {
         Operator::Equal => equals(left, right, steps)?,
         Operator::NotEqual => !equals(left, right, steps)?,
-        Operator::Less => compare(left, right)?.is_lt(),
-        Operator::LessOrEqual => compare(left, right)?.is_le(),
-        Operator::Greater => compare(left, right)?.is_gt(),
-        Operator::GreaterOrEqual => compare(left, right)?.is_ge(),
-        Operator::In if right.is_map() => match left.as_str() {
-            Some(key) => right.get(key)?.is_some(),
-            None => any(right.items_or_keys()?.map(|key| equals(left, &key, steps)))?,
-        },
-        Operator::In => any(right.items()?.map(|item| equals(left, &item, steps)))?,
-        _ => return calculate(operator, left, right),
-    }))
+        Operator::Less => order()?.is_lt(),
+        Operator::LessOrEqual => order()?.is_le(),
+        Operator::Greater => order()?.is_gt(),
+        Operator::GreaterOrEqual => order()?.is_ge(),
+        _ => contains(right, left, steps)?,
+    })
+}
+
+#[inline(never)]
+fn contains<'a>(holder: &Value<'a>, wanted: &Value<'a>, steps: &Steps) -> EvalResult<bool> {
+    if let (Value::Json(Json::Array(items)), Some(text)) = (holder, wanted.as_known_str()) {
+        steps.spend(items.len())?;
+        return Ok(items.iter().any(|item| item.as_str() == Some(text)));
+    }
+    match (holder.is_map(), wanted.as_str()) {
+        (true, Some(key)) => Ok(holder.get(key)?.is_some()),
+        (true, None) => any(holder.items_or_keys()?.map(|key| equals(wanted, &key, steps))),
+        (false, _) => any(holder.items()?.map(|item| equals(wanted, &item, steps))),
+    }
 }
 
 /// CEL's `||`: one true operand decides, even if others fail.
@@ -94,8 +113,17 @@ fn decide(results: impl Iterator<Item = EvalResult<bool>>, decisive: bool) -> Ev
     undecided
 }
 
+#[inline]
 pub fn equals(left: &Value<'_>, right: &Value<'_>, steps: &Steps) -> EvalResult<bool> {
     steps.spend(1)?;
+    match (left, right) {
+        (Value::Int(a), Value::Int(b)) => Ok(a == b),
+        (Value::Str(a), Value::Str(b)) => Ok(a == b),
+        _ => equals_in_general(left, right, steps),
+    }
+}
+
+fn equals_in_general(left: &Value<'_>, right: &Value<'_>, steps: &Steps) -> EvalResult<bool> {
     if let (Some(a), Some(b)) = (left.as_str(), right.as_str()) {
         let could_be = |value: &Value<'_>, text| value.node().is_some_and(|node| could_become(node, text));
         return if a != b && (could_be(left, b) || could_be(right, a)) {
@@ -154,7 +182,8 @@ fn order(left: &Value<'_>, right: &Value<'_>) -> Option<Ordering> {
     }
 }
 
-fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> EvalResult<Value<'a>> {
+/// For the operators of arithmetic.
+pub fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> EvalResult<Value<'a>> {
     match (left.plain(), right.plain()) {
         (Value::Int(a), Value::Int(b)) => {
             let result = match operator {
@@ -190,7 +219,13 @@ fn calculate<'a>(operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Eva
 
 fn concatenate<'a>(left: &Value<'a>, right: &Value<'a>) -> Option<Value<'a>> {
     if let (Some(a), Some(b)) = (left.as_str(), right.as_str()) {
-        return Some(Value::text([a, b].concat()));
+        // A rule's own words stay its own, so that a message need not search the object for secrets.
+        return Some(match (left, right) {
+            (Value::Str(""), words @ Value::Str(_)) | (words @ Value::Str(_), Value::Str("")) => {
+                words.clone()
+            }
+            _ => Value::text([a, b].concat()),
+        });
     }
     let mut more = right.as_list()?.peekable();
     let first = left.as_list()?;

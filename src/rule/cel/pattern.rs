@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
+use super::required_text::required_text;
 use super::steps::Steps;
 use super::value::{EvalError, EvalResult, Value};
 
@@ -27,6 +28,14 @@ impl PatternUse {
         }
     }
 
+    fn without_match(self) -> Value<'static> {
+        match self {
+            Self::Matches => Value::Bool(false),
+            Self::Find => Value::Str(""),
+            Self::FindAll => Value::EMPTY_LIST,
+        }
+    }
+
     fn run<'a>(self, regex: &Regex, value: &Value<'a>) -> EvalResult<Value<'a>> {
         let text = value.str()?;
         Ok(match self {
@@ -40,7 +49,11 @@ impl PatternUse {
 /// The compiled form of one regular expression in a rule.
 #[derive(Debug)]
 pub enum Pattern {
-    Literal(OnceLock<Result<Regex, String>>),
+    Literal {
+        /// What every match holds. Most patterns never meet a text with it, and so are never compiled.
+        required: String,
+        regex: OnceLock<Result<Regex, String>>,
+    },
     Computed,
 }
 
@@ -58,7 +71,11 @@ impl Pattern {
     /// A literal that is compiled already, and so known to be valid.
     pub fn checked(source: &str) -> Result<Self, String> {
         let regex = compile(source, MAX_BYTES).map_err(|error| describe(source, &error))?;
-        Ok(Self::Literal(Ok(regex).into()))
+        Ok(Self::Literal { required: String::new(), regex: Ok(regex).into() })
+    }
+
+    pub fn literal(source: &str) -> Self {
+        Self::Literal { required: required_text(source), regex: OnceLock::new() }
     }
 
     pub fn run<'a>(
@@ -69,7 +86,10 @@ impl Pattern {
         steps: &Steps,
     ) -> EvalResult<Value<'a>> {
         steps.spend(text.steps_to_read())?;
-        if let Self::Literal(cell) = self {
+        if let Self::Literal { required, regex: cell } = self {
+            if !text.str()?.contains(required) {
+                return Ok(usage.without_match());
+            }
             let regex =
                 cell.get_or_init(|| compile(source, MAX_BYTES).map_err(|error| describe(source, &error)));
             return usage.run(regex.as_ref().map_err(EvalError::failed)?, text);

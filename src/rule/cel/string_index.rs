@@ -7,9 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::steps::Steps;
-use super::value::{EvalResult, Value};
+use super::value::{EvalResult, LONG_LIST, Value};
 
-const MIN_ITEMS: usize = 64;
 /// Hashing a list costs about as much as searching it this often.
 const SEARCHES_BEFORE_HASHING: usize = 8;
 const MAX_LISTS: usize = 8;
@@ -46,7 +45,7 @@ impl<'a> StringIndexes<'a> {
         steps: &Steps,
     ) -> EvalResult<Option<Positions>> {
         match list {
-            Value::List(items) if items.len() >= MIN_ITEMS => self.find_in_long_list(items, wanted, steps),
+            Value::List(items) if items.len() >= LONG_LIST => self.find_in_long_list(items, wanted, steps),
             _ => Ok(None),
         }
     }
@@ -57,7 +56,7 @@ impl<'a> StringIndexes<'a> {
         wanted: &Value<'a>,
         steps: &Steps,
     ) -> EvalResult<Option<Positions>> {
-        let Some(wanted) = plain_string(wanted) else { return Ok(None) };
+        let Some(wanted) = wanted.as_known_str() else { return Ok(None) };
         let Some(entry) = self.0.iter_mut().find(|entry| Rc::ptr_eq(&entry.list, list)) else {
             self.0.sort_by_key(|entry| std::cmp::Reverse(entry.searches));
             self.0.truncate(MAX_LISTS - 1);
@@ -77,13 +76,8 @@ impl<'a> StringIndexes<'a> {
 fn hash(list: &[Value<'_>]) -> Option<FxHashMap<Box<str>, Positions>> {
     let mut positions = FxHashMap::default();
     for (item, position) in list.iter().zip(0..) {
-        positions.entry(plain_string(item)?.into()).or_insert(Positions { first: position, last: 0 }).last =
+        positions.entry(item.as_known_str()?.into()).or_insert(Positions { first: position, last: 0 }).last =
             position;
     }
     Some(positions)
-}
-
-/// A comparison with a placeholder may be unknown, which a hash cannot tell.
-fn plain_string<'v>(value: &'v Value<'_>) -> Option<&'v str> {
-    value.as_str().filter(|_| !value.is_placeholder())
 }

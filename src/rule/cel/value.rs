@@ -12,6 +12,10 @@ use crate::model::{Object, Quantity, Site, Version};
 /// Passing over an item or a byte is far quicker than a step of evaluation.
 pub(super) const ITEMS_PER_STEP: usize = 16;
 const BYTES_PER_STEP: usize = 256;
+/// From this many items on, a list that is searched often pays for an index.
+pub(super) const LONG_LIST: usize = 64;
+
+static NO_ITEMS: Json = Json::Array(Vec::new());
 
 /// Why an expression has no value.
 #[derive(Clone, Debug)]
@@ -87,15 +91,22 @@ impl<'a> Iterator for Items<'a> {
     }
 }
 
+impl<'a> From<Vec<Value<'a>>> for Value<'a> {
+    #[inline]
+    fn from(items: Vec<Self>) -> Self {
+        if items.is_empty() { Self::EMPTY_LIST } else { Self::List(Rc::new(items)) }
+    }
+}
+
 impl<'a> Value<'a> {
+    pub(super) const EMPTY_LIST: Self = Self::Json(&NO_ITEMS);
+
     pub fn object(object: &'a Arc<Object>) -> Self {
         Self::Field(object, object.root)
     }
 
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
-        let items: Vec<Self> = items.into_iter().collect();
-        static EMPTY: Json = Json::Array(Vec::new());
-        if items.is_empty() { Self::Json(&EMPTY) } else { Self::List(Rc::new(items)) }
+        Self::from(Vec::from_iter(items))
     }
 
     pub fn record(entries: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
@@ -163,6 +174,7 @@ impl<'a> Value<'a> {
         }
     }
 
+    #[inline]
     pub fn is_placeholder(&self) -> bool {
         self.node().is_some_and(Node::is_placeholder)
     }
@@ -209,6 +221,45 @@ impl<'a> Value<'a> {
             Self::Str(text) => Some(text),
             Self::Text(text) => Some(text),
             _ => self.node()?.as_str(),
+        }
+    }
+
+    /// A string that is no placeholder, and so equals only itself.
+    #[inline]
+    pub(super) fn as_known_str(&self) -> Option<&str> {
+        match self {
+            Self::Str(text) => Some(text),
+            Self::Text(text) => Some(text),
+            _ => self.node().filter(|node| !node.is_placeholder())?.as_str(),
+        }
+    }
+
+    /// The very same field or computed list, and not merely an equal one.
+    #[inline]
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Field(..), Self::Field(..)) | (Self::List(_), Self::List(_)))
+            && self.address() == other.address()
+    }
+
+    /// Tells fields and computed lists apart, for as long as they are held.
+    #[inline]
+    pub(super) fn address(&self) -> (usize, usize) {
+        match self {
+            Self::Field(object, id) => (Arc::as_ptr(object).addr(), *id as usize),
+            Self::List(items) => (Rc::as_ptr(items).addr(), 0),
+            _ => (0, 0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_long_list(&self) -> bool {
+        match self {
+            Self::List(items) => items.len() >= LONG_LIST,
+            _ => self.node().is_some_and(|node| {
+                node.holds(node.id() + LONG_LIST as NodeId)
+                    && node.kind() == Kind::List
+                    && node.written_children().nth(LONG_LIST - 1).is_some()
+            }),
         }
     }
 
@@ -260,6 +311,7 @@ impl<'a> Value<'a> {
         }
     }
 
+    #[inline]
     pub fn is_map(&self) -> bool {
         matches!(self, Self::Map(_) | Self::Json(Json::Object(_)))
             || self.node().is_some_and(|node| node.kind() == Kind::Map)
@@ -324,7 +376,14 @@ impl<'a> Value<'a> {
                 }
             }
             Self::Json(Json::Object(map)) => {
-                Ok(map.get(key).filter(|value| !value.is_null()).map(Self::constant))
+                // The map's hash is slower than passing over a table's few columns.
+                let is_small = map.len() <= 8;
+                let value = if is_small {
+                    map.iter().find(|(own, _)| *own == key).map(|it| it.1)
+                } else {
+                    map.get(key)
+                };
+                Ok(value.filter(|value| !value.is_null()).map(Self::constant))
             }
             Self::Map(entries) => match entries.iter().find(|(own, _)| own.as_str() == Some(key)) {
                 Some((_, Self::Unknown)) => Err(EvalError::Unknown),

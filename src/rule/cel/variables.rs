@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::expr::Variable;
-use super::value::Value;
+use super::value::{EvalError, EvalResult, Value};
 use crate::disk::paths::with_slashes;
 use crate::document::{Node, NodeId};
 use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, Version};
@@ -53,6 +53,52 @@ impl<'a> Subject<'a> {
             Variable::KubeVersion => Value::Version(environment.kube_version),
             Variable::UpgradeTo => Value::Version(environment.upgrade_to),
             Variable::Remark => remark.map_or(Value::Absent, remark_value),
+        }
+    }
+}
+
+/// What many objects have in common, and what is enough to tell that some rules cannot fire.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ObjectClass<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    is_fragment: bool,
+    is_stored: bool,
+    is_live: bool,
+}
+
+impl<'a> ObjectClass<'a> {
+    pub fn of(object: &'a Object) -> Self {
+        Self {
+            api_version: &object.api_version,
+            kind: &object.kind,
+            is_fragment: object.is_fragment,
+            is_stored: object.uid().is_some(),
+            is_live: object.is_live(),
+        }
+    }
+
+    pub(super) fn variable(
+        &self,
+        variable: Variable,
+        environment: &Environment<'a>,
+    ) -> EvalResult<Value<'a>> {
+        match variable {
+            Variable::Fragment => Ok(Value::Bool(self.is_fragment)),
+            Variable::Stored => Ok(Value::Bool(self.is_stored)),
+            Variable::Live => Ok(Value::Bool(self.is_live)),
+            Variable::KubeVersion | Variable::UpgradeTo => {
+                Ok(Subject::default().variable(variable, environment))
+            }
+            _ => Err(EvalError::Unknown),
+        }
+    }
+
+    pub(super) fn field(&self, name: &str) -> EvalResult<Value<'a>> {
+        match name {
+            "apiVersion" => Ok(Value::Str(self.api_version)),
+            "kind" => Ok(Value::Str(self.kind)),
+            _ => Err(EvalError::Unknown),
         }
     }
 }

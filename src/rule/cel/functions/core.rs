@@ -1,5 +1,7 @@
 //! Sizes, conversions and optionals.
 
+use serde_json::Value as Json;
+
 use super::function::{Function, global, method};
 use crate::rule::cel::value::{EvalError, EvalResult, Value};
 
@@ -33,6 +35,11 @@ pub static NEGATE: Function = global("-", 1, |args| match args[0].plain() {
 fn size<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let size = match (&args[0], args[0].as_str()) {
         (Value::List(items), _) => items.len(),
+        (Value::Json(Json::Array(items)), _) => items.len(),
+        (Value::Json(Json::Object(entries)), _) => entries.len(),
+        (Value::Field(object, id), None) if !object.tree.node(*id).is_scalar() => {
+            object.tree.node(*id).children().count()
+        }
         (Value::Bytes(text), _) => text.str()?.len(),
         (_, Some(text)) => text.chars().count(),
         (other, None) => other.items_or_keys()?.count(),

@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use rustc_hash::FxHashSet;
+use serde_json::Value as Json;
 
 use super::function::{Function, counting_method, global, method};
-use crate::rule::cel::operators::{Operator, any, apply, compare, equals};
+use crate::rule::cel::operators::{Operator, any, calculate, compare, equals};
 use crate::rule::cel::steps::Steps;
 use crate::rule::cel::value::{EvalError, EvalResult, Value};
 
@@ -28,7 +29,7 @@ fn sum<'a>(args: &[Value<'a>], steps: &Steps) -> EvalResult<Value<'a>> {
     items.try_fold(first, |sum, item| {
         // Adding strings or lists copies the sum so far.
         steps.spend(1 + sum.steps_to_read())?;
-        apply(Operator::Add, &sum, &item, steps)
+        calculate(Operator::Add, &sum, &item)
     })
 }
 
@@ -39,6 +40,12 @@ fn extreme<'a>(list: &Value<'a>, wanted: Ordering) -> EvalResult<Value<'a>> {
 }
 
 fn flatten<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    match &args[0] {
+        Value::Json(Json::Array(items)) if items.is_empty() => return Ok(Value::EMPTY_LIST),
+        // Most pods have one container.
+        Value::List(lists) if matches!(lists[..], [Value::List(_)]) => return Ok(lists[0].clone()),
+        _ => {}
+    }
     let mut flat = Vec::new();
     for item in args[0].items()? {
         match item.as_list() {
@@ -47,11 +54,14 @@ fn flatten<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
         }
         fits(flat.len())?;
     }
-    Ok(Value::list(flat))
+    Ok(Value::from(flat))
 }
 
 fn distinct<'a>(args: &[Value<'a>], steps: &Steps) -> EvalResult<Value<'a>> {
     let items: Vec<Value<'a>> = args[0].items()?.collect();
+    if items.len() < 2 {
+        return Ok(Value::from(items));
+    }
     steps.spend(items.len())?;
     let (mut texts, mut kept) = (FxHashSet::default(), Vec::new());
     for item in &items {

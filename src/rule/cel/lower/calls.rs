@@ -1,6 +1,6 @@
 //! Operators, functions and lookups.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use cel::common::ast::{CallExpr, Expr as Syntax, IdedExpr, LiteralValue, operators};
 use serde_json::Value as Json;
@@ -83,11 +83,8 @@ impl<'l> Lowering<'l> {
                     index,
                 }
             }
-            _ => match (
-                Operator::ALL.iter().find(|(symbol, _)| *symbol == name.trim_matches(['_', '@'])),
-                operands,
-            ) {
-                (Some(&(_, operator)), [left, right]) => {
+            _ => match (Operator::from_symbol(name.trim_matches(['_', '@'])), operands) {
+                (Some(operator), [left, right]) => {
                     Expr::Binary(operator, Box::new([self.value(left)?, self.value(right)?]))
                 }
                 _ => return self.global(name, operands),
@@ -125,7 +122,7 @@ impl<'l> Lowering<'l> {
                     Expr::Constant(Json::String(literal)) if self.scope.compiles_patterns() => {
                         Pattern::checked(literal).map_err(CompileError::new)?
                     }
-                    Expr::Constant(_) => Pattern::Literal(OnceLock::new()),
+                    Expr::Constant(Json::String(source_text)) => Pattern::literal(source_text),
                     _ => Pattern::Computed,
                 };
                 Ok(Expr::Match(usage, Box::new([self.value(receiver)?, source]), pattern))
