@@ -107,7 +107,8 @@ impl<'a> Lookups<'a> {
                 let selector = selector(&operands[0])?;
                 let keys = rarest_requirement(by_key, view, &selector);
                 let is_large = has_many(by_key, view, &keys);
-                let question = is_large.then(|| self.shared.about_selector(lookup, view, &operands[0]));
+                let question =
+                    is_large.then(|| self.shared.about_selector(lookup, view, &operands[0], object));
                 if let Some(answer) = question.as_ref().and_then(|question| self.shared.get(question)) {
                     return Ok(answer);
                 }

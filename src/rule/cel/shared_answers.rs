@@ -18,6 +18,8 @@ pub(super) struct Question {
     namespace: Option<String>,
     /// Only where it decides what the namespace holds.
     unit: Option<Box<OsStr>>,
+    /// The source of the object that asks, if it was built: it does not see the alternatives of its build.
+    build: Option<usize>,
     /// The selector, or the labels that selectors ask for.
     subject: String,
 }
@@ -42,9 +44,15 @@ impl<'a> SharedAnswers<'a> {
     }
 
     /// For `selectedBy`.
-    pub fn about_selector(&self, lookup: &Lookup, view: LookupScope<'_>, selector: &Value<'_>) -> Question {
+    pub fn about_selector(
+        &self,
+        lookup: &Lookup,
+        view: LookupScope<'_>,
+        selector: &Value<'_>,
+        from: &Object,
+    ) -> Question {
         let written = selector.node().map(|node| node.to_json().to_string());
-        self.question(lookup, view, written.unwrap_or_default())
+        self.question(lookup, view, from, written.unwrap_or_default())
     }
 
     /// For `selecting`. None if the workload has variants, as each of them has its own answer.
@@ -75,7 +83,7 @@ impl<'a> SharedAnswers<'a> {
                 (&workload.api_version, &workload.kind, &workload.name, workload.is_fragment)
             );
         }
-        Some(self.question(lookup, view, subject))
+        Some(self.question(lookup, view, workload, subject))
     }
 
     pub fn get(&self, question: &Question) -> Option<Value<'a>> {
@@ -91,11 +99,12 @@ impl<'a> SharedAnswers<'a> {
         answer
     }
 
-    fn question(&self, lookup: &Lookup, view: LookupScope<'_>, subject: String) -> Question {
+    fn question(&self, lookup: &Lookup, view: LookupScope<'_>, from: &Object, subject: String) -> Question {
         let depends_on_unit = self.index.of_kind(&lookup.kind, &IndexBy::Namespace).depends_on_unit(view);
         let (namespace, unit) =
             (view.namespace.map(str::to_owned), depends_on_unit.then(|| view.unit.into()));
-        Question { slot: lookup.slot, namespace, unit, subject }
+        let build = from.source.build.as_ref().map(|_| Arc::as_ptr(&from.source).addr());
+        Question { slot: lookup.slot, namespace, unit, build, subject }
     }
 }
 
