@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::deferred::Deferred;
-use super::parts::{Arm, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};
+use super::parts::{Arm, Arms, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};
 use crate::model::KindPattern;
 use crate::rule::cel::{CompileError, Compiler, Declarations, Expr, Level, Template, Uses, Variable};
 use crate::rule::format::{self, Bindings, Header, OneOrMany, RuleFile, SeveritySpec, Target};
@@ -41,19 +41,25 @@ fn logic(file: Arc<RuleFile>, mut names: Declarations) -> Checked<Logic> {
         let message = "`owned` can use `object`, but no narrower variable";
         no_narrower_than(Level::OBJECT, &names, source, &mut firing, message)
     })?;
+    let (needs, once) = (file.needs.clone(), file.once);
+    let rest = Deferred::new(names.is_thorough, move || arms(&file, &names, firing))?;
+    Ok(Logic { owned, needs, once, condition, rest })
+}
+
+/// `firing` is what the rule's own conditions read.
+fn arms(file: &Arc<RuleFile>, names: &Arc<Declarations>, mut firing: Uses) -> Checked<Arms> {
     let mut live_kinds_uses = Uses::default();
     let live_kinds = optional("liveKinds", &file.live_kinds, |source| {
         let message = "`liveKinds` cannot depend on an object";
-        no_narrower_than(Level::SCAN, &names, source, &mut live_kinds_uses, message)
+        no_narrower_than(Level::SCAN, names, source, &mut live_kinds_uses, message)
     })?;
-    let arms = (0..file.arms.len().max(1)).map(|position| arm(&file, position, &names, &mut firing));
+    let arms = (0..file.arms.len().max(1)).map(|position| arm(file, position, names, &mut firing));
     let arms = arms.collect::<Checked<_>>()?;
-    let (needs, once, all_uses) = (file.needs.clone(), file.once, OnceLock::new());
-    let logic = Logic { owned, live_kinds, needs, once, condition, arms, firing, live_kinds_uses, all_uses };
+    let arms = Arms { arms, firing, live_kinds, live_kinds_uses, all_uses: OnceLock::new() };
     if names.is_thorough {
-        check_target(file.target, logic.uses()).map_err(|error| error.under("target"))?;
+        check_target(file.target, arms.uses()).map_err(|error| error.under("target"))?;
     }
-    Ok(logic)
+    Ok(arms)
 }
 
 fn arm(file: &Arc<RuleFile>, position: usize, rule: &Arc<Declarations>, firing: &mut Uses) -> Checked<Arm> {

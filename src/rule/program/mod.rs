@@ -6,4 +6,4 @@ mod parts;
 mod reachability;
 mod version_bounds;
 
-pub use parts::{Arm, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};
+pub use parts::{Arm, Arms, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};

@@ -21,19 +21,25 @@ pub struct Program {
     pub(super) logic: Deferred<Logic>,
 }
 
-/// What decides whether a rule fires.
+/// What every target of the rule meets first. Reading any field of its [`Arms`] compiles those.
 #[derive(Debug)]
 pub struct Logic {
     pub owned: Option<Expr>,
-    pub live_kinds: Option<Expr>,
     /// Without one of these, a scan cannot tell that an exception for the rule is stale.
     pub needs: Vec<NeededVersion>,
     pub once: bool,
     pub condition: Condition,
+    pub(super) rest: Deferred<Arms>,
+}
+
+/// What a scan of files needs only once the rule's own condition has held.
+#[derive(Debug)]
+pub struct Arms {
     /// At least one.
     pub arms: Vec<Arm>,
     /// What the conditions read, which decide whether the rule fires.
     pub firing: Uses,
+    pub live_kinds: Option<Expr>,
     pub(super) live_kinds_uses: Uses,
     pub(super) all_uses: OnceLock<Uses>,
 }
@@ -118,6 +124,15 @@ impl Deref for Program {
     }
 }
 
+impl Deref for Logic {
+    type Target = Arms;
+
+    #[inline]
+    fn deref(&self) -> &Arms {
+        &self.rest
+    }
+}
+
 impl Deref for Arm {
     type Target = Description;
 
@@ -126,7 +141,7 @@ impl Deref for Arm {
     }
 }
 
-impl Logic {
+impl Arms {
     /// What the whole rule reads: its severities, texts and edits too.
     pub fn uses(&self) -> &Uses {
         self.all_uses.get_or_init(|| {
