@@ -45,11 +45,7 @@ impl<'a> Reader<'a, '_, '_> {
     fn plain_line(&mut self, in_flow: bool) -> Option<(&'a str, Stop)> {
         let start = self.at;
         let stop = loop {
-            if in_flow {
-                self.skip_until(&FLOW_STOPS);
-            } else {
-                self.skip_block_text();
-            }
+            self.skip_until(if in_flow { &FLOW_STOPS } else { &BLOCK_STOPS });
             match self.byte() {
                 b'\n' => break Stop::LineEnd,
                 b':' if self.is_at_indicator(b':') => break Stop::Colon,
@@ -226,24 +222,6 @@ impl<'a> Reader<'a, '_, '_> {
             1 => self.buffer.push(' '),
             _ => self.buffer.extend(std::iter::repeat_n('\n', breaks.saturating_sub(1))),
         }
-    }
-
-    /// Up to one of [`BLOCK_STOPS`]. The comparisons of a chunk are vectorized.
-    #[inline]
-    fn skip_block_text(&mut self) {
-        while let Some(chunk) = self.rest().first_chunk::<16>() {
-            let mut stops = [0; 16];
-            for (stop, &byte) in stops.iter_mut().zip(chunk) {
-                // The only control characters that get here are a tab, LF and CR.
-                *stop = u8::from((byte == b':') | (byte == b'#') | (byte < b' '));
-            }
-            let length = u128::from_le_bytes(stops).trailing_zeros() as usize / 8;
-            self.at += length;
-            if length < 16 {
-                return;
-            }
-        }
-        self.skip_until(&BLOCK_STOPS);
     }
 
     #[inline]

@@ -91,43 +91,34 @@ fn is_stored<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
 }
 
 fn json_size(node: Node<'_>) -> usize {
-    let mut size = 1;
     match node.kind() {
-        Kind::String => return quoted_size(node.scalar()),
-        Kind::Null => return "null".len(),
-        Kind::Bool | Kind::Int | Kind::Float => return node.scalar().len(),
-        kind => {
-            for child in node.written_children().filter(|child| !child.flags().has(Flags::SHADOWED)) {
-                size += if kind == Kind::Map { quoted_size(child.key()) + 1 } else { 0 };
-                size += child.as_str().map_or_else(|| json_size(child), quoted_size) + 1;
-            }
+        Kind::String => quoted_size(node.scalar()),
+        Kind::Null => "null".len(),
+        Kind::Bool | Kind::Int | Kind::Float => node.scalar().len(),
+        Kind::List | Kind::Map => {
+            let key =
+                |child: Node<'_>| if node.kind() == Kind::Map { quoted_size(child.key()) + 1 } else { 0 };
+            let children = node.written_children().filter(|child| !child.flags().has(Flags::SHADOWED));
+            1 + children.map(|child| key(child) + json_size(child) + 1).sum::<usize>().max(1)
         }
     }
-    size.max(2)
 }
 
 /// As Go's encoder escapes it.
-#[inline]
 fn quoted_size(text: &str) -> usize {
-    const fn growth(byte: u8) -> u8 {
-        let is_short = (byte == b'"') | (byte == b'\\') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
-        let is_long = (byte == b'<') | (byte == b'>') | (byte == b'&') | (byte < b' ');
-        if is_short { 1 } else { 5 * is_long as u8 }
-    }
-    static GROWTH: [u8; 256] = {
-        let (mut table, mut byte) = ([0; 256], 0);
-        while byte < table.len() {
-            table[byte] = growth(byte as u8);
+    const SIZES: [u8; 256] = {
+        let (mut sizes, mut byte) = ([0; 256], 0);
+        while byte < sizes.len() {
+            sizes[byte] = match byte as u8 {
+                b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
+                b'<' | b'>' | b'&' | ..b' ' => 6,
+                _ => 1,
+            };
             byte += 1;
         }
-        table
+        sizes
     };
-    // The sum over a chunk fits a byte, and is vectorized.
-    let (chunks, rest) = text.as_bytes().as_chunks::<32>();
-    let of_chunks =
-        chunks.iter().map(|chunk| usize::from(chunk.iter().map(|&byte| growth(byte)).sum::<u8>()));
-    let of_rest = rest.iter().map(|&byte| usize::from(GROWTH[usize::from(byte)]));
-    2 + text.len() + of_chunks.sum::<usize>() + of_rest.sum::<usize>()
+    2 + text.bytes().map(|byte| usize::from(SIZES[usize::from(byte)])).sum::<usize>()
 }
 
 fn parse_json<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
