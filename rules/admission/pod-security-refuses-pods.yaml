@@ -77,7 +77,7 @@ arms:
     help: do without it, or run the workload in a namespace with a lower level
 
   - when: >-
-      strict && complete('Namespace') && size(incomplete) > 0
+      strict && complete('Namespace') && !isUnbuilt(object) && size(incomplete) > 0
       && listable('MutatingWebhookConfiguration') && !mayBeCompleted
     severity: warning
     at: ["incomplete[0].field.securityContext", "incomplete[0].field.name"]

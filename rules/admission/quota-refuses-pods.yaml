@@ -28,7 +28,7 @@ arms:
         && !_rangeSupplies(demand.side, demand.resource))
         .map(demand, demand.side + '.' + demand.resource).distinct()
     when: >-
-      size(unmet) > 0 && complete('LimitRange') && _sharesNamespace(quota) && isFinal
+      size(unmet) > 0 && complete('LimitRange') && !isUnbuilt(object) && _sharesNamespace(quota) && isFinal
       && !([quota] + inNamespace('LimitRange')).exists(o, _hasPatch(o))
     at: [container.resources, container.name]
     objectsTo: unmet

@@ -18,7 +18,7 @@ when: >-
   _seesNewPods(webhook) && _failsClosed(webhook) && home != '' && size(webhook.?matchConditions.orValue([])) == 0
   && seesItsNamespace && size(selector) > 0 && size(servers) > 0
   && servers.all(w, _isLongRunning(w) && _selects(webhook.?objectSelector.orValue({}), podLabels(w)) && !_hasPatch(w))
-  && size(_unpatched(_configurationsOfThisName)) > 0
+  && size(_unpatched(_configurationsOfThisName)) > 0 && !isUnbuilt(object)
 at: webhook.name
 objectsTo: webhook.?name.orValue('')
 message: >-

@@ -11,7 +11,7 @@ let:
   hasService: has(ref.name) && home != ''
   services: named('Service', ref.name, home)
   port: ref.?port.orValue(443)
-when: _failsClosed(webhook) && size(_unpatched(_configurationsOfThisName)) > 0
+when: _failsClosed(webhook) && size(_unpatched(_configurationsOfThisName)) > 0 && !isUnbuilt(object)
 arms:
   - when: hasService && complete('Service', home) && size(services) == 0 && _covered(home) && !_hasOperator(home)
     at: ref.name

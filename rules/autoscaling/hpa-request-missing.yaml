@@ -20,6 +20,7 @@ let:
     && metric.container in ['', c.?name.orValue('')] && c.?image.orValue('') != 'auto')
 when: >-
   size(lacking) > 0 && !_rangeSupplies('requests', metric.resource) && !_conditionHolds(object, 'ScalingActive')
+  && !isUnbuilt(object) && !isUnbuilt(_scaleTargets[0])
   && !_isResized(_scaleTargets[0]) && !([object] + _scaleTargets + inNamespace('LimitRange')).exists(o, _hasPatch(o))
 at: metric.field
 objectsTo: lacking.map(c, c.?name.orValue('') + ':' + metric.resource)

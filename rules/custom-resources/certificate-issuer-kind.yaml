@@ -12,7 +12,7 @@ let:
   name: textOrEmpty(ref.?name)
   clusterIssuers: everywhere('cert-manager.io/ClusterIssuer').map(issuer, nameOf(issuer))
 when: >-
-  complete('cert-manager.io/Issuer') && name != '' && ref.?kind.orValue('') in ['', 'Issuer']
+  complete('cert-manager.io/Issuer') && !isUnbuilt(object) && name != '' && ref.?kind.orValue('') in ['', 'Issuer']
   && ref.?group.orValue('') in ['', 'cert-manager.io'] && name in clusterIssuers
   && size(named('cert-manager.io/Issuer', name)) == 0 && !(isCertificate && hasOwner) && !_hasPatch(object)
 objectsTo: name

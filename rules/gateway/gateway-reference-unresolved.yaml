@@ -21,7 +21,8 @@ arms:
     let:
       home: _homeOf(ref)
     when: >-
-      complete('Service', home) && !isPlaceholder(home) && size(named('Service', ref.name, home)) == 0
+      complete('Service', home) && !isUnbuilt(object) && !isPlaceholder(home)
+      && size(named('Service', ref.name, home)) == 0
       && (home == namespaceOf(object) || _covered(home)) && !_hasOtherOperator(home) && !_hasPatch(object)
     at: ref.name
     objectsTo: home + '/' + ref.name

@@ -52,7 +52,8 @@ arms:
       gateways: everywhere('gateway.networking.k8s.io/Gateway')
       namesakes: gateways.filter(o, nameOf(o) == parent.name && !(namespaceOf(o) in ['', home]))
     when: >-
-      complete('gateway.networking.k8s.io/Gateway', home) && size(found) == 0 && size(namesakes) > 0
+      complete('gateway.networking.k8s.io/Gateway', home) && !isUnbuilt(object) && size(found) == 0
+      && size(namesakes) > 0
       && (home == own || _covered(home)) && !_hasOtherOperator(home)
     message: >-
       Gateway {{ parent.name }} is in {{ namespaceOf(namesakes[0]) }}, not {{ home }}, so this route is not attached

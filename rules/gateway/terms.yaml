@@ -17,7 +17,7 @@ _isGranted(kind, ref): >-
   && _mapsIn(_mapOrEmpty(grant.?spec).?to).exists(to, to.?group.orValue('') == '' && to.?kind.orValue('') == kind
     && to.?name.orValue('') in ['', ref.name]))
 _lacksGrant(kind, ref): >-
-  !(namespaceOf(object) in ['', _homeOf(ref)]) && !isPlaceholder(_homeOf(ref))
+  !(namespaceOf(object) in ['', _homeOf(ref)]) && !isPlaceholder(_homeOf(ref)) && !isUnbuilt(object)
   && complete('gateway.networking.k8s.io/ReferenceGrant', _homeOf(ref)) && _covered(_homeOf(ref))
   && !_isGranted(kind, ref) && !_hasOtherOperator(_homeOf(ref))
 

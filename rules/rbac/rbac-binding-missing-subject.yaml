@@ -24,6 +24,7 @@ arms:
   - when: >-
       local && mustExist && complete('ServiceAccount') && size(named('ServiceAccount', account)) == 0
       && !operatorNamespace
+  # Kustomize rewrites the namespace of a subject.
   - let:
       usedIn: >-
         _accountUsers.filter(user, user.account == account && user.home != home).map(user, user.home).distinct()
@@ -38,7 +39,7 @@ arms:
         sameRole.exists(binding, binding.subjects.exists(other, other.?name.orValue('') == account
         && other.?namespace.orValue(namespaceOf(binding)) in usedIn))
     when: >-
-      home != '' && !isPlaceholder(home) && size(named('ServiceAccount', account, home)) == 0
+      !isUnbuilt(object) && home != '' && !isPlaceholder(home) && size(named('ServiceAccount', account, home)) == 0
       && account in _accountsInUse && (!live || complete('ServiceAccount', home)) && size(namesakes) > 0 && !isBound
       && !_hasPatch(namesakes[0]) && !sameRole.exists(binding, isFragment(binding))
     message: >-

@@ -18,7 +18,8 @@ arms:
         && !allContainers.exists(c, commandWords(c).exists(word,
           word.startsWith('--watch-ingress-without-class') && !word.endsWith('=false')))
     when: >-
-      class == '' && complete('IngressClass') && size(object.?status.?loadBalancer.?ingress.orValue([])) == 0
+      class == '' && complete('IngressClass') && !isUnbuilt(object)
+      && size(object.?status.?loadBalancer.?ingress.orValue([])) == 0
       && needsClass && !_hasPatch(object)
     at: object.spec
     objectsTo: "'class'"

@@ -65,7 +65,8 @@ arms:
         everywhere('CustomResourceDefinition').exists(o, o.?spec.?names.?kind.orValue('').endsWith('NetworkPolicy'))
       seesAllPolicies: stored && listable('CustomResourceDefinition') && !hasOtherPolicyKinds
     when: >-
-      complete('NetworkPolicy') && size(rules) > 0 && !rules.exists(rule, _admitsDns(rule)) && size(callers) > 0
+      complete('NetworkPolicy') && !isUnbuilt(object) && size(rules) > 0 && !rules.exists(rule, _admitsDns(rule))
+      && size(callers) > 0
       && !mayBeServedOtherwise
     severity:
       warning: seesAllPolicies

@@ -32,7 +32,8 @@ arms:
         .map(name, named('workload', name)).flatten()
         .filter(w, _isLongRunning(w) && w.kind != 'DaemonSet' && size(_budgetsOf(w)) == 0 && !_hasPatch(w))
     when: >-
-      complete('workload') && size(_expressionsOf(selector)) > 0 && size(selected) == 0 && !hasOwner
+      complete('workload') && !isUnbuilt(object) && size(_expressionsOf(selector)) > 0 && size(selected) == 0
+      && !hasOwner
       && size(unprotected) > 0 && !operatorNamespace && !_hasPatch(object)
     severity: warning
     message: >-

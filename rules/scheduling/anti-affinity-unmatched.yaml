@@ -5,7 +5,7 @@ target: podSpec
 kinds: [Deployment, StatefulSet]
 once: true
 each:
-  term: "complete('workload') ? terms : []"
+  term: "complete('workload') && !isUnbuilt(object) ? terms : []"
 let:
   terms: >-
     (_requiredAntiAffinity

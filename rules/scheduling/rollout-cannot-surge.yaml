@@ -35,7 +35,7 @@ let:
     : []
   eligible: >-
     size(pinnedTo) > 0 ? size(pinnedTo)
-    : !complete('Node') || _clusterMayGrow ? 0
+    : !complete('Node') || isUnbuilt(object) || _clusterMayGrow ? 0
     : size(nodes.filter(node,
       _selects({'matchLabels': podSpec.?nodeSelector.orValue({})}, node.?metadata.?labels.orValue({}))
       && (size(nodeTerms) == 0 || nodeTerms.exists(term, _meetsNodeTerm(term, node))) && _toleratesTaintsOf(node)))

@@ -26,6 +26,7 @@ mod policy;
 mod programs;
 mod public_names;
 mod reading;
+mod relations;
 mod report_files;
 mod reports;
 mod rule_authors;
