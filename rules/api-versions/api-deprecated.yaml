@@ -4,6 +4,7 @@ severity: warning
 target: object
 fragments: true
 needs: [kubeVersion]
+preflight: advice
 liveKinds: >-
   appliedKindsOf(table('api-lifecycle').filter(row, row.replacement == '-' && deprecatedNow(row) && !removedNow(row)))
 each: {row: lifecycle}

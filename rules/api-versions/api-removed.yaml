@@ -3,6 +3,10 @@ summary: The cluster no longer serves this API version, or stops with the upgrad
 severity: error
 target: object
 fragments: true
+passed: {name: removed APIs}
+preflight:
+  breaks: removedBy(row, upgradeTo)
+  advice: otherwise
 liveKinds: appliedKindsOf(table('api-lifecycle').filter(row, removedByUpgrade(row)))
 at: object.apiVersion
 help: "{{ migrationAdvice(row) }}"

@@ -1,6 +1,7 @@
 id: config-reference-missing
 summary: A pod needs a ConfigMap, Secret, key or claim that does not exist
 target: podSpec
+preflight: freshNode
 data:
   # Controllers put these into every namespace.
   published: [kube-root-ca.crt, openshift-service-ca.crt, istio-ca-root-cert]

@@ -2,6 +2,8 @@ id: bitnami-image
 summary: Bitnami has withdrawn its free images from Docker Hub
 target: container
 fragments: true
+passed: {name: withdrawn images}
+preflight: {freshNode: withdrawn, advice: otherwise}
 data:
   unaffected: [bitnami/sealed-secrets-controller, bitnami/sealed-secrets-kubeseal, bitnami/minideb]
 let:

@@ -2,6 +2,7 @@ id: frozen-registry
 summary: The image comes from a Kubernetes registry that is frozen or gone
 target: container
 fragments: true
+preflight: {freshNode: reference.startsWith('gcr.io/kubebuilder/'), advice: otherwise}
 data:
   frozen: [k8s.gcr.io/, gcr.io/google_containers/, gcr.io/google-containers/]
 let:

@@ -3,6 +3,7 @@ summary: kube-proxy's IPVS mode is deprecated since 1.35
 severity: warning
 target: object
 kinds: [KubeProxyConfiguration, DaemonSet, Pod]
+preflight: advice
 let:
   deprecatedOn: serverVersions.filter(v, v.atLeast('1.35'))
   applies: size(deprecatedOn) > 0 || size(serverVersions) == 0

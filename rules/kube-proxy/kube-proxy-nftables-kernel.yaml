@@ -5,6 +5,7 @@ severity:
   error: otherwise
 target: object
 kinds: [Node]
+preflight: breaks
 let:
   checkIsSkipped: >-
     kubeProxies.exists(c, c.?env.orValue([]).exists(e,

@@ -3,6 +3,7 @@ summary: With protectKernelDefaults the kubelet starts only if the host has set 
 severity: info
 target: object
 kinds: [KubeletConfiguration]
+preflight: freshNode
 data:
   sysctls:
     - vm.overcommit_memory=1

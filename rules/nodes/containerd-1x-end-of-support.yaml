@@ -3,6 +3,7 @@ summary: containerd 1.x is not supported from Kubernetes 1.36
 severity: warning
 target: object
 kinds: [Node]
+preflight: breaks
 let:
   nodeTarget: "[nodeKubelet, targetVersion].filter(v, v.known())"
 when: nodeContainerd.below('2.0') && nodeTarget.exists(v, v.atLeast('1.36'))

@@ -3,6 +3,7 @@ summary: Amazon Linux 2 nodes get no more patches and cannot move past Kubernete
 severity: warning
 target: object
 kinds: [Node, karpenter.k8s.aws/EC2NodeClass]
+preflight: {advice: targetVersion.below('1.33'), breaks: otherwise}
 once: true
 let:
   isFargate: label(object, 'eks.amazonaws.com/compute-type') == 'fargate'

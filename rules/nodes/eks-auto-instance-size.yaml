@@ -4,6 +4,7 @@ severity: error
 target: object
 kinds: [workload, karpenter.sh/NodePool]
 fragments: true
+preflight: freshNode
 data:
   sizeKeys: [node.kubernetes.io/instance-type, eks.amazonaws.com/instance-size, eks.amazonaws.com/instance-cpu]
 let:

@@ -3,6 +3,8 @@ summary: A PodDisruptionBudget allows no eviction
 severity: warning
 target: object
 kinds: [PodDisruptionBudget]
+passed: {name: disruption budgets}
+preflight: drain
 let:
   maxUnavailable: string(object.spec.?maxUnavailable.orValue(''))
   minAvailable: string(object.spec.?minAvailable.orValue(''))

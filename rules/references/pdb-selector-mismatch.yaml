@@ -17,6 +17,7 @@ arms:
           && _together(other) && _sharesNamespace(other) && !_hasPatch(other) && !_hasPatch(w))
         .map(other, {'budget': other, 'workload': w})).flatten()
     when: size(shared) > 0 && !_hasPatch(object)
+    preflight: drain
     objectsTo: shared.map(pair, nameOf(pair.budget))
     message: >-
       budget {{ nameOf(shared[0].budget) }} also covers the pods of {{ shared[0].workload.kind }}

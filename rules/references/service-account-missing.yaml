@@ -2,6 +2,7 @@ id: service-account-missing
 summary: A workload's ServiceAccount does not exist
 severity: error
 target: podSpec
+preflight: freshNode
 let:
   account: podSpec.?serviceAccountName.or(podSpec.?serviceAccount).orValue('')
   # A stored Pod or Job is history: it was admitted. A PodTemplate makes no pods.

@@ -5,6 +5,8 @@ target: object
 kinds: [Node, DaemonSet, Pod]
 fragments: true
 needs: [kubeVersion]
+passed: {name: version skew, when: size(nodes) > 0}
+preflight: breaks
 each:
   component: >-
     !targetVersion.known() ? []

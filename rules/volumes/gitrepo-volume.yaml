@@ -2,6 +2,7 @@ id: gitrepo-volume
 summary: A gitRepo volume runs git as root on the node, and no longer mounts from 1.33
 target: podSpec
 fragments: true
+preflight: {advice: driverIsOn, breaks: otherwise}
 each: {volume: podVolumes}
 let:
   driverIsOn: targetVersion.below('1.33')

@@ -5,6 +5,7 @@ severity:
   error: otherwise
 target: podSpec
 kinds: [Pod]
+preflight: {advice: targetVersion.below('1.34'), breaks: otherwise}
 data:
   apiVolumes: [configMap, secret, persistentVolumeClaim, ephemeral, csi, azureFile, glusterfs]
 let:

@@ -7,6 +7,7 @@ mod error;
 mod fix;
 mod output;
 mod policy;
+mod preflight;
 mod rule_args;
 mod rules;
 mod scan;
@@ -49,6 +50,8 @@ struct Cli {
 enum Command {
     /// Check files, charts, kustomizations or a cluster
     Scan(Box<scan_args::ScanArgs>),
+    /// Say whether a cluster, or files, are ready for an upgrade
+    Preflight(Box<preflight::PreflightArgs>),
     /// Repair files, keeping their comments and layout
     Fix(fix::FixArgs),
     /// Print a rule's note, or list the rules that mention a word
@@ -102,6 +105,7 @@ fn run(Cli { command, output, jobs }: &Cli) -> Result<Verdict, Error> {
     let folder = working_folder()?;
     match command {
         Command::Scan(args) => scan::run(args, folder, *output),
+        Command::Preflight(args) => preflight::run(args, folder, *output),
         Command::Fix(args) => fix::run(args, folder, *output),
         Command::Explain(args) => rules::explain(args, &folder, *output),
         Command::Rules(args) => rules::list(args, &folder, *output),

@@ -58,6 +58,7 @@ impl FactArgs {
             kube_version,
             upgrade_to: only_version("--upgrade-to", &self.upgrade_to)?,
             complete: self.complete,
+            ..Settings::default()
         })
     }
 }

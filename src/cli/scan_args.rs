@@ -22,7 +22,7 @@ Examples:
   # A chart with your values; a kustomization, built
   kubectl pitfalls scan charts/web --values prod.yaml
   kubectl pitfalls scan -k overlays/prod
-  # What an upgrade will break in the cluster
+  # The whole cluster, with what an upgrade will break
   kubectl pitfalls scan -A --upgrade-to 1.35
   # Files, against the cluster that they will land in
   kubectl pitfalls scan k8s --live

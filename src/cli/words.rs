@@ -17,7 +17,7 @@ pub fn scan_first(mut words: Vec<OsString>, root: fn() -> Command) -> Vec<OsStri
     while let Some(word) = flag_at(at) {
         at += if awaiting_value(scan, word).is_some() { 2 } else { 1 };
     }
-    if words.get(at).is_some_and(|word| word == "scan") {
+    if words.get(at).is_some_and(|word| word == "scan" || word == "preflight") {
         words[1..=at].rotate_right(1);
     }
     words

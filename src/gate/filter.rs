@@ -28,8 +28,8 @@ impl Gate {
 }
 
 impl Filter<'_> {
-    /// Returns how many findings an exception silenced.
-    pub fn apply(&mut self, findings: &mut Vec<Finding>) -> usize {
+    /// Returns the findings that an exception silenced.
+    pub fn apply(&mut self, findings: &mut Vec<Finding>) -> Vec<Finding> {
         let mut silenced = Vec::new();
         for mut finding in std::mem::take(findings) {
             self.exceptions.add_comments_behind(&finding);
@@ -45,7 +45,7 @@ impl Filter<'_> {
             }
         }
         scan::fold_repeats(&mut silenced);
-        silenced.len()
+        silenced
     }
 
     /// Those that match its file, or the template or base that its value is put into. In order.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{KindPattern, is_cluster_scoped, name_has_placeholder};
+use super::{KindPattern, RequestedApi, is_cluster_scoped, name_has_placeholder};
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
@@ -12,6 +12,8 @@ pub struct Coverage {
     pub namespaces_with_gaps: BTreeSet<String>,
     /// Empty unless a cluster was read.
     pub listings: Vec<Listing>,
+    /// None unless the server's `/metrics` was read.
+    pub requested_apis: Option<Vec<RequestedApi>>,
 }
 
 /// One attempt to list a kind.

@@ -43,6 +43,7 @@ impl Input {
         self.coverage.has_gaps |= other.coverage.has_gaps;
         self.coverage.namespaces_with_gaps.append(&mut other.coverage.namespaces_with_gaps);
         self.coverage.listings.append(&mut other.coverage.listings);
+        self.coverage.requested_apis = other.coverage.requested_apis.or(self.coverage.requested_apis.take());
     }
 }
 

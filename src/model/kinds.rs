@@ -41,7 +41,7 @@ pub(super) fn group_of(api_version: &str) -> &str {
 pub fn is_built_in_group(group: &str) -> bool {
     static GROUPS: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| built_in_kinds().map(|it| it.group).collect());
-    GROUPS.contains(group) || group.ends_with(".config.k8s.io")
+    GROUPS.contains(group) || group.ends_with(".config.k8s.io") || group == "kubeadm.k8s.io"
 }
 
 /// Of the built-in kinds; the scope of a custom resource cannot be told from a manifest.

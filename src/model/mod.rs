@@ -17,6 +17,7 @@ mod pod_defaults;
 mod pod_spec_diff;
 mod problem;
 mod quantity;
+mod requested_api;
 mod root;
 mod roots_read;
 mod selector;
@@ -47,6 +48,7 @@ pub use pod_defaults::PodDefaults;
 pub use pod_spec_diff::{Members, PodSpecDiff, can_merge};
 pub use problem::{Problem, ProblemReason};
 pub use quantity::Quantity;
+pub use requested_api::RequestedApi;
 pub use root::{
     ApplyMode, Build, BuiltFor, BuiltWorkloads, Root, RootKind, WorkloadNames, without_hash_suffix,
 };

@@ -14,4 +14,6 @@ pub struct Needs {
     pub everywhere: BTreeSet<KindPattern>,
     /// Kinds that a user's rule reads, so that no field of theirs may be dropped.
     pub whole: BTreeSet<KindPattern>,
+    /// A rule reads the deprecated APIs that clients have requested.
+    pub metrics: bool,
 }

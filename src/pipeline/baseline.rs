@@ -1,5 +1,6 @@
 //! The baseline's two steps: it is read before a scan, and written and applied after it.
 
+use super::check::count_reported;
 use super::{BaselineChoice, Error, Request, Setup};
 use crate::disk::InputPath;
 use crate::gate::baseline::{Baseline, Files, Scan, Written};
@@ -46,7 +47,11 @@ pub(super) fn apply(
             Err(problem) => return report.problems.push(problem),
         }
     }
+    let before = count_reported(&setup.settings, &report.findings);
     baseline.apply(&scan, report);
+    if setup.settings.is_preflight {
+        report.summary.baselined = before - count_reported(&setup.settings, &report.findings);
+    }
 }
 
 fn files_of<'a>(request: &'a Request, input: &'a Input) -> Files<'a> {

@@ -3,7 +3,7 @@
 use crate::gate::{Filter, Gate};
 use crate::model::Input;
 use crate::rule::{RuleSet, Target};
-use crate::scan::{self, Finding, Report, Settings};
+use crate::scan::{self, Finding, Preflight, Report, Settings};
 
 pub fn check(gate: &Gate, input: &Input, settings: &Settings) -> Report {
     let defaults = gate.config.pod_defaults.as_ref();
@@ -20,9 +20,13 @@ pub(super) fn check_with(
     run: impl Fn(&RuleSet, &Settings) -> Report,
 ) -> Report {
     let mut report = run(&gate.rules, settings);
+    if settings.is_preflight {
+        scan::add_steps(&mut report.findings, &gate.rules, settings, |rules, step| run(rules, step).findings);
+        report.preflight = Some(Preflight::new(&gate.rules, input, settings));
+    }
     scan::trace(&report.findings);
     let mut filter = gate.filter(input);
-    report.summary.suppressed += filter.apply(&mut report.findings);
+    report.summary.suppressed += count_reported(settings, &filter.apply(&mut report.findings));
     scan::lower_uncertain(&mut report.findings, input);
     scan::fold_repeats(&mut report.findings);
     // An exception that is unused here may be meant for a scan with a version, so those scans are tried too.
@@ -32,13 +36,18 @@ pub(super) fn check_with(
 
     // An exception may silence the finding about another, stale one. That makes it used, so they are judged again.
     let mut stale = stale_exceptions(gate, &filter, input, settings, &report);
-    if filter.apply(&mut stale) > 0 {
+    if !filter.apply(&mut stale).is_empty() {
         stale = stale_exceptions(gate, &filter, input, settings, &report);
-        report.summary.suppressed += filter.apply(&mut stale);
+        report.summary.suppressed += count_reported(settings, &filter.apply(&mut stale));
     }
     scan::fold_repeats(&mut stale);
     report.findings.append(&mut stale);
     report
+}
+
+/// `preflight` reports only the findings that bear on the upgrade.
+pub(super) fn count_reported(settings: &Settings, findings: &[Finding]) -> usize {
+    findings.iter().filter(|finding| !settings.is_preflight || finding.preflight_group().is_some()).count()
 }
 
 fn stale_exceptions(

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::Error;
+use super::{Error, preflight};
 use crate::model::SkippedInput;
 use crate::scan::Report;
 
@@ -63,6 +63,9 @@ fn add(fleet: &mut Report, context: &str, mut report: Report) {
         fleet.skipped.push(skipped);
     }
     fleet.notices.extend(report.notices.iter().map(|notice| format!("context {context}: {notice}")));
+    if let Some(own) = report.preflight {
+        preflight::add(&mut fleet.preflight, context, own);
+    }
 
     let (total, mut own) = (&mut fleet.summary, report.summary);
     total.objects = if own.files > 0 { own.objects } else { total.objects + own.objects };

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::live_files::{LiveFiles, Read};
 use super::setup::check_upgrade;
 use super::{ClusterRequest, Error, Setup, applied, check, fleet};
-use crate::model::{Input, Object, Problem, ProblemReason, SkipReason, Skipped, Version};
+use crate::model::{Input, Needs, Object, Problem, ProblemReason, SkipReason, Skipped, Version};
 use crate::rule::RuleSet;
 use crate::scan::{self, ClusterSummary, Report, Settings};
 use crate::source::cluster::{Cluster, IsWanted, Kubeconfig, ReadRequest, Retention, Scope};
@@ -88,11 +88,18 @@ impl Scanner<'_> {
             reported: files.is_none().then(|| request.selector.clone().unwrap_or_default()),
             reports_nodes: settings.upgrade_to.is_some(),
         };
+        let needs = match files {
+            Some(_) => applied::needs(&setup.gate.rules, &settings),
+            None => scan::needs(&setup.gate.rules, &settings, false),
+        };
+        let requested_apis = cluster.as_ref().ok().filter(|_| needs.metrics).map(Cluster::requested_apis);
         let read = cluster.as_ref().map_err(|error| error.clone() + &self.hint).and_then(|cluster| {
             if let Some(selector) = &request.namespace_selector {
                 scope.namespaces = Some(cluster.namespaces(selector)?);
             }
-            self.read(cluster, context, &settings, &scope)
+            let mut input = self.read(cluster, context, &settings, &scope, &needs)?;
+            input.coverage.requested_apis = requested_apis.clone().and_then(Result::ok);
+            Ok(input)
         });
         let connected = cluster.as_ref().ok().zip(read.as_ref().ok());
         let uid = connected.and_then(|(cluster, input)| cluster.uid(input));
@@ -105,6 +112,12 @@ impl Scanner<'_> {
             (None, Err(problem)) => Report { problems: vec![problem], ..Report::default() },
         };
         report.problems.extend(version_problem);
+        // `preflight` has this among its own gaps.
+        if let (Some(Err(why)), false) = (requested_apis, settings.is_preflight) {
+            report
+                .notices
+                .push(format!("clients of removed APIs were not checked: cannot get /metrics: {why}"));
+        }
         if let (Ok(cluster), true) = (&cluster, is_empty && report.problems.is_empty()) {
             self.explain_emptiness(cluster, namespace.as_deref(), &scope, &mut report);
         }
@@ -138,14 +151,11 @@ impl Scanner<'_> {
         context: &str,
         settings: &Settings,
         scope: &Scope,
+        needs: &Needs,
     ) -> Result<Input, String> {
         let rules = &self.setup.gate.rules;
         cluster.read(&ReadRequest {
-            needs: &if self.files.is_some() {
-                applied::needs(rules, settings)
-            } else {
-                scan::needs(rules, settings)
-            },
+            needs,
             workloads: &self.setup.workloads,
             scope,
             retention: &AskRules { rules, settings },

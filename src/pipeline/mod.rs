@@ -13,6 +13,7 @@ mod fleet;
 mod live;
 mod live_files;
 mod other_files;
+mod preflight;
 mod report_files;
 mod request;
 mod scan;

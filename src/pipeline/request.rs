@@ -119,6 +119,12 @@ pub struct ClusterRequest {
 }
 
 impl ClusterRequest {
+    /// Whether every object of a cluster is reported on.
+    pub fn is_whole(&self) -> bool {
+        let chooses = |selector: &Option<Selector>| selector.as_ref().is_some_and(|it| !it.is_empty());
+        self.all_namespaces && !chooses(&self.selector) && !chooses(&self.namespace_selector)
+    }
+
     /// Whether several clusters are scanned.
     pub fn is_fleet(&self) -> bool {
         self.all_contexts || self.contexts.iter().any(|context| *context != self.contexts[0])

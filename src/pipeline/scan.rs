@@ -1,11 +1,11 @@
 //! A whole scan, from the request to the verdict.
 
 use super::live_files::Destination;
-use super::{Error, Request, Setup, baseline, check, live, other_files, report_files};
+use super::{Error, Request, Setup, baseline, check, live, other_files, preflight, report_files};
 use crate::gate::GapPolicy;
 use crate::model::Input;
 use crate::rule::Severity;
-use crate::scan::{Finding, Report};
+use crate::scan::{Finding, Readiness, Report};
 use crate::source::{self, files};
 
 pub struct Scanned {
@@ -38,7 +38,12 @@ impl Verdict {
 impl Scanned {
     pub fn verdict(&self) -> Verdict {
         let fails = |level| self.report.findings.iter().any(|finding| finding.severity >= level);
-        Verdict::of(self.fail_on.is_some_and(fails), !self.report.problems.is_empty())
+        match self.report.readiness() {
+            None => Verdict::of(self.fail_on.is_some_and(fails), !self.report.problems.is_empty()),
+            Some(Readiness::Ready) => Verdict::Passed,
+            Some(Readiness::Blocked) => Verdict::Failed,
+            Some(Readiness::Unknown) => Verdict::Problem,
+        }
     }
 }
 
@@ -77,7 +82,6 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
     if let Some(files) = files.as_ref().filter(|_| request.names_other_files) {
         report.other_files = other_files::of(files);
     }
-    crate::fix::count(&mut report);
     let gaps = GapPolicy {
         is_strict: request.strict,
         allows_all: request.allow_skipped,
@@ -86,6 +90,10 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
         is_hook: request.files.discovered,
     };
     gaps.apply(&mut report);
+    if setup.settings.is_preflight {
+        preflight::finish(request, &setup, &mut report);
+    }
+    crate::fix::count(&mut report);
 
     report_files::write(request, fail_on, &mut report);
     Ok(Scanned { report, fail_on, _read: (setup, files) })

@@ -5,14 +5,21 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{cluster, stream, wording};
+use super::{cluster, preflight, stream, wording};
 use crate::model::{Location, Manager, Object, Site, Version};
 use crate::rule::{Credit, Rule, Severity};
 use crate::scan::{Finding, Fix, Report, Upgrade};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(b"{\"version\": 1,\n\"findings\": ")?;
-    stream::json_array(out, &report.findings, JsonFinding::new)?;
+    out.write_all(b"{\"version\": 1,\n")?;
+    for (key, value) in preflight::json_fields(report) {
+        writeln!(out, "\"{key}\": {},", stream::to_json(&value)?)?;
+    }
+    out.write_all(b"\"findings\": ")?;
+    stream::json_array(out, &report.findings, |finding| JsonFinding {
+        preflight: report.preflight.as_ref().map(|_| preflight::json_of(finding)),
+        ..JsonFinding::new(finding)
+    })?;
     out.write_all(b",\n\"problems\": ")?;
     stream::json_array(out, &report.problems, |problem| {
         json!({
@@ -95,6 +102,8 @@ struct JsonFinding<'a> {
     managed_by: Option<&'a Manager>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preflight: Option<serde_json::Value>,
     fix: Option<&'static str>,
 }
 
@@ -126,6 +135,7 @@ impl<'a> JsonFinding<'a> {
                 .state
                 .as_ref()
                 .map(|state| json!({"state": state.name(), "message": state.to_string()})),
+            preflight: None,
             fix: match &finding.fix {
                 Some(Fix::Edit(edit)) => Some(if edit.risk.is_some() { "unsafe" } else { "safe" }),
                 Some(Fix::Refused(_)) | None => None,

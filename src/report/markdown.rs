@@ -5,18 +5,13 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::escape::{self, markdown};
+use super::page::{Page, cell};
 use super::{Options, grouping, summary, wording};
 use crate::rule::Severity;
 use crate::scan::{Finding, Report};
 
-/// GitHub takes a comment of 65,536 characters. The rest is room for closing lines and the caller's own.
-const COMMENT_LIMIT: usize = 64_000;
-/// GitHub drops a job summary of over 1,024 KiB.
-const JOB_SUMMARY_LIMIT: usize = 1_000_000;
-
 pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let limit = if options.unfold { JOB_SUMMARY_LIMIT } else { COMMENT_LIMIT };
-    let mut page = Page { text: "## kubectl pitfalls\n\n".to_owned(), limit, left_out: 0 };
+    let mut page = Page::new("kubectl pitfalls", options);
     page.text += &summary::verdict(report, |_, count| format!("**{count}**"));
     page.text.extend(summary::fixes(&report.summary).into_iter().flat_map(|fixes| [" ".to_owned(), fixes]));
     let _ = writeln!(page.text, "\n\n{}", markdown(&summary::scope(report).join(" ")));
@@ -40,39 +35,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     // Rare findings come before common ones, which are the first to go if the page is full.
     groups.sort_by_key(|group| (Reverse(group[0].severity), group[0].upgrade, group.len()));
     groups.iter().for_each(|group| rule_section(&mut page, group));
-    if page.left_out > 0 {
-        let rows = wording::count(page.left_out, "more row");
-        let rest = if options.unfold {
-            "a job summary; `-o json` has all"
-        } else {
-            "a comment; `--all` has room for more"
-        };
-        let _ = writeln!(page.text, "\n_{rows} did not fit in {rest}._");
-    }
-    out.write_all(page.text.as_bytes())
-}
-
-struct Page {
-    text: String,
-    limit: usize,
-    left_out: usize,
-}
-
-impl Page {
-    /// Adds the rows that fit, between `head` and `foot`. Without rows there is no section.
-    fn section(&mut self, head: &str, rows: impl Iterator<Item = String>, foot: &str) {
-        let mut pending_head = Some(head);
-        for row in rows {
-            if self.left_out > 0 || self.text.len() + head.len() + row.len() > self.limit {
-                self.left_out += 1;
-            } else {
-                self.text.extend(pending_head.take().into_iter().chain([row.as_str()]));
-            }
-        }
-        if pending_head.is_none() {
-            self.text += foot;
-        }
-    }
+    out.write_all(page.finish().as_bytes())
 }
 
 fn rule_section(page: &mut Page, findings: &[&Finding]) {
@@ -105,10 +68,6 @@ fn rule_section(page: &mut Page, findings: &[&Finding]) {
         row + " |\n"
     });
     page.section(&head, rows, if is_collapsed { "\n</details>\n" } else { "" });
-}
-
-fn cell(text: &str) -> String {
-    markdown(&escape::clip(text, 1000))
 }
 
 pub fn link(title: &str, url: Option<&str>) -> String {

@@ -11,6 +11,8 @@ mod junit;
 mod markdown;
 mod openreports;
 mod options;
+mod page;
+mod preflight;
 mod recognise;
 mod rules;
 mod sarif;
@@ -37,6 +39,8 @@ use crate::scan::Report;
 pub fn write(format: Format, report: &Report, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let out = &mut io::BufWriter::new(out);
     match format {
+        Format::Text if report.preflight.is_some() => preflight::write_text(report, options, out),
+        Format::Markdown if report.preflight.is_some() => preflight::write_markdown(report, options, out),
         Format::Text => text::write(report, options, out),
         Format::Short => short::write(report, options, out),
         Format::Json => json::write(report, out),

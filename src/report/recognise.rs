@@ -18,7 +18,10 @@ pub fn is_report(text: &str) -> bool {
     let is_openreports = |object: &str| {
         object.trim_start_matches("---\n").starts_with("apiVersion: openreports.io/") && object.contains(TOOL)
     };
+    let is_preflight =
+        ["READY", "BLOCKED", "UNKNOWN"].iter().any(|it| text.trim_start_matches("## ").starts_with(it));
     text.starts_with("## kubectl pitfalls\n")
+        || is_preflight && text.contains("Not checked\n")
         || text.starts_with("<?xml") && text.contains(&format!("<testsuites name=\"{TOOL}\""))
         || text.split("\n---\n").all(is_openreports)
         || text.lines().all(|line| line.starts_with("::") || is_line_of_short(line))

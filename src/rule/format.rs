@@ -1,8 +1,11 @@
 //! The format of a rule file. The comments here become the JSON Schema; docs/writing-rules.md is the guide.
 
+use std::hash::Hash;
+use std::marker::PhantomData;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::note::Note;
 use super::severity::Severity;
@@ -43,6 +46,8 @@ pub struct RuleFile {
     /// Stop at the first finding for each target.
     #[serde(default)]
     pub once: bool,
+    /// What `preflight` lists under "Passed" if the rule has found nothing.
+    pub passed: Option<Passed>,
     /// Separate conditions, which take what they leave out from the rule.
     #[serde(default, deserialize_with = "null_as_default")]
     pub arms: Vec<Arm>,
@@ -56,7 +61,7 @@ pub struct RuleFile {
     pub lets: Bindings,
     /// The condition, in CEL.
     pub when: Option<String>,
-    pub severity: Option<SeveritySpec>,
+    pub severity: Option<Choice<Severity>>,
     /// The field to point at; of a list, the first that exists.
     pub at: Option<OneOrMany>,
     /// CEL: what the finding objects to, as a string or a list of strings. A baseline covers only these values.
@@ -71,6 +76,8 @@ pub struct RuleFile {
     pub labels: Option<Vec<Label>>,
     /// Edits, of which the first whose `when` holds is used.
     pub fix: Option<Vec<Fix>>,
+    /// The group in which `preflight` shows the finding.
+    pub preflight: Option<Choice<PreflightGroup>>,
 
     #[serde(default, deserialize_with = "null_as_default")]
     pub note: Note,
@@ -128,7 +135,7 @@ pub struct Arm {
     #[serde(default, rename = "let", deserialize_with = "null_as_default")]
     pub lets: Bindings,
     pub when: Option<String>,
-    pub severity: Option<SeveritySpec>,
+    pub severity: Option<Choice<Severity>>,
     pub at: Option<OneOrMany>,
     pub objects_to: Option<String>,
     pub message: Option<String>,
@@ -136,37 +143,91 @@ pub struct Arm {
     pub label: Option<String>,
     pub labels: Option<Vec<Label>>,
     pub fix: Option<Vec<Fix>>,
+    pub preflight: Option<Choice<PreflightGroup>>,
 }
 
-/// A severity, or a map from severities to CEL conditions, of which the last is `otherwise`.
+/// How a finding bears on an upgrade.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum PreflightGroup {
+    /// It breaks at the target version.
+    Breaks,
+    /// It hangs the drain of a node.
+    Drain,
+    /// It fails once its pod moves to a new node.
+    FreshNode,
+    /// It never blocks.
+    Advice,
+}
+
+/// A check that `preflight` names when it has passed.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Passed {
+    /// A few words, such as `feature gates`.
+    pub name: String,
+    /// CEL: the scan had something to judge. The default is that it saw an object of the rule's kinds.
+    pub when: Option<String>,
+}
+
+/// One name, or a map from names to CEL conditions, of which the first that holds counts.
 #[derive(Debug, JsonSchema)]
 #[serde(untagged)]
-pub enum SeveritySpec {
-    Fixed(Severity),
-    ByEvidence(IndexMap<Severity, String>),
+#[schemars(rename = "{T}Choice")]
+pub enum Choice<T> {
+    Fixed(T),
+    ByEvidence(IndexMap<T, String>),
+}
+
+/// What a [`Choice`] chooses among.
+pub trait Named: Copy + Eq + Hash + de::DeserializeOwned {
+    /// For an error message.
+    const NAMES: &str;
+
+    fn key(self) -> &'static str;
+}
+
+impl Named for Severity {
+    const NAMES: &str = "error, warning, info";
+
+    fn key(self) -> &'static str {
+        self.name()
+    }
+}
+
+impl Named for PreflightGroup {
+    const NAMES: &str = "breaks, drain, freshNode, advice";
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Breaks => "breaks",
+            Self::Drain => "drain",
+            Self::FreshNode => "freshNode",
+            Self::Advice => "advice",
+        }
+    }
 }
 
 /// By hand, because serde's `untagged` would lose the line of an error.
-impl<'de> Deserialize<'de> for SeveritySpec {
+impl<'de, T: Named> Deserialize<'de> for Choice<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> de::Visitor<'de> for Either {
-            type Value = SeveritySpec;
+        struct Either<T>(PhantomData<T>);
+        impl<'de, T: Named> de::Visitor<'de> for Either<T> {
+            type Value = Choice<T>;
 
             fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str("error, warning, info, or a map from these to conditions")
+                write!(f, "{}, or a map from these to conditions", T::NAMES)
             }
 
-            fn visit_str<E: de::Error>(self, name: &str) -> Result<SeveritySpec, E> {
-                Severity::deserialize(de::value::StrDeserializer::new(name)).map(SeveritySpec::Fixed)
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Choice<T>, E> {
+                T::deserialize(de::value::StrDeserializer::new(name)).map(Choice::Fixed)
             }
 
-            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<SeveritySpec, M::Error> {
-                IndexMap::deserialize(de::value::MapAccessDeserializer::new(map))
-                    .map(SeveritySpec::ByEvidence)
+            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<Choice<T>, M::Error> {
+                IndexMap::deserialize(de::value::MapAccessDeserializer::new(map)).map(Choice::ByEvidence)
             }
         }
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(Either(PhantomData))
     }
 }
 
@@ -226,6 +287,8 @@ pub struct Example {
     pub manifest: Option<String>,
     /// Many similar objects.
     pub repeat: Option<Repeat>,
+    /// Lines of an API server's `/metrics`.
+    pub metrics: Option<String>,
     pub kube_version: Option<String>,
     pub upgrade_to: Option<String>,
     pub complete: bool,

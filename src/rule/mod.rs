@@ -14,7 +14,7 @@ mod set;
 mod severity;
 
 pub use example::Expectation;
-pub use format::{Example, NeededVersion, RuleFile, ServerVerdict, Target};
+pub use format::{Example, NeededVersion, PreflightGroup, RuleFile, ServerVerdict, Target};
 pub use loaded::Rule;
 pub use note::{Credit, FieldNote, Note};
 pub use program::Program;

@@ -11,6 +11,8 @@ pub struct Settings {
     pub upgrade_to: Option<Version>,
     /// The files hold everything in their namespaces.
     pub complete: bool,
+    /// The report says whether the upgrade can go ahead.
+    pub is_preflight: bool,
 }
 
 pub struct Context<'a> {

@@ -6,7 +6,7 @@ use super::finding::{Action, Edit, Finding, Fix, Objection, Related, Upgrade};
 use crate::model::Site;
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Expr, Value};
 use crate::rule::program::{self, Arm, Change, FixAction};
-use crate::rule::{Rule, Severity, Target};
+use crate::rule::{PreflightGroup, Rule, Severity, Target};
 
 /// None if a placeholder decides where it would point.
 pub fn describe<'a>(
@@ -49,6 +49,8 @@ pub fn describe<'a>(
         value: field.as_ref().and_then(objection),
         objects_to: unless_unknown(objects_to(evaluator, arm), None)?,
         upgrade: Upgrade::Unrelated,
+        declared_group: preflight_group(evaluator, arm)?,
+        step: None,
         context: None,
         fingerprint: String::new(),
         repeats: Vec::new(),
@@ -71,6 +73,15 @@ fn severity<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Sever
         }
     }
     Ok(arm.severity)
+}
+
+fn preflight_group<'a>(evaluator: &mut Evaluator<'a>, arm: &'a Arm) -> EvalResult<Option<PreflightGroup>> {
+    for (group, condition) in &arm.preflight {
+        if holds(evaluator, condition.as_ref())? {
+            return Ok(Some(*group));
+        }
+    }
+    Ok(None)
 }
 
 fn existing<'a>(evaluator: &mut Evaluator<'a>, places: &'a [Expr]) -> Option<Value<'a>> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::document::NodeId;
-use crate::model::{Location, Manager, Object, Root, Site, State};
-use crate::rule::{Rule, Severity};
+use crate::model::{Location, Manager, Object, Root, Site, State, Version};
+use crate::rule::{PreflightGroup, Rule, Severity};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -26,6 +26,10 @@ pub struct Finding {
     /// What the rule's `objectsTo` gave, if it has one.
     pub objects_to: Option<Vec<Objection>>,
     pub upgrade: Upgrade,
+    /// As its rule declares it.
+    pub(super) declared_group: Option<PreflightGroup>,
+    /// In an upgrade over several minor versions, the first that has it.
+    pub step: Option<Version>,
     /// The kubeconfig context of the cluster that was read.
     pub context: Option<Arc<str>>,
     /// Survives moved lines, and is unique in a report.
@@ -75,6 +79,16 @@ impl Finding {
     /// Where in the files to look; none if it concerns only a cluster.
     pub fn location(&self) -> Option<Location> {
         self.cause.as_deref().or(self.site.as_ref())?.location()
+    }
+
+    /// None if it has no bearing on an upgrade.
+    pub fn preflight_group(&self) -> Option<PreflightGroup> {
+        let group = self.declared_group.or(self.upgrade.breaks_it().then_some(PreflightGroup::Breaks))?;
+        Some(if self.severity == Severity::Info { PreflightGroup::Advice } else { group })
+    }
+
+    pub fn is_blocker(&self) -> bool {
+        self.preflight_group().is_some_and(|group| group != PreflightGroup::Advice)
     }
 
     /// An error or warning that holds today, on a workload that is failing now.

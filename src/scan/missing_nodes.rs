@@ -7,6 +7,7 @@ use crate::rule::RuleSet;
 pub(super) fn notice(rules: &RuleSet, input: &Input, settings: &Settings) -> Option<String> {
     let nodes = KindPattern::BuiltIn("Node".to_owned());
     let is_missing = settings.upgrade_to.is_some()
+        && !settings.is_preflight
         && !input.coverage.listings.is_empty()
         && rules.rules().iter().any(|rule| rule.program.kinds.contains(&nodes))
         && !input.objects.iter().any(|object| nodes.matches(object));

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::{Context, Settings};
 use crate::model::{Coverage, KindPattern, Needs, Object};
-use crate::rule::cel::{EvalError, Evaluator, Level, LookupKind, Subject};
+use crate::rule::cel::{EvalError, Evaluator, Level, LookupKind, Subject, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
-pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
+/// `has_files` says that manifests are judged beside the cluster's objects.
+pub fn needs(rules: &RuleSet, settings: &Settings, has_files: bool) -> Needs {
     let context = Context::empty(*settings);
     let (mut evaluator, mut needs) = (context.evaluator(), Needs::default());
     let is_listable =
@@ -25,7 +26,9 @@ pub fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
         needs
             .subjects
             .extend(further.into_iter().flatten().filter_map(|kind| KindPattern::parse(kind.as_str()?).ok()));
-        for lookup in program.uses().lookups.iter().filter(|lookup| is_listable(&lookup.kind)) {
+        let uses = program.reachable_uses(context.evaluator(), !has_files);
+        needs.metrics |= uses.variable(Variable::RequestedApis);
+        for lookup in uses.lookups.iter().filter(|lookup| is_listable(&lookup.kind)) {
             let set =
                 if lookup.how == LookupKind::Everywhere { &mut needs.everywhere } else { &mut needs.related };
             set.insert(lookup.kind.clone());

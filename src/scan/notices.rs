@@ -16,6 +16,7 @@ pub fn horizon(rules: &RuleSet) -> Option<Version> {
 pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Vec<String> {
     let (mut notices, coverage) = (Vec::from_iter(rules.replacement_notices()), &input.coverage);
     if let Some(newest) = settings.kube_version.max(settings.upgrade_to).map(Version::release)
+        && !settings.is_preflight
         && let Some(horizon) = horizon(rules).filter(|horizon| newest > *horizon)
     {
         notices.push(format!("Kubernetes {newest} is newer than {horizon}, up to which the rules' data is good: later pitfalls may be missed"));

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Finding;
+use super::preflight::{Preflight, Readiness};
 use crate::disk::InputPath;
 use crate::model::{Problem, Skipped, Version};
 use crate::rule::Severity;
@@ -18,6 +19,8 @@ pub struct Report {
     /// The files that hold no Kubernetes object, if they were asked for.
     pub other_files: Vec<InputPath>,
     pub summary: Summary,
+    /// Set by `preflight`.
+    pub preflight: Option<Preflight>,
 }
 
 #[derive(Debug, Default)]
@@ -75,6 +78,16 @@ pub struct ClusterSummary {
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// None unless `preflight` made the report.
+    pub fn readiness(&self) -> Option<Readiness> {
+        let is_known = self.preflight.as_ref()?.unknown_because.is_empty() && self.problems.is_empty();
+        Some(match self.findings.iter().any(Finding::is_blocker) {
+            true => Readiness::Blocked,
+            false if is_known => Readiness::Ready,
+            false => Readiness::Unknown,
+        })
     }
 
     /// What is failing now comes first, the worst of it leading, and what is idle last.

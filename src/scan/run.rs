@@ -66,7 +66,6 @@ pub fn run_with_defaults(
             .into_iter()
             .chain(super::missing_nodes::notice(rules, input, settings))
             .collect(),
-        other_files: Vec::new(),
         summary: Summary {
             files: files.map(|source| &source.path).collect::<FxHashSet<_>>().len(),
             objects,
@@ -78,6 +77,7 @@ pub fn run_with_defaults(
             rules_lacking: notices::rules_lacking(rules, input, settings),
             ..Summary::default()
         },
+        ..Report::default()
     }
 }
 
@@ -193,7 +193,7 @@ impl<'a> Worker<'a> {
         let class = ObjectClass::of(object);
         let of_class = self.by_class.entry((class, object.is_workload())).or_insert_with(|| {
             self.evaluator.look_at_class(class);
-            all.filter(|rule| has_target(rule, object) && rule.program.applies_to(object))
+            all.filter(|rule| rule.program.runs_on(object))
                 .filter(|rule| !object.is_fragment || rule.program.judges_fragments)
                 .filter(|rule| may_fire(&mut self.evaluator, rule))
                 .collect()
@@ -240,14 +240,6 @@ impl<'a> Worker<'a> {
                 Some(_) => Upgrade::Unrelated,
             };
         }
-    }
-}
-
-fn has_target(rule: &Rule, object: &Object) -> bool {
-    match rule.program.target {
-        Target::Object => true,
-        Target::PodSpec | Target::Container => object.is_workload(),
-        Target::Cluster | Target::Source => false,
     }
 }
 

@@ -115,6 +115,7 @@ fn failures_on_mutations(
         kube_version: version(&example.kube_version),
         upgrade_to: version(&example.upgrade_to),
         complete: example.complete,
+        ..Settings::default()
     };
     let mut only = all.clone();
     only.retain(|other| other.id == rule.id);

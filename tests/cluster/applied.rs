@@ -275,7 +275,7 @@ fn it_foretells_every_error_and_warning_that_the_apply_adds() {
             json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": labels}}),
         );
         for (objects, share) in [(&mut first, 0.85), (&mut change, 0.4)] {
-            let strategy = (application(recreates), [(); 5].map(|()| prop::bool::weighted(share)));
+            let strategy = (application(recreates), [share; 5].map(prop::bool::weighted));
             let (all, is_included) = strategy.new_tree(&mut runner).unwrap().current();
             for (mut object, _) in all.into_iter().zip(is_included).filter(|(_, is_included)| *is_included) {
                 object["metadata"]["namespace"] = json!(name);

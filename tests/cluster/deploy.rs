@@ -30,7 +30,8 @@ fn needed_resources() -> ResourcesByGroup {
     for minor in OLDEST_MINOR..=newest.minor {
         for upgrade_to in [None, Some(newest)] {
             let kube_version = Some(Version { major: 1, minor, patch: Some(0) });
-            let needs = scan::needs(&rules, &Settings { kube_version, upgrade_to, complete: false });
+            let needs =
+                scan::needs(&rules, &Settings { kube_version, upgrade_to, ..Settings::default() }, true);
             let patterns =
                 Vec::from_iter(needs.subjects.iter().chain(&needs.related).chain(&needs.everywhere));
             let named = patterns.iter().filter_map(|pattern| match pattern {
@@ -74,6 +75,10 @@ metadata:
   name: kubectl-pitfalls
 rules:
 {built_in}
+  # With --upgrade-to: the deprecated APIs that clients still call.
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
+
   # Custom resources, listed only where they are installed.
 {custom}"
     );

@@ -65,7 +65,7 @@ struct Read {
 
 impl<'a> Reach<'a> {
     pub fn new(scan: &'a Scan<'a>, report: &'a Report, names: &mut FileNames) -> Self {
-        let Settings { kube_version, upgrade_to, complete } = scan.flags;
+        let Settings { kube_version, upgrade_to, complete, .. } = scan.flags;
         let conditions = Conditions {
             kube_version: kube_version.map(|version| version.to_string()),
             upgrade_to: upgrade_to.map(|version| version.to_string()),

@@ -36,13 +36,14 @@ pub(super) fn namespaces(files: &Input, default: &str) -> BTreeSet<String> {
 
 /// A change can bring a finding to another object only through a rule that looks beyond that object.
 pub(super) fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
-    let (mut needs, mut looking_around) = (scan::needs(rules, settings), rules.clone());
+    let (mut needs, mut looking_around) = (scan::needs(rules, settings, true), rules.clone());
     looking_around.retain(|rule| !rule.program.uses().lookups.is_empty());
-    let affected = scan::needs(&looking_around, settings).subjects;
+    let affected = scan::needs(&looking_around, settings, true).subjects;
     // Pods show what admission does to a file's template.
     needs.subjects.retain(|kind| affected.contains(kind) || *kind == KindPattern::Workload);
     needs.related.insert(namespace_kind());
-    needs
+    // No manifest changes what clients have requested.
+    Needs { metrics: false, ..needs }
 }
 
 /// If the cluster could not be read, the manifests are still checked on their own.

@@ -67,10 +67,11 @@ pub enum Variable {
     KubeVersion,
     UpgradeTo,
     Remark,
+    RequestedApis,
 }
 
 impl Variable {
-    pub const ALL: [(&str, Self, Level); 11] = [
+    pub const ALL: [(&str, Self, Level); 12] = [
         ("object", Self::Object, Level::OBJECT),
         ("podSpec", Self::PodSpec, Level::POD_SPEC),
         ("container", Self::Container, Level::CONTAINER),
@@ -82,6 +83,7 @@ impl Variable {
         ("kubeVersion", Self::KubeVersion, Level::SCAN),
         ("upgradeTo", Self::UpgradeTo, Level::SCAN),
         ("remark", Self::Remark, Level::OBJECT),
+        ("requestedApis", Self::RequestedApis, Level::SCAN),
     ];
 }
 
@@ -240,6 +242,7 @@ impl Expr {
             Self::Term(definition) | Self::Apply(definition, _) => definition.body.expr.is_optional(),
             Self::If(parts) => parts[1].is_optional() || parts[2].is_optional(),
             Self::Call(function, _) => function.gives_optional,
+            Self::Variable(variable) => *variable == Variable::RequestedApis,
             _ => false,
         }
     }

@@ -6,7 +6,7 @@ use super::expr::Variable;
 use super::value::{EvalError, EvalResult, Value};
 use crate::disk::paths::with_slashes;
 use crate::document::{Node, NodeId};
-use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, Version};
+use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, RequestedApi, Version};
 
 /// What is the same for every object of a scan.
 #[derive(Clone, Copy)]
@@ -53,6 +53,10 @@ impl<'a> Subject<'a> {
             Variable::KubeVersion => Value::Version(environment.kube_version),
             Variable::UpgradeTo => Value::Version(environment.upgrade_to),
             Variable::Remark => remark.map_or(Value::Absent, remark_value),
+            Variable::RequestedApis => {
+                let requested = environment.coverage.requested_apis.as_ref();
+                requested.map_or(Value::Absent, |apis| Value::list(apis.iter().map(requested_api_value)))
+            }
         }
     }
 }
@@ -87,7 +91,7 @@ impl<'a> ObjectClass<'a> {
             Variable::Fragment => Ok(Value::Bool(self.is_fragment)),
             Variable::Stored => Ok(Value::Bool(self.is_stored)),
             Variable::Live => Ok(Value::Bool(self.is_live)),
-            Variable::KubeVersion | Variable::UpgradeTo => {
+            Variable::KubeVersion | Variable::UpgradeTo | Variable::RequestedApis => {
                 Ok(Subject::default().variable(variable, environment))
             }
             _ => Err(EvalError::Unknown),
@@ -107,6 +111,11 @@ fn file_path(object: Option<&Arc<Object>>) -> Value<'_> {
     let file = object.map(|object| &object.source).filter(|source| matches!(source.origin, Origin::File));
     file.and_then(|source| source.path.target())
         .map_or(Value::Str(""), |path| Value::text(with_slashes(path)))
+}
+
+fn requested_api_value(api: &RequestedApi) -> Value<'_> {
+    let fields = [("apiVersion", &api.api_version), ("resource", &api.resource), ("removed", &api.removed)];
+    Value::record(fields.map(|(key, text)| (key, Value::Str(text))))
 }
 
 fn remark_value(remark: &Remark) -> Value<'_> {

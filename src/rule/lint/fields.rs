@@ -103,6 +103,7 @@ impl<'r> Walker<'r> {
     fn arm(&mut self, arm: &'r Arm) {
         self.condition(&arm.condition);
         self.under("severity", arm.severities.iter().map(|(_, when)| when));
+        self.under("preflight", arm.preflight.iter().filter_map(|(_, when)| when.as_ref()));
         self.under("objectsTo", &arm.objects_to);
         self.under("message", arm.message.expressions());
         self.under("help", arm.help.expressions());

@@ -3,10 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::deferred::Deferred;
-use super::parts::{Arm, Arms, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Program};
+use super::parts::{
+    Arm, Arms, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Passed, Program,
+};
 use crate::model::KindPattern;
 use crate::rule::cel::{CompileError, Compiler, Declarations, Expr, Level, Template, Uses, Variable};
-use crate::rule::format::{self, Bindings, Header, OneOrMany, RuleFile, SeveritySpec, Target};
+use crate::rule::format::{self, Bindings, Choice, Header, Named, OneOrMany, RuleFile, Target};
 use crate::rule::severity::Severity;
 
 type Checked<T> = Result<T, CompileError>;
@@ -48,14 +50,22 @@ fn logic(file: Arc<RuleFile>, mut names: Declarations) -> Checked<Logic> {
 
 /// `firing` is what the rule's own conditions read.
 fn arms(file: &Arc<RuleFile>, names: &Arc<Declarations>, mut firing: Uses) -> Checked<Arms> {
-    let mut live_kinds_uses = Uses::default();
+    let mut own_uses = firing.clone();
     let live_kinds = optional("liveKinds", &file.live_kinds, |source| {
         let message = "`liveKinds` cannot depend on an object";
-        no_narrower_than(Level::SCAN, names, source, &mut live_kinds_uses, message)
+        no_narrower_than(Level::SCAN, names, source, &mut own_uses, message)
+    })?;
+    let passed = optional("passed", &file.passed, |passed| {
+        // It runs only on a whole cluster, so what it looks up need not be listed for it.
+        let when = optional("when", &passed.when, |source| {
+            let message = "`passed` cannot depend on an object";
+            no_narrower_than(Level::NAMESPACE, names, source, &mut Uses::default(), message)
+        });
+        Ok(Passed { name: passed.name.clone(), when: when? })
     })?;
     let arms = (0..file.arms.len().max(1)).map(|position| arm(file, position, names, &mut firing));
     let arms = arms.collect::<Checked<_>>()?;
-    let arms = Arms { arms, firing, live_kinds, live_kinds_uses, all_uses: OnceLock::new() };
+    let arms = Arms { arms, firing, live_kinds, passed, own_uses, all_uses: OnceLock::new() };
     if names.is_thorough {
         check_target(file.target, arms.uses()).map_err(|error| error.under("target"))?;
     }
@@ -75,7 +85,7 @@ fn arm(file: &Arc<RuleFile>, position: usize, rule: &Arc<Declarations>, firing: 
         let arm = file.arms.get(position).unwrap_or(&sole_arm);
         ArmKeys { rule: &file, arm, position }.compile(&mut Compiler::new(&names))
     })?;
-    Ok(Arm { condition, description })
+    Ok(Arm { condition, condition_uses: uses, description })
 }
 
 /// Compiles the value under a key, if there is one. An error gets the key added to its path.
@@ -180,10 +190,23 @@ impl ArmKeys<'_> {
         let labels = self
             .key("labels", [&arm.labels, &rule.labels], |all| each_item(all, |it| self::label(scope, it)))?;
         let fixes = self.key("fix", [&arm.fix, &rule.fix], |all| each_item(all, |it| fix(scope, it)))?;
-        let (at, labels, fixes) =
-            (at.unwrap_or_default(), labels.unwrap_or_default(), fixes.unwrap_or_default());
+        let preflight = self.key("preflight", [&arm.preflight, &rule.preflight], |it| choice(scope, it))?;
+        let (at, labels) = (at.unwrap_or_default(), labels.unwrap_or_default());
+        let (fixes, preflight) = (fixes.unwrap_or_default(), preflight.unwrap_or_default());
         let uses = std::mem::take(&mut scope.uses);
-        Ok(Description { severities, severity, at, objects_to, message, help, label, labels, fixes, uses })
+        Ok(Description {
+            severities,
+            severity,
+            at,
+            objects_to,
+            message,
+            help,
+            label,
+            labels,
+            fixes,
+            preflight,
+            uses,
+        })
     }
 
     fn key<W, T>(
@@ -211,21 +234,29 @@ impl ArmKeys<'_> {
     }
 }
 
+/// Each name with its condition. `otherwise`, in the last place, is none.
+fn choice<T: Named>(scope: &mut Compiler<'_>, written: &Choice<T>) -> Checked<Vec<(T, Option<Expr>)>> {
+    let conditions = match written {
+        Choice::Fixed(name) => return Ok(vec![(*name, None)]),
+        Choice::ByEvidence(conditions) => conditions,
+    };
+    let compile = |(position, (name, source)): (usize, (&T, &String))| {
+        let is_otherwise = source == "otherwise" && position + 1 == conditions.len();
+        let condition = (!is_otherwise).then(|| expr(scope, source)).transpose();
+        Ok((*name, condition.map_err(|error| error.under(name.key()))?))
+    };
+    conditions.iter().enumerate().map(compile).collect()
+}
+
 fn severities(
     scope: &mut Compiler<'_>,
-    written: &SeveritySpec,
+    written: &Choice<Severity>,
 ) -> Checked<(Vec<(Severity, Expr)>, Severity)> {
-    let conditions = match written {
-        SeveritySpec::Fixed(severity) => return Ok((Vec::new(), *severity)),
-        SeveritySpec::ByEvidence(conditions) => conditions,
+    let mut conditions = choice(scope, written)?;
+    let Some((otherwise, None)) = conditions.pop() else {
+        return Err(CompileError::new("the condition of the last severity must be `otherwise`"));
     };
-    let last = conditions.last().filter(|(_, condition)| *condition == "otherwise");
-    let (otherwise, _) =
-        last.ok_or_else(|| CompileError::new("the condition of the last severity must be `otherwise`"))?;
-    let earlier = conditions.iter().take(conditions.len() - 1).map(|(severity, source)| {
-        Ok((*severity, expr(scope, source).map_err(|error| error.under(severity.name()))?))
-    });
-    Ok((earlier.collect::<Checked<_>>()?, *otherwise))
+    Ok((conditions.into_iter().filter_map(|(severity, when)| Some((severity, when?))).collect(), otherwise))
 }
 
 fn label(scope: &mut Compiler<'_>, label: &format::Label) -> Checked<Label> {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::deferred::Deferred;
 use crate::model::{KindPattern, Object};
 use crate::rule::cel::{Compiled, Expr, Template, Uses};
-use crate::rule::format::{NeededVersion, Target};
+use crate::rule::format::{NeededVersion, PreflightGroup, Target};
 use crate::rule::severity::Severity;
 
 /// Its own fields tell which objects the rule is about. Reading any field of its [`Logic`] compiles that.
@@ -40,8 +40,17 @@ pub struct Arms {
     /// What the conditions read, which decide whether the rule fires.
     pub firing: Uses,
     pub live_kinds: Option<Expr>,
-    pub(super) live_kinds_uses: Uses,
+    pub passed: Option<Passed>,
+    /// What the rule's own keys read, those of its arms aside.
+    pub(super) own_uses: Uses,
     pub(super) all_uses: OnceLock<Uses>,
+}
+
+/// What `preflight` says of a rule that has found nothing.
+#[derive(Debug)]
+pub struct Passed {
+    pub name: String,
+    pub when: Option<Expr>,
 }
 
 #[derive(Debug, Default)]
@@ -63,6 +72,7 @@ pub struct Each {
 #[derive(Debug)]
 pub struct Arm {
     pub condition: Condition,
+    pub(super) condition_uses: Uses,
     pub(super) description: Deferred<Description>,
 }
 
@@ -80,6 +90,8 @@ pub struct Description {
     pub label: Option<Template>,
     pub labels: Vec<Label>,
     pub fixes: Vec<Fix>,
+    /// The first that has no condition, or whose condition holds.
+    pub preflight: Vec<(PreflightGroup, Option<Expr>)>,
     pub(super) uses: Uses,
 }
 
@@ -144,15 +156,14 @@ impl Deref for Arm {
 impl Arms {
     /// What the whole rule reads: its severities, texts and edits too.
     pub fn uses(&self) -> &Uses {
-        self.all_uses.get_or_init(|| {
-            let mut all = self.firing.clone();
-            self.arms
-                .iter()
-                .map(|arm| &arm.uses)
-                .chain([&self.live_kinds_uses])
-                .for_each(|it| all.extend(it));
-            all
-        })
+        self.all_uses.get_or_init(|| self.uses_of(self.arms.iter()))
+    }
+
+    /// The same, if only these of its arms run.
+    pub(super) fn uses_of<'a>(&self, arms: impl Iterator<Item = &'a Arm>) -> Uses {
+        let mut all = self.own_uses.clone();
+        arms.flat_map(|arm| [&arm.condition_uses, &arm.uses]).for_each(|uses| all.extend(uses));
+        all
     }
 }
 
@@ -162,10 +173,24 @@ impl Program {
         self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.matches(object))
     }
 
+    /// Whether it also has a target in this object.
+    pub fn runs_on(&self, object: &Object) -> bool {
+        let has_target = match self.target {
+            Target::Object => true,
+            Target::PodSpec | Target::Container => object.is_workload(),
+            Target::Cluster | Target::Source => false,
+        };
+        has_target && self.applies_to(object)
+    }
+
     pub fn highest_severity(&self) -> Severity {
         let of_arm =
             |arm: &Arm| arm.severities.iter().map(|(severity, _)| *severity).fold(arm.severity, Ord::max);
         self.arms.iter().map(of_arm).fold(Severity::Info, Ord::max)
+    }
+
+    pub fn has_preflight_group(&self) -> bool {
+        self.arms.iter().any(|arm| !arm.preflight.is_empty())
     }
 
     pub fn has_edit(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Whether a rule could fire at all with the versions that a scan knows, whatever the objects.
 
 use super::parts::{Condition, Program};
-use crate::rule::cel::{Evaluator, Expr, Level, LoopKind, Value, Variable};
+use crate::rule::cel::{Compiled, Evaluator, Expr, Level, LoopKind, Uses, Value, Variable};
 
 /// Terms are followed at each use, which can multiply. Past this many expressions, anything counts as possible.
 const MAX_VISITS: usize = 10_000;
@@ -9,14 +9,24 @@ const MAX_VISITS: usize = 10_000;
 impl Program {
     /// False only if the evaluator's versions rule out every finding, as an unknown one does for `kubeVersion.below(…)`.
     pub fn can_fire<'a>(&'a self, evaluator: Evaluator<'a>) -> bool {
-        let mut analysis = Analysis { evaluator, visits: 0 };
+        let mut analysis = Analysis { evaluator, visits: 0, is_all_stored: false };
         analysis.can_hold(&self.condition) && self.arms.iter().any(|arm| analysis.can_hold(&arm.condition))
+    }
+
+    /// What the arms that could fire read. `is_all_stored` says that every object comes from a cluster.
+    pub fn reachable_uses<'a>(&'a self, evaluator: Evaluator<'a>, is_all_stored: bool) -> Uses {
+        let mut analysis = Analysis { evaluator, visits: 0, is_all_stored };
+        match analysis.can_hold(&self.condition) {
+            true => self.uses_of(self.arms.iter().filter(|arm| analysis.can_hold(&arm.condition))),
+            false => Uses::default(),
+        }
     }
 }
 
 struct Analysis<'a> {
     evaluator: Evaluator<'a>,
     visits: usize,
+    is_all_stored: bool,
 }
 
 impl<'a> Analysis<'a> {
@@ -30,6 +40,7 @@ impl<'a> Analysis<'a> {
         match expr {
             _ if self.visits > MAX_VISITS => true,
             _ if reads_only_versions(expr) => self.evaluator.test(expr).is_ok_and(|value| value == wanted),
+            Expr::Variable(Variable::Stored | Variable::Live) if self.is_all_stored => wanted,
             Expr::Not(operand) => self.can_be(!wanted, operand),
             Expr::And(operands) | Expr::Or(operands) => match matches!(expr, Expr::And(_)) == wanted {
                 true => operands.iter().all(|operand| self.can_be(wanted, operand)),
@@ -61,7 +72,8 @@ fn reads_only_versions(expr: &Expr) -> bool {
         Expr::Variable(variable) => matches!(variable, Variable::KubeVersion | Variable::UpgradeTo),
         Expr::Each(_) | Expr::Local(_) | Expr::Lookup(..) => false,
         Expr::Term(definition) | Expr::Apply(definition, _) => {
-            definition.body.level == Level::SCAN && definition.body.uses.lookups.is_empty()
+            let Compiled { level, uses, .. } = &definition.body;
+            *level == Level::SCAN && uses.lookups.is_empty() && !uses.variable(Variable::RequestedApis)
         }
         _ => true,
     };

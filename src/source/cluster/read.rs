@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use http::StatusCode;
 use indicatif::HumanCount;
 
 use super::api::{Api, Failure, JSON};
@@ -17,7 +18,8 @@ use super::{IsWanted, ReadRequest, Selector, Target, coverage, decode};
 use crate::disk::InputPath;
 use crate::document::limits;
 use crate::model::{
-    Input, KindPattern, Object, Origin, Problem, ProblemReason, Source, Version, ownership_depth,
+    Input, KindPattern, Object, Origin, Problem, ProblemReason, RequestedApi, Source, Version,
+    ownership_depth,
 };
 use crate::source::files::{embedded_configs, malformed_workload};
 
@@ -81,6 +83,16 @@ impl Cluster {
         let mut input = Input { objects, problems: reader.problems, ..Input::default() };
         coverage::record(&mut input, request, &plan, &reader.outcomes);
         Ok(input)
+    }
+
+    /// Ask before listing anything, since the server counts our own requests too.
+    pub fn requested_apis(&self) -> Result<Vec<RequestedApi>, String> {
+        match self.api.get("/metrics", "text/plain") {
+            Ok(metrics) if metrics.contains("apiserver_") => Ok(RequestedApi::all_in(&metrics)),
+            Ok(_) => Err("the reply has no metric of an API server".to_owned()),
+            Err(failure) if failure.is(StatusCode::FORBIDDEN) => Err("that is forbidden".to_owned()),
+            Err(failure) => Err(failure.to_string()),
+        }
     }
 
     /// Empty if discovery fails, which [`Self::read`] then reports.

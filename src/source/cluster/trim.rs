@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::discovery::Resource;
+use crate::source::files::mentions_a_config;
 
 /// What becomes of a value.
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ impl Trim {
             kind: String,
         }
         match self {
-            LargeText if text.len() > LARGE && !text.contains(".config.k8s.io/") => "".into(),
+            LargeText if text.len() > LARGE && !mentions_a_config(text) => "".into(),
             LargeManifest if text.len() > LARGE => {
                 let head = serde_json::from_str::<TypeMeta>(text);
                 head.and_then(|head| serde_json::to_string(&head)).unwrap_or_default().into()

@@ -5,18 +5,21 @@ use std::sync::Arc;
 use crate::document::{self, Encoding, Node, Text, Tree};
 use crate::model::{Object, WorkloadKinds};
 
-const GROUP_SUFFIX: &str = ".config.k8s.io/";
+/// Whether the text names the API group of a component's config.
+pub fn mentions_a_config(text: &str) -> bool {
+    text.contains(".config.k8s.io/") || text.contains("kubeadm.k8s.io/")
+}
 
-/// One object, with `holder` set, for each config of a `*.config.k8s.io` group under a ConfigMap's `data`.
+/// One object, with `holder` set, for each component's config under a ConfigMap's `data`.
 pub fn embedded_configs(holder: &Arc<Object>, workloads: &WorkloadKinds) -> Vec<Arc<Object>> {
     if holder.kind != "ConfigMap" || !holder.group().is_empty() {
         return Vec::new();
     }
     let values = holder.node().get("data").into_iter().flat_map(Node::children);
-    let configs = values.filter(|value| value.scalar().contains(GROUP_SUFFIX)).flat_map(|value| {
+    let configs = values.filter(|value| mentions_a_config(value.scalar())).flat_map(|value| {
         trees(value).into_iter().map(Arc::new).filter_map(move |tree| {
             let (api_version, kind) = (tree.root().str_at(&["apiVersion"])?, tree.root().str_at(&["kind"])?);
-            if !api_version.contains(GROUP_SUFFIX) || api_version.starts_with("kustomize.") {
+            if !mentions_a_config(api_version) || api_version.starts_with("kustomize.") {
                 return None;
             }
             let mut config =

@@ -28,7 +28,7 @@ mod text_fields;
 mod type_check;
 mod walk;
 
-pub use embedded::embedded_configs;
+pub use embedded::{embedded_configs, mentions_a_config};
 pub use layout::may_feed_a_build;
 pub use options::{ChartValues, Edits, Exclude, HelmSet, Options, Request, UsageError};
 pub use read::{read_text, reread};

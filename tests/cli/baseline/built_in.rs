@@ -43,7 +43,7 @@ fn edit_around(key: &str, value: &mut Value) {
 fn new_findings(rules: &RuleSet, example: &Example, kinds: &WorkloadKinds) -> Option<Vec<String>> {
     let version = |text: &Option<String>| text.as_ref().map(|text| text.parse().unwrap());
     let (kube_version, upgrade_to) = (version(&example.kube_version), version(&example.upgrade_to));
-    let flags = Settings { kube_version, upgrade_to, complete: example.complete };
+    let flags = Settings { kube_version, upgrade_to, complete: example.complete, ..Settings::default() };
     let objects = read_text("a.yaml", example.to_manifest().into(), kinds).objects;
     let own = objects.iter().filter(|object| object.holder.is_none());
     let mut documents: Vec<Value> = own.map(|object| object.node().to_json()).collect();

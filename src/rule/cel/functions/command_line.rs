@@ -1,12 +1,14 @@
 //! What the words of a command line mean to the kubelet, to a shell and to a JVM.
 
 use super::function::{Function, global};
+use crate::document::Node;
 use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
     global("referencesIn", 1, references_in).ours(),
     global("shellCall", 1, shell_call).ours().giving_optional(),
     global("jvmSizes", 2, jvm_sizes).ours(),
+    global("flagsOf", 2, flags_of).ours(),
 ];
 
 const SHELLS: [&str; 4] = ["sh", "bash", "ash", "dash"];
@@ -77,6 +79,51 @@ fn position_of_script(words: &[&str]) -> Option<usize> {
         }
     }
     (has_c && at < words.len()).then_some(at)
+}
+
+fn flags_of<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let mut items = Vec::new();
+    for key in ["command", "args"] {
+        items.extend(args[0].get(key)?.iter().filter_map(Value::as_list).flatten());
+    }
+    let texts: Vec<&str> = items.iter().map(|item| item.node().map_or("", Node::scalar)).collect();
+    let words: Vec<(usize, &str)> = match position_of_script(&texts) {
+        Some(at) => texts[at].split_inclusive('\n').flat_map(words_of_line).map(|word| (at, word)).collect(),
+        None => texts.iter().copied().enumerate().collect(),
+    };
+    let flags = flags_after(args[1].str()?, &words).into_iter().map(|(at, name, value)| {
+        let name = Value::text(name.replace('_', "-"));
+        Value::record([("name", name), ("value", items[at].slice(value)), ("place", items[at].clone())])
+    });
+    Ok(Value::list(flags))
+}
+
+/// The words of a script's line, and then `;` unless the command goes on in the next.
+fn words_of_line(line: &str) -> impl Iterator<Item = &str> {
+    let continued = line.trim_end().strip_suffix('\\');
+    let words = continued.unwrap_or(line).split_whitespace().take_while(|word| !word.starts_with('#'));
+    words.chain(continued.is_none().then_some(";"))
+}
+
+/// Each `--name`, `--name=value` and `--name value`, with the position that came with its word. What precedes the
+/// program belongs to a wrapper; if the program is not named, the image's entry point starts it.
+fn flags_after<'w>(program: &str, words: &[(usize, &'w str)]) -> Vec<(usize, &'w str, &'w str)> {
+    let is_program =
+        |(_, word): &(usize, &str)| !word.starts_with('-') && word.rsplit('/').next() == Some(program);
+    let start = words.iter().position(is_program).map_or(0, |at| at + 1);
+    let own = words[start..].iter().take_while(|(_, word)| !matches!(*word, ";" | "&&" | "||" | "|" | "--"));
+    let (mut own, mut flags) = (own.peekable(), Vec::new());
+    while let Some(&(at, word)) = own.next() {
+        let word = word.trim_matches(['"', '\'']);
+        if word.starts_with("--") {
+            let mut next = || {
+                own.next_if(|(_, next)| !next.starts_with('-') && !next.contains('>')).map_or("", |it| it.1)
+            };
+            let (name, value) = word.split_once('=').unwrap_or_else(|| (word, next()));
+            flags.push((at, name, value.trim_matches(['"', '\''])));
+        }
+    }
+    flags
 }
 
 fn jvm_sizes<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {

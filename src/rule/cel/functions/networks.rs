@@ -25,7 +25,43 @@ pub static FUNCTIONS: &[Function] = &[
     method("ip", 0, |of| Ok(Value::extension(Extension::Ip(cidr(&of[0])?.addr())))),
     method("masked", 0, |of| Ok(Value::extension(Extension::Cidr(cidr(&of[0])?.trunc())))),
     method("prefixLength", 0, |of| Ok(Value::Int(cidr(&of[0])?.prefix_len().into()))),
+    global("strictSpellings", 1, |of| {
+        Ok(Value::list(strict_spellings(of[0].str()?).into_iter().map(Value::text)))
+    })
+    .ours(),
 ];
+
+/// What may be meant by an address or a range that only the old, lenient validation accepts. Empty for any other text.
+fn strict_spellings(text: &str) -> Vec<String> {
+    let (written, length) =
+        text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
+    let Some(lenient) = parse_ip_leniently(written) else { return Vec::new() };
+    let (address, is_strict) = (lenient.to_canonical(), parse_ip(written).is_some());
+    let Some(length) = length else { return Vec::from_iter((!is_strict).then(|| address.to_string())) };
+    // The length of a mapped address counts the 96 bits before its IPv4 part.
+    let bits = decimal(length).and_then(|bits| bits.checked_sub(if address == lenient { 0 } else { 96 }));
+    match bits.and_then(|bits| IpNet::new(address, bits).ok()) {
+        Some(range) if range != range.trunc() => {
+            vec![range.trunc().to_string(), IpNet::from(address).to_string()]
+        }
+        Some(range) if parse_cidr(text).is_none() => vec![range.to_string()],
+        _ => Vec::new(),
+    }
+}
+
+/// A leading zero in an IPv4 number is dropped, as Go did before 1.17.
+fn parse_ip_leniently(text: &str) -> Option<IpAddr> {
+    let (start, last) = text.split_at(text.rfind(':').map_or(0, |at| at + 1));
+    let numbers: Option<Vec<u8>> = last.split('.').map(decimal).collect();
+    match numbers.as_deref() {
+        Some(&[a, b, c, d]) => format!("{start}{a}.{b}.{c}.{d}").parse().ok(),
+        _ => text.parse().ok(),
+    }
+}
+
+fn decimal(text: &str) -> Option<u8> {
+    text.parse().ok().filter(|_| !text.starts_with('+'))
+}
 
 /// Kubernetes refuses an IPv4 address that is written as an IPv6 one.
 fn parse_ip(text: &str) -> Option<IpAddr> {
