@@ -59,8 +59,9 @@ _configMapsNamed(name): >-
 # Only then can `named` be unknown for a plain text.
 _aConfigMapNameIsPlaceholder: inNamespace('ConfigMap').exists(configMap, isPlaceholder(nameOf(configMap)))
 # The ConfigMaps of the input that the containers take variables from.
-_envConfigMaps: >-
-  containers.map(c, c.?envFrom.orValue([]).map(source, source.?configMapRef.?name.orValue(''))
+_envConfigMaps: _envConfigMapsOf(containers)
+_envConfigMapsOf(someContainers): >-
+  someContainers.map(c, c.?envFrom.orValue([]).map(source, source.?configMapRef.?name.orValue(''))
     + c.?env.orValue([]).filter(e, has(e.valueFrom)).map(e, e.valueFrom.?configMapKeyRef.?name.orValue('')))
   .flatten().distinct().filter(name, name != '').map(name, _configMapsNamed(name)).flatten()
 # Every text that a program of the pod may read: env values, commands, and the ConfigMaps that it reads or mounts.
@@ -134,8 +135,8 @@ _mountedNames: >-
 # An optional: a field of the container's `securityContext`, or else of the pod's.
 _securitySetting(key): container.?securityContext[?key].or(podSpec.?securityContext[?key])
 # The container runs that Docker Official Image, from Docker Hub or one of its public mirrors.
-_runsOfficial(name): >-
-  imageText(container).contains(name) && image(container.image).name == name
-  && image(container.image).registry + '/' + image(container.image).path in
+_runsOfficial(name): _isOfficial(container, name)
+_isOfficial(c, name): >-
+  imageText(c).contains(name) && image(c.image).name == name && image(c.image).registry + '/' + image(c.image).path in
   ['docker.io/', 'docker.io/library/', 'mirror.gcr.io/', 'mirror.gcr.io/library/', 'public.ecr.aws/docker/library/']
   .map(prefix, prefix + name)

@@ -1,13 +1,14 @@
 # What the pod asks of ConfigMaps and Secrets, each {kind, source, name, keys}. `source` may have `optional`.
 _configReferences: >-
-  containers.map(c,
-    c.?env.orValue([]).filter(e, has(e.valueFrom) && !has(e.valueFrom.fieldRef)).map(e,
-      [?e.valueFrom.?configMapKeyRef].map(source, _reference('ConfigMap', source, source.?name, [?source.?key]))
-      + [?e.valueFrom.?secretKeyRef].map(source, _reference('Secret', source, source.?name, [?source.?key]))).flatten()
-    + c.?envFrom.orValue([]).map(from,
-      [?from.?configMapRef].map(source, _reference('ConfigMap', source, source.?name, []))
-      + [?from.?secretRef].map(source, _reference('Secret', source, source.?name, []))).flatten()).flatten()
+  containers.map(c, _envReferencesOf(c)).flatten()
   + podVolumes.filter(volume, _holdsConfig(volume) && _isMounted(volume)).map(volume, _referencesOf(volume)).flatten()
+_envReferencesOf(c): >-
+  c.?env.orValue([]).filter(e, has(e.valueFrom) && !has(e.valueFrom.fieldRef)).map(e,
+    [?e.valueFrom.?configMapKeyRef].map(source, _reference('ConfigMap', source, source.?name, [?source.?key]))
+    + [?e.valueFrom.?secretKeyRef].map(source, _reference('Secret', source, source.?name, [?source.?key]))).flatten()
+  + c.?envFrom.orValue([]).map(from,
+    [?from.?configMapRef].map(source, _reference('ConfigMap', source, source.?name, []))
+    + [?from.?secretRef].map(source, _reference('Secret', source, source.?name, []))).flatten()
 _reference(kind, source, name, keys): "{'kind': kind, 'source': source, 'name': name.orValue(''), 'keys': keys}"
 _holdsConfig(volume): has(volume.configMap) || has(volume.secret) || has(volume.projected)
 _referencesOf(volume): >-

@@ -56,14 +56,14 @@ _repositoryOf(c): _imageWithoutTag(c).find('[^/]+/[^/]+$')
 _releasesOf(c): table('_add-on-versions', 'image', _repositoryOf(c))
 _rowsOfTag(c): _releasesOf(c).filter(row, tagVersion(c).known() && row.tag == tagVersion(c).release())
 _isAbove(release, cell): cell != '-' && release.known() && release.minor() > version(cell).minor()
-_isOutside(row, release): >-
+_isOutOfRange(row, release): >-
   (release.below(row.kube_min) || _isAbove(release, row.kube_max)) && !_hasReached(release, row.silent_from)
 # The row of the container's tag. For a tag that is older than all rows, the oldest of them.
 _rowsToJudge(c): >-
   _releasesOf(c).filter(row, row in _rowsOfTag(c)
   || tagVersion(c).below(row.tag) && _releasesOf(c).all(other, version(other.tag).atLeast(row.tag)))
 _isUnsupported(c, row, release): >-
-  tagVersion(c).below(row.tag) ? _isAbove(release, row.kube_max) : _isOutside(row, release)
+  tagVersion(c).below(row.tag) ? _isAbove(release, row.kube_max) : _isOutOfRange(row, release)
 _allContainers: everywhere('workload').map(w, podSpecs(w).map(spec, containersOf(spec)).flatten()).flatten()
 _addOnContainers: _allContainers.filter(c, size(_releasesOf(c)) > 0)
 _isInTable(c): _rowsOfTag(c).exists(row, !_hasReached(targetVersion, row.silent_from))

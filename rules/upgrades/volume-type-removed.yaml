@@ -8,11 +8,12 @@ needs: [kubeVersion]
 passed: {name: volume types}
 preflight: breaks
 let:
-  removed(column, value): table('_volume-types', column, value).filter(row, _hasReached(_targetOrNewest, row.removed))
+  gone(rows): rows.filter(row, _hasReached(_targetOrNewest, row.removed))
+  removed(key): gone(table('_volume-types', 'field', key))
   volumesOf(spec): spec.?volumes.orValue([])
 when: >-
   object.kind in ['PersistentVolume', 'StorageClass']
-  || podSpecs(object).exists(spec, volumesOf(spec).exists(volume, volume.exists(key, size(removed('field', key)) > 0)))
+  || podSpecs(object).exists(spec, volumesOf(spec).exists(volume, volume.exists(key, size(removed(key)) > 0)))
 objectsTo: row.field
 message: Kubernetes {{ row.removed }} has no {{ row.field }} driver, so this volume never mounts
 help: move the data to a volume of the vendor's CSI driver before the upgrade
@@ -20,16 +21,16 @@ arms:
   - each:
       spec: podSpecs(object)
       volume: volumesOf(spec)
-      row: volume.map(key, removed('field', key)).flatten()
+      row: volume.map(key, removed(key)).flatten()
     when: >-
       fragment || containersOf(spec).exists(c, (c.?volumeMounts.orValue([]) + c.?volumeDevices.orValue([]))
       .exists(mount, mount.?name.orValue('') + '' == volume.?name.orValue('') + ''))
     at: volume[row.field]
   - each:
-      row: "object.kind == 'PersistentVolume' ? object.?spec.orValue({}).map(key, removed('field', key)).flatten() : []"
+      row: "object.kind == 'PersistentVolume' ? object.?spec.orValue({}).map(key, removed(key)).flatten() : []"
     at: object.spec[row.field]
   - each:
-      row: "object.kind == 'StorageClass' ? removed('provisioner', object.?provisioner.orValue('')) : []"
+      row: "object.kind == 'StorageClass' ? gone(table('_volume-types', 'provisioner', object.?provisioner.orValue(''))) : []"
     when: row.provisioner != '-'
     severity: warning
     at: object.provisioner

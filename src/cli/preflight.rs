@@ -25,7 +25,12 @@ Exit codes:
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("upgrade_to", target), mut_arg("output", formats))]
-#[command(mut_arg("fail_on", hidden), mut_arg("min_severity", hidden), mut_arg("all_namespaces", hidden))]
+#[command(
+    mut_arg("since", hidden),
+    mut_arg("fail_on", hidden),
+    mut_arg("min_severity", hidden),
+    mut_arg("all_namespaces", hidden)
+)]
 pub struct PreflightArgs {
     #[command(flatten)]
     scan: ScanArgs,
@@ -40,7 +45,7 @@ fn formats(arg: Arg) -> Arg {
     arg.value_parser(names.try_map(|name| Format::from_str(&name, false)))
 }
 
-/// For a flag of `scan` that is accepted, and changes nothing.
+/// For a flag of `scan` that has no use here.
 fn hidden(arg: Arg) -> Arg {
     arg.hide(true)
 }
@@ -53,6 +58,9 @@ pub fn run(args: &PreflightArgs, working_folder: WorkingFolder, output: Output) 
         .any(|file| !matches!(file.format, Format::Text | Format::Markdown | Format::Json))
     {
         return Err("--report: only text, markdown and json can hold the verdict of preflight".into());
+    }
+    if request.since.is_some() {
+        return Err("--since would hide the blockers that were there before; run preflight without it".into());
     }
     request.settings.is_preflight = true;
     if let Some(cluster) = request.cluster.as_mut().filter(|_| request.files.is_empty()) {

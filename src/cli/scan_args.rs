@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, ValueEnum, ValueHint};
 
 use super::build_args::BuildArgs;
@@ -19,6 +19,8 @@ const EXAMPLES: &str = "\
 Examples:
   # All that this repository deploys
   kubectl pitfalls scan .
+  # What this branch will break, delete or restart
+  kubectl pitfalls scan . --since origin/main
   # A chart with your values; a kustomization, built
   kubectl pitfalls scan charts/web --values prod.yaml
   kubectl pitfalls scan -k overlays/prod
@@ -74,6 +76,9 @@ pub struct ScanArgs {
     /// Take the version and related objects from the cluster, and report on the files only
     #[arg(long, help_heading = "Input")]
     live: bool,
+    /// Report only what has changed since HEAD branched off this Git revision, and what that will break or restart
+    #[arg(long, value_name = "REV", help_heading = "Input", value_parser = NonEmptyStringValueParser::new())]
+    since: Option<String>,
 
     #[command(flatten)]
     build: BuildArgs,
@@ -148,6 +153,7 @@ impl ScanArgs {
             ("--no-render", self.build.no_render && files.is_empty()),
             ("--discovered", self.discovered),
             ("--live", self.live && files.is_empty()),
+            ("--since", self.since.is_some() && files.is_empty()),
         ];
         if let Some((flag, _)) = needs_path.iter().find(|(_, is_given)| *is_given && files.paths.is_empty()) {
             return Err(format!("{flag} needs a PATH to apply to, as in `kubectl pitfalls scan . {flag}`"));
@@ -158,6 +164,7 @@ impl ScanArgs {
         Ok(Request {
             cluster: (self.live || files.is_empty()).then(|| self.connection.request()),
             files,
+            since: self.since.clone(),
             rules: self.rules.request(),
             settings: self.facts.settings()?,
             baseline: match (&self.baseline, &self.write_baseline) {

@@ -1,5 +1,6 @@
 //! A path as the user gave it, together with where it leads.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::paths;
+use super::revision::Revision;
 
 /// The folder that relative paths start from. Only the command line takes it from the process.
 #[derive(Clone, Debug)]
@@ -19,14 +21,20 @@ struct Folder {
     repository: Option<PathBuf>,
     /// Whether each folder that was asked about is the root of a repository.
     repository_roots: Mutex<FxHashMap<OsString, bool>>,
+    /// Set if the folder lies in the copy of an older revision.
+    revision: Option<Arc<Revision>>,
 }
 
 impl WorkingFolder {
     /// `path` must be absolute.
     pub fn new(path: &Path) -> Self {
+        Self::in_revision(path, None)
+    }
+
+    pub fn in_revision(path: &Path, revision: Option<Arc<Revision>>) -> Self {
         let path = paths::resolve(path);
         let repository = paths::repository_root(&path).map(Path::to_owned);
-        Self(Arc::new(Folder { path, repository, repository_roots: Mutex::default() }))
+        Self(Arc::new(Folder { path, repository, repository_roots: Mutex::default(), revision }))
     }
 
     pub fn path(&self) -> &Path {
@@ -124,6 +132,18 @@ impl InputPath {
                 .or_else(|| below(working_folder.path()));
             paths::with_slashes(relative.unwrap_or(path))
         }))
+    }
+
+    /// None for a file of the work tree.
+    pub fn revision(&self) -> Option<&Revision> {
+        let OnDisk { absolute, working_folder, .. } = self.0.file.as_ref()?;
+        working_folder.0.revision.as_deref().filter(|revision| absolute.starts_with(&revision.scratch))
+    }
+
+    /// As [`Self::absolute`], but a file of an older revision gives the path that it had in the work tree.
+    pub fn in_work_tree(&self) -> Option<Cow<'_, Path>> {
+        let absolute = self.absolute()?;
+        Some(self.revision().map_or(absolute.into(), |revision| revision.in_work_tree(absolute).into()))
     }
 
     /// Another path, given relative to this one, without needless `.` and `..` in its spelling.

@@ -73,7 +73,7 @@ impl Filter<'_> {
         };
         let covers = |site: &Site| {
             scan::in_own_file(site)
-                .is_some_and(|it| it.source.path.absolute().is_some_and(|file| exclude.covers(file)))
+                .is_some_and(|it| it.source.path.in_work_tree().is_some_and(|file| exclude.covers(&file)))
         };
         let is_named = site.source.build.as_ref().is_some_and(|build| build.is_named);
         !is_named

@@ -19,8 +19,8 @@ pub struct GapPolicy<'a> {
     pub configured: &'a AllowSkipped,
     /// The user asked for charts to be left unrendered.
     pub allows_unrendered: bool,
-    /// A hook is handed any YAML file, so it may well find no object.
-    pub is_hook: bool,
+    /// A hook is handed any YAML file, and a change may delete the last object.
+    pub may_find_nothing: bool,
 }
 
 impl GapPolicy<'_> {
@@ -31,7 +31,7 @@ impl GapPolicy<'_> {
         }
         let failing: Vec<_> = report.skipped.iter().filter(|skipped| !skipped.is_allowed).collect();
         let may_be_empty =
-            self.is_hook || !self.is_strict && (self.allows_all || self.configured.allows(None));
+            self.may_find_nothing || !self.is_strict && (self.allows_all || self.configured.allows(None));
         let message = if !failing.is_empty() {
             self.describe(&failing)
         } else if report.summary.objects == 0 && report.problems.is_empty() && !may_be_empty {
@@ -51,7 +51,7 @@ impl GapPolicy<'_> {
         !skipped.reason.hides_objects()
             || self.allows_all
             || self.allows_unrendered && is_unrendered
-            || self.configured.allows(skipped.path().and_then(|path| path.absolute()))
+            || self.configured.allows(skipped.path().and_then(|path| path.in_work_tree()).as_deref())
     }
 
     /// One sentence on each line: what was not judged, what would make it work, and how to accept it.
@@ -102,6 +102,8 @@ fn nouns(reason: SkipReason) -> (&'static str, &'static str) {
         SkipReason::UnknownPodSpec => ("custom workload", "custom workloads"),
         SkipReason::ForbiddenWorkload => ("kind of workload", "kinds of workload"),
         SkipReason::Forbidden | SkipReason::Secrets => ("other kind", "other kinds"),
+        SkipReason::OldRevision => ("change to an unread source", "changes to unread sources"),
+        SkipReason::BrokenBefore => ("broken source", "broken sources"),
         SkipReason::NoSuchNamespace => ("namespace", "namespaces"),
         SkipReason::NotText | SkipReason::UnknownKind | SkipReason::LinkOutside | SkipReason::NotAFile => {
             ("other file", "other files")

@@ -54,8 +54,7 @@ impl Patterns {
 
     /// A stream with no name counts as a file in the config's folder.
     pub fn matching_input(&self, path: &InputPath) -> Vec<usize> {
-        path.absolute()
-            .map_or_else(|| self.matching(&self.base.join(path.to_string())), |it| self.matching(it))
+        self.matching(&path.in_work_tree().unwrap_or_else(|| self.base.join(path.to_string()).into()))
     }
 
     /// The positions of the patterns that match a resolved path, in order.

@@ -1,5 +1,6 @@
 //! Kubernetes objects, their workloads and versions, and how they relate. Knows nothing of input or output.
 
+pub mod change;
 mod coverage;
 mod image;
 mod index;
@@ -25,6 +26,7 @@ mod site;
 mod skipped;
 mod source;
 mod state;
+mod sync_policy;
 mod trace;
 mod types;
 mod unknown_fields;
@@ -49,15 +51,14 @@ pub use pod_spec_diff::{Members, PodSpecDiff, can_merge};
 pub use problem::{Problem, ProblemReason};
 pub use quantity::Quantity;
 pub use requested_api::RequestedApi;
-pub use root::{
-    ApplyMode, Build, BuiltFor, BuiltWorkloads, Root, RootKind, WorkloadNames, without_hash_suffix,
-};
+pub use root::{ApplyMode, Build, BuiltFor, Deployment, Root, RootKind, WorkloadNames, without_hash_suffix};
 pub use roots_read::{Roots, UnbuiltRoot};
 pub use selector::{Selector, is_controller_label};
 pub use site::{Site, mark};
 pub use skipped::{SkipReason, Skipped, SkippedInput};
 pub use source::{FileContext, Location, Origin, Source};
 pub use state::{State, is_finished, pod_failure};
+pub use sync_policy::SyncPolicy;
 pub use trace::{SourceMap, Trace};
 pub use types::Type;
 pub use unknown_fields::unknown_fields;

@@ -14,6 +14,8 @@ pub struct Needs {
     pub everywhere: BTreeSet<KindPattern>,
     /// Kinds that a user's rule reads, so that no field of theirs may be dropped.
     pub whole: BTreeSet<KindPattern>,
+    /// Kinds that are compared with manifests, so that not even the record of who wrote a field may be dropped.
+    pub compared: BTreeSet<KindPattern>,
     /// A rule reads the deprecated APIs that clients have requested.
     pub metrics: bool,
 }

@@ -191,6 +191,11 @@ impl Object {
         self.node().str_at(&["metadata", "uid"]).filter(|uid| !uid.is_empty())
     }
 
+    /// The manifest that a client-side `kubectl apply` has recorded, as JSON.
+    pub fn last_applied(&self) -> Option<&str> {
+        self.node().str_at(&["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"])
+    }
+
     pub fn is_being_deleted(&self) -> bool {
         self.node().at(&["metadata", "deletionTimestamp"]).is_some()
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Location;
+use super::{Location, Root};
 use crate::disk::InputPath;
 
 /// Any problem makes the exit code 2.
@@ -14,6 +14,8 @@ pub struct Problem {
     pub location: Option<Location>,
     /// The one namespace that the unread input is known to belong to.
     pub namespace: Option<String>,
+    /// The root that is broken.
+    pub root: Option<Root>,
 }
 
 /// JSON shows these names as a problem's `code`.
@@ -45,7 +47,7 @@ pub enum ProblemReason {
 
 impl Problem {
     pub fn new(reason: ProblemReason, message: impl Into<String>) -> Self {
-        Self { reason, message: message.into(), location: None, namespace: None }
+        Self { reason, message: message.into(), location: None, namespace: None, root: None }
     }
 
     /// About a file as a whole.

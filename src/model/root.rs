@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::SyncPolicy;
 use crate::disk::InputPath;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -91,24 +92,38 @@ pub struct Build {
     /// False for a second build of a root, which adds findings but no counts.
     pub is_counted: bool,
     pub built_for: BuiltFor,
+    /// The values file that lies with a chart, for a further rendering of it.
+    pub variant: Option<InputPath>,
     /// Set once every root is built.
-    pub workloads: OnceLock<BuiltWorkloads>,
+    pub deployment: OnceLock<Deployment>,
 }
 
 /// Hashes of the kind, namespace and name of workloads.
 pub type WorkloadNames = Arc<FxHashSet<u64>>;
 
-#[derive(Debug, Default)]
-pub struct BuiltWorkloads {
+/// How a build gets to a cluster, and what goes there with it.
+#[derive(Debug)]
+pub struct Deployment {
+    /// The outermost roots that lead to the build.
+    pub deployers: Vec<Root>,
+    pub sync_policy: SyncPolicy,
     pub own: WorkloadNames,
-    /// For each outermost root that leads to this build, the workloads of all that it deploys.
+    /// For each of the deployers, the workloads of all that it deploys.
     pub deployed_with: Vec<WorkloadNames>,
 }
 
 impl Build {
+    pub fn is_for_upgrade(&self) -> bool {
+        self.built_for == BuiltFor::TargetVersion
+    }
+
+    pub fn deployers(&self) -> &[Root] {
+        self.deployment.get().map_or(&[], |it| &it.deployers)
+    }
+
     /// Whether the two go to different clusters, as staging and production do: both would deploy the same workload.
     pub fn is_alternative_to(&self, other: &Self) -> bool {
-        let Some((ours, theirs)) = self.workloads.get().zip(other.workloads.get()) else { return false };
+        let Some((ours, theirs)) = self.deployment.get().zip(other.deployment.get()) else { return false };
         let collide = |a: &WorkloadNames, b: &WorkloadNames| !Arc::ptr_eq(a, b) && !a.is_disjoint(b);
         collide(&ours.own, &theirs.own)
             || ours.deployed_with.iter().all(|a| theirs.deployed_with.iter().all(|b| collide(a, b)))

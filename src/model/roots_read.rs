@@ -1,5 +1,6 @@
 //! What reading learned about roots, for the steps that follow a scan.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -25,6 +26,8 @@ pub struct Roots {
     pub replaced: Vec<Arc<Object>>,
     /// The files whose every root was built and reported on.
     pub judged_files: FxHashSet<InputPath>,
+    /// Every file that a root reads, built or not.
+    pub read_files: FxHashSet<PathBuf>,
     pub unbuilt: Vec<UnbuiltRoot>,
     /// Files beside a kustomization that nothing uses.
     pub unused_files: FxHashSet<InputPath>,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Root;
 use crate::disk::InputPath;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub struct Skipped {
     pub object: Option<String>,
     /// The one namespace that its objects are known to belong to.
     pub namespace: Option<String>,
+    /// The root that was not built.
+    pub root: Option<Root>,
     /// What it is.
     pub message: String,
     /// How to have it checked.
@@ -81,6 +84,10 @@ pub enum SkipReason {
     LinkOutside,
     /// A pipe or a device that was met in a walk.
     NotAFile,
+    /// With `--since`: input that the change touches cannot be read or built in the old revision.
+    OldRevision,
+    /// With `--since`: input is broken, and was so before a change that does not touch it.
+    BrokenBefore,
 }
 
 impl SkipReason {
@@ -103,6 +110,8 @@ impl SkipReason {
             | Self::Generator
             | Self::UnknownPodSpec
             | Self::NoSuchNamespace
+            | Self::OldRevision
+            | Self::BrokenBefore
             | Self::ForbiddenWorkload => true,
             Self::OtherRepository
             | Self::Forbidden
@@ -121,6 +130,7 @@ impl Skipped {
             input,
             object: None,
             namespace: None,
+            root: None,
             message: message.into(),
             advice: None,
             is_allowed: false,

@@ -93,6 +93,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// For a code host, which has no lines of an older revision to point at.
+    pub fn region_in_work_tree(&self) -> Option<(Position, Position)> {
+        self.region().filter(|_| self.file.revision().is_none())
+    }
+
     /// The start, and the position just past the end.
     pub fn region(&self) -> Option<(Position, Position)> {
         self.place.as_ref().map(|(text, span)| (text.position(span.start), text.position(span.end)))

@@ -69,6 +69,15 @@ impl Type {
         Self::named("core.v1.PodSpec").unwrap_or(&Self::Any)
     }
 
+    pub fn pod_template() -> &'static Self {
+        Self::named("core.v1.PodTemplateSpec").unwrap_or(&Self::Any)
+    }
+
+    /// A record's, such as `core.v1.Probe`.
+    pub fn name(&self) -> Option<&'static str> {
+        if let Self::Record(at) = self { Some(TABLE[*at].name) } else { None }
+    }
+
     pub fn metadata() -> &'static Self {
         Self::named("meta.v1.ObjectMeta").unwrap_or(&Self::Any)
     }

@@ -2,6 +2,7 @@
 
 use crate::gate::{Filter, Gate};
 use crate::model::Input;
+use crate::model::change::Changes;
 use crate::rule::{RuleSet, Target};
 use crate::scan::{self, Finding, Preflight, Report, Settings};
 
@@ -43,6 +44,23 @@ pub(super) fn check_with(
     scan::fold_repeats(&mut stale);
     report.findings.append(&mut stale);
     report
+}
+
+/// Adds the findings of the rules about changes to a report on `input`, the new state. They come first.
+pub(super) fn check_changes(
+    gate: &Gate,
+    input: &Input,
+    changes: &Changes,
+    settings: &Settings,
+    report: &mut Report,
+) {
+    let (mut findings, problems) = scan::judge_changes(&gate.rules, changes, &input.coverage, settings);
+    scan::trace(&findings);
+    report.summary.suppressed += gate.filter(input).apply(&mut findings).len();
+    scan::fold_repeats(&mut findings);
+    report.findings.splice(0..0, findings);
+    scan::drop_superseded(&mut report.findings);
+    report.problems.extend(problems);
 }
 
 /// `preflight` reports only the findings that bear on the upgrade.

@@ -6,6 +6,7 @@ use miette::{Diagnostic, LabeledSpan, SourceCode};
 
 use crate::data_file::{FileError, FileErrors};
 use crate::source::files::UsageError;
+use crate::source::revision::RevisionError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -15,6 +16,8 @@ pub enum Error {
     /// The kubeconfig names no cluster to scan. A cluster that cannot be read is a problem in the report instead.
     #[error("{0}")]
     Kubeconfig(String),
+    #[error(transparent)]
+    Revision(#[from] RevisionError),
     /// The config, a rule file or the baseline is not valid.
     #[error(transparent)]
     Files(#[from] FileErrors),

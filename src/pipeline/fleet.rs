@@ -63,6 +63,9 @@ fn add(fleet: &mut Report, context: &str, mut report: Report) {
         fleet.skipped.push(skipped);
     }
     fleet.notices.extend(report.notices.iter().map(|notice| format!("context {context}: {notice}")));
+    if let Some(own) = report.changes {
+        fleet.changes.get_or_insert_default().append(own);
+    }
     if let Some(own) = report.preflight {
         preflight::add(&mut fleet.preflight, context, own);
     }

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::live_files::{LiveFiles, Read};
 use super::setup::check_upgrade;
 use super::{ClusterRequest, Error, Setup, applied, check, fleet};
+use crate::disk::WorkingFolder;
 use crate::model::{Input, Needs, Object, Problem, ProblemReason, SkipReason, Skipped, Version};
 use crate::rule::RuleSet;
 use crate::scan::{self, ClusterSummary, Report, Settings};
@@ -18,10 +19,12 @@ use crate::source::cluster::{Cluster, IsWanted, Kubeconfig, ReadRequest, Retenti
 const FILES_HINT: &str = "To check manifests instead, name them: kubectl pitfalls scan .";
 
 /// With `read`, which reads the files, only they and what they change are reported on. Returns them too.
+/// `compared_from` is as in [`applied::check_against`].
 pub(super) fn scan(
     request: &ClusterRequest,
     setup: &Setup,
     read: Option<&Read<'_>>,
+    compared_from: Option<&WorkingFolder>,
 ) -> Result<(Option<Input>, Report), Error> {
     let may_have_meant_files = read.is_none() && !request.is_fleet();
     let hint = if may_have_meant_files { format!(". {FILES_HINT}") } else { String::new() };
@@ -32,7 +35,7 @@ pub(super) fn scan(
     let namespaces: BTreeSet<_> =
         contexts.iter().map(namespace).collect::<Result<_, _>>().map_err(Error::Kubeconfig)?;
     let files = read.map(|read| LiveFiles::new(read, Vec::from_iter(namespaces)));
-    let scanner = Scanner { request, setup, files, kubeconfig, hint };
+    let scanner = Scanner { request, setup, files, compared_from, kubeconfig, hint };
     let report = match contexts.first() {
         Some(context) if !request.is_fleet() => scanner.scan(context)?,
         _ => fleet::scan(&contexts, |context| scanner.scan(context))?,
@@ -56,6 +59,7 @@ struct Scanner<'a> {
     request: &'a ClusterRequest,
     setup: &'a Setup,
     files: Option<LiveFiles<'a>>,
+    compared_from: Option<&'a WorkingFolder>,
     kubeconfig: Kubeconfig,
     /// Follows the message about a cluster that cannot be reached.
     hint: String,
@@ -89,7 +93,7 @@ impl Scanner<'_> {
             reports_nodes: settings.upgrade_to.is_some(),
         };
         let needs = match files {
-            Some(_) => applied::needs(&setup.gate.rules, &settings),
+            Some(files) => applied::needs(&setup.gate.rules, &settings, self.compared_from.map(|_| files)),
             None => scan::needs(&setup.gate.rules, &settings, false),
         };
         let requested_apis = cluster.as_ref().ok().filter(|_| needs.metrics).map(Cluster::requested_apis);
@@ -107,7 +111,9 @@ impl Scanner<'_> {
 
         let read = read.map_err(|message| Problem::new(ProblemReason::Cluster, message));
         let mut report = match (files, read) {
-            (Some(files), read) => applied::check_against(&setup.gate, files, read, &settings),
+            (Some(files), read) => {
+                applied::check_against(&setup.gate, files, read, &settings, self.compared_from)
+            }
             (None, Ok(input)) => check(&setup.gate, &input, &settings),
             (None, Err(problem)) => Report { problems: vec![problem], ..Report::default() },
         };

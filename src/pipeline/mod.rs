@@ -18,6 +18,8 @@ mod report_files;
 mod request;
 mod scan;
 mod setup;
+mod since;
+mod state;
 
 pub use check::check;
 pub use error::Error;

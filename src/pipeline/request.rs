@@ -19,6 +19,8 @@ pub struct Request {
     pub files: files::Request,
     /// With files, the cluster is where they will be applied. Without, it is what is scanned.
     pub cluster: Option<ClusterRequest>,
+    /// Report only what has changed in the files since HEAD branched off this revision.
+    pub since: Option<String>,
     pub rules: RuleRequest,
     pub settings: Settings,
     pub baseline: BaselineChoice,
@@ -47,6 +49,7 @@ impl Request {
         Self {
             files,
             cluster: None,
+            since: None,
             rules: RuleRequest::default(),
             settings: Settings::default(),
             baseline: BaselineChoice::default(),
@@ -58,6 +61,14 @@ impl Request {
             min_severity: Severity::Info,
             names_other_files: false,
         }
+    }
+
+    /// Whether the rules about changes take the cluster as the old state.
+    pub(super) fn compares_with_cluster(&self) -> bool {
+        self.cluster.is_some()
+            && !self.files.is_empty()
+            && self.since.is_none()
+            && !self.settings.is_preflight
     }
 
     pub fn working_folder(&self) -> &WorkingFolder {

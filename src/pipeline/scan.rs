@@ -1,12 +1,14 @@
 //! A whole scan, from the request to the verdict.
 
-use super::live_files::Destination;
-use super::{Error, Request, Setup, baseline, check, live, other_files, preflight, report_files};
+use super::since::Comparison;
+use super::state::State;
+use super::{Error, Request, Setup, baseline, other_files, preflight, report_files};
 use crate::gate::GapPolicy;
 use crate::model::Input;
 use crate::rule::Severity;
 use crate::scan::{Finding, Readiness, Report};
-use crate::source::{self, files};
+use crate::source::Reader;
+use crate::source::revision::OldCheckout;
 
 pub struct Scanned {
     pub report: Report,
@@ -49,33 +51,31 @@ impl Scanned {
 
 /// Also writes the baseline and the report files that were asked for.
 pub fn scan(request: &Request) -> Result<Scanned, Error> {
-    let setup = Setup::new(request)?;
+    let setup = Setup::for_scan(request)?;
     let known = baseline::open(request, &setup)?;
     report_files::refuse_to_overwrite_input(request, &setup)?;
     let fail_on = request.fail_on.or(setup.gate.config.fail_on).unwrap_or_default().threshold();
-    let reader = source::Reader::new(&request.files);
-    let judge = |builds_all| {
-        let read = |destination: &Destination| read_files(request, &setup, &reader, builds_all, destination);
-        match &request.cluster {
-            Some(cluster) if request.files.is_empty() => live::scan(cluster, &setup, None),
-            Some(cluster) => live::scan(cluster, &setup, Some(&read)),
-            None => {
-                let files = (!request.files.is_empty()).then(|| read(&Destination::default())).transpose()?;
-                let report = check(&setup.gate, files.as_ref().unwrap_or(&Input::default()), &setup.settings);
-                Ok((files, report))
-            }
-        }
-    };
-    let (mut files, mut report) = judge(false)?;
+    let checkout = request.since.as_ref().map(|since| OldCheckout::new(&request.files, since)).transpose()?;
+    let existing = checkout.as_ref().map(|checkout| checkout.without_deleted(&request.files));
+    let options = setup.file_options(existing.as_ref().unwrap_or(&request.files));
+    let mut state = State { request, setup: &setup, reader: &Reader::new(&request.files), options };
+    let (mut files, mut report) = state.judge()?;
     // A hook must not fail where a whole scan passes, and a root that it has left unbuilt may hold what clears a finding.
     let may_be_cleared =
         |it: &Finding| Some(it.severity) >= fail_on && !it.rule.program.uses().lookups.is_empty();
     let is_partial = request.files.discovered && files.as_ref().is_some_and(|files| files.roots.is_partial);
     if is_partial && fail_on.is_some() && report.findings.iter().any(may_be_cleared) {
-        (files, report) = judge(true)?;
+        state.options.builds_all = true;
+        (files, report) = state.judge()?;
     }
+    let both = checkout.as_ref().zip(files.as_ref());
+    let comparison =
+        both.map(|(checkout, new)| Comparison::new(checkout, &state, new, &mut report)).transpose()?;
     if let Some(known) = known {
         baseline::apply(known, request, &setup, files.as_ref(), &mut report);
+    }
+    if let Some(comparison) = &comparison {
+        comparison.keep_what_changed(&mut report);
     }
     report.put_failing_first();
     report.summary.config = setup.gate.config.path.clone();
@@ -87,7 +87,8 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
         allows_all: request.allow_skipped,
         configured: &setup.gate.config.allow_skipped,
         allows_unrendered: !request.files.render,
-        is_hook: request.files.discovered,
+        may_find_nothing: request.files.discovered
+            || report.changes.as_ref().is_some_and(|it| !it.removed.is_empty()),
     };
     gaps.apply(&mut report);
     if setup.settings.is_preflight {
@@ -97,21 +98,4 @@ pub fn scan(request: &Request) -> Result<Scanned, Error> {
 
     report_files::write(request, fail_on, &mut report);
     Ok(Scanned { report, fail_on, _read: (setup, files) })
-}
-
-fn read_files(
-    request: &Request,
-    setup: &Setup,
-    reader: &source::Reader,
-    builds_all: bool,
-    destination: &Destination,
-) -> Result<Input, Error> {
-    let options = setup.file_options(&request.files);
-    Ok(reader.read(&files::Options {
-        builds_all,
-        namespace: destination.namespace.as_deref().or(options.namespace),
-        kube_version: destination.version.or(options.kube_version),
-        served_apis: &destination.served_apis,
-        ..options
-    })?)
 }

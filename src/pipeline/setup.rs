@@ -4,7 +4,7 @@ use super::{ConfigChoice, Error, Request, RuleRequest};
 use crate::disk::WorkingFolder;
 use crate::gate::{Config, Gate, Selection};
 use crate::model::{Version, WorkloadKinds};
-use crate::rule::RuleSet;
+use crate::rule::{RuleSet, Target};
 use crate::scan::Settings;
 use crate::source::files;
 
@@ -48,6 +48,21 @@ impl Setup {
             return Err(Error::Usage(no_rule_left(&gate, &selection)));
         }
         Ok(Self { gate: gate.scanning(request.files.folders()), settings, workloads })
+    }
+
+    /// Without the rules about changes, unless the scan compares two states.
+    pub(super) fn for_scan(request: &Request) -> Result<Self, Error> {
+        let mut setup = Self::new(request)?;
+        let (rules, compares) =
+            (&mut setup.gate.rules, request.since.is_some() || request.compares_with_cluster());
+        let had_rules = !rules.rules().is_empty();
+        rules.retain(|rule| compares || rule.program.target != Target::Change);
+        if had_rules && rules.rules().is_empty() {
+            return Err(Error::Usage(
+                "these rules judge a change: give PATHs, with --since REV or --live".to_owned(),
+            ));
+        }
+        Ok(setup)
     }
 
     /// How to read the request's files.

@@ -9,6 +9,8 @@ pub enum NotExportable {
     NeverFires,
     #[error("it is about the cluster, not about one object")]
     AboutTheCluster,
+    #[error("it compares two states of a repository or a cluster")]
+    AboutAChange,
     #[error("it needs the source text")]
     NeedsSourceText,
     #[error("it needs the object's file")]

@@ -43,7 +43,7 @@ fn check(rule: &Rule, workloads: &WorkloadKinds) -> Result<(), NotExportable> {
 
 fn looks_up_objects(rule: &Rule) -> bool {
     let namespace = KindPattern::BuiltIn("Namespace".to_owned());
-    rule.program.target != Target::Cluster
+    !matches!(rule.program.target, Target::Cluster | Target::Change)
         && rule
             .program
             .firing

@@ -81,6 +81,7 @@ impl Resources {
         };
         let patterns: Vec<KindPattern> = match program.target {
             Target::Cluster => return Err(NotExportable::AboutTheCluster),
+            Target::Change => return Err(NotExportable::AboutAChange),
             Target::Source => return Err(NotExportable::NeedsSourceText),
             Target::PodSpec | Target::Container if workloads.is_empty() => {
                 return Err(NotExportable::NoWholeWorkload);

@@ -287,6 +287,9 @@ impl<'a> Translator<'a> {
                     .typed(Type::list(Type::Dyn))
             }
             Expr::Lookup(..) | Expr::OwnerInInput(_) => return Err(NotExportable::NeedsOtherObjects),
+            Expr::Before(_) | Expr::ChangeOf(_) | Expr::SyncPolicyOf(_) => {
+                return Err(NotExportable::AboutAChange);
+            }
             Expr::Table(..) => return Err(NotExportable::Table),
             Expr::Constant(_) | Expr::Type(_) => self.code(expr)?,
         })
@@ -342,6 +345,7 @@ impl<'a> Translator<'a> {
             Variable::Container => Ok(Code::primary("container")),
             Variable::IsInit => Ok(Code::bool(self.is_init)),
             Variable::Stored => Err(NotExportable::ReadsStored),
+            Variable::RequestedApis => Err(NotExportable::AboutTheCluster),
             _ => Err(NotExportable::NeedsFile),
         }
     }

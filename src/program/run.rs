@@ -82,6 +82,11 @@ impl Program {
         self
     }
 
+    pub fn read_from(&mut self, stdin: File) -> &mut Self {
+        self.command.stdin(stdin);
+        self
+    }
+
     /// None removes the variable.
     pub fn env(&mut self, name: &str, value: Option<&OsStr>) -> &mut Self {
         match value {

@@ -47,7 +47,7 @@ fn annotate(
     let _ = write!(text, "::{level} ");
     if let Some((path, location)) = location.and_then(|at| Some((at.file.in_repository()?, at))) {
         let _ = write!(text, "file={},", property(path));
-        if let Some((start, end)) = location.region() {
+        if let Some((start, end)) = location.region_in_work_tree() {
             let _ = write!(text, "line={},endLine={},", start.line, end.line);
             if start.line == end.line {
                 let _ = write!(text, "col={},endColumn={},", start.column, end.column);

@@ -34,7 +34,7 @@ struct Lines {
 impl Place {
     /// The line is required, so the first stands for a whole file.
     fn new(path: String, location: Option<&Location>) -> Self {
-        let begin = location.and_then(Location::region).map_or(1, |(start, _)| start.line);
+        let begin = location.and_then(Location::region_in_work_tree).map_or(1, |(start, _)| start.line);
         Self { path, lines: Lines { begin } }
     }
 }

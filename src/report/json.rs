@@ -1,6 +1,7 @@
 //! The whole report, for scripts. Fields are only ever added within one `version`.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
@@ -8,7 +9,7 @@ use serde_json::json;
 use super::{cluster, preflight, stream, wording};
 use crate::model::{Location, Manager, Object, Site, Version};
 use crate::rule::{Credit, Rule, Severity};
-use crate::scan::{Finding, Fix, Report, Upgrade};
+use crate::scan::{ChangeSummary, Finding, Fix, Report, Upgrade};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"{\"version\": 1,\n")?;
@@ -42,7 +43,23 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     })?;
     out.write_all(b",\n\"notices\": ")?;
     stream::json_array(out, &wording::notices(report), |notice| notice)?;
+    if let Some(changes) = &report.changes {
+        write!(out, ",\n\"changes\": {}", stream::to_json(&changes_of(changes))?)?;
+    }
     writeln!(out, ",\n\"summary\": {}}}", stream::to_json(&summary(report))?)
+}
+
+fn changes_of(changes: &ChangeSummary) -> serde_json::Value {
+    let objects =
+        |all: &[Arc<Object>]| json!(Vec::from_iter(all.iter().map(|object| JsonObject::new(object))));
+    json!({
+        "since": changes.since,
+        "added": objects(&changes.added),
+        "removed": objects(&changes.removed),
+        "changed": objects(&changes.changed),
+        "restarts": objects(&changes.restarts),
+        "notCompared": objects(&changes.not_compared),
+    })
 }
 
 fn summary(report: &Report) -> serde_json::Value {
@@ -68,6 +85,7 @@ fn summary(report: &Report) -> serde_json::Value {
         "kubeVersion": version(summary.kube_version),
         "upgradeTo": version(summary.upgrade_to),
         "baselined": summary.baselined,
+        "unchanged": summary.unchanged,
         "resolved": summary.resolved,
         "fixable": summary.fixable,
         "fixableUnsafely": summary.fixable_unsafely,
@@ -202,6 +220,8 @@ struct JsonLocation {
     column: Option<usize>,
     end_line: Option<usize>,
     end_column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    revision: Option<String>,
 }
 
 impl JsonLocation {
@@ -213,6 +233,7 @@ impl JsonLocation {
             column: start.map(|start| start.column),
             end_line: end.map(|end| end.line),
             end_column: end.map(|end| end.column),
+            revision: location.file.revision().map(|revision| revision.commit.clone()),
         }
     }
 }

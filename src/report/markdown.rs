@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::escape::{self, markdown};
 use super::page::{Page, cell};
-use super::{Options, grouping, summary, wording};
+use super::{Options, changes, grouping, summary, wording};
 use crate::rule::Severity;
 use crate::scan::{Finding, Report};
 
@@ -14,6 +14,8 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     let mut page = Page::new("kubectl pitfalls", options);
     page.text += &summary::verdict(report, |_, count| format!("**{count}**"));
     page.text.extend(summary::fixes(&report.summary).into_iter().flat_map(|fixes| [" ".to_owned(), fixes]));
+    page.text
+        .extend(report.changes.iter().flat_map(|it| ["\n\n".to_owned(), markdown(&changes::headline(it))]));
     let _ = writeln!(page.text, "\n\n{}", markdown(&summary::scope(report).join(" ")));
 
     let notices =
@@ -35,6 +37,7 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     // Rare findings come before common ones, which are the first to go if the page is full.
     groups.sort_by_key(|group| (Reverse(group[0].severity), group[0].upgrade, group.len()));
     groups.iter().for_each(|group| rule_section(&mut page, group));
+    report.changes.iter().for_each(|it| changes::add_table(&mut page, it));
     out.write_all(page.finish().as_bytes())
 }
 

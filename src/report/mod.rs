@@ -1,5 +1,6 @@
 //! One file for each output format. Knows nothing of how findings were made.
 
+mod changes;
 mod cluster;
 mod edits;
 mod escape;

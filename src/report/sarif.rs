@@ -135,7 +135,7 @@ fn physical(path: &str, location: Option<&Location>) -> Value {
         _ => "",
     };
     let uri = format!("{scheme}{}", utf8_percent_encode(path, NOT_IN_PATH));
-    let region = match location.and_then(Location::region) {
+    let region = match location.and_then(Location::region_in_work_tree) {
         Some((start, end)) => json!({
             "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column,
         }),

@@ -80,12 +80,15 @@ pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) 
     asides.extend(nonzero([
         (summary.suppressed, format!("{} suppressed", summary.suppressed)),
         (summary.baselined, format!("{} in the baseline", summary.baselined)),
+        (summary.unchanged, format!("{} from before the change", summary.unchanged)),
     ]));
     let verdict = match (counts.is_empty(), summary.objects) {
         (false, _) => format!("Found {}", list(&counts)),
-        (true, 0) => "Nothing was checked".to_owned(),
+        (true, 0) if report.changes.as_ref().is_none_or(|it| it.removed.is_empty()) => {
+            "Nothing was checked".to_owned()
+        }
         (true, _) if !report.problems.is_empty() => "No pitfalls found in what could be read".to_owned(),
-        (true, _) if summary.baselined > 0 => "No new pitfalls found".to_owned(),
+        (true, _) if summary.baselined + summary.unchanged > 0 => "No new pitfalls found".to_owned(),
         (true, _) => "No pitfalls found".to_owned(),
     };
     if asides.is_empty() { format!("{verdict}.") } else { format!("{verdict} ({}).", asides.join(", ")) }

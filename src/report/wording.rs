@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::disk::short_commit;
 use crate::model::{Location, Problem, ProblemReason, Site, Skipped};
 use crate::rule::{Credit, FieldNote, Rule};
 use crate::scan::{Finding, Report, Upgrade};
@@ -29,14 +30,16 @@ pub fn first_few(items: &[impl ToString]) -> Vec<String> {
     items[..shown].iter().map(ToString::to_string).chain(rest).collect()
 }
 
-/// `k8s/shop.yaml:21:13`, or the file alone where the line is not known.
+/// `k8s/shop.yaml:21:13`, or the file alone where the line is not known. As in Git, an old revision's commit leads.
 pub fn place(location: &Location) -> String {
+    let commit =
+        location.file.revision().map(|it| format!("{}:", short_commit(&it.commit))).unwrap_or_default();
     match &location.place {
         Some((text, span)) => {
             let start = text.position(span.start);
-            format!("{}:{}:{}", location.file, start.line, start.column)
+            format!("{commit}{}:{}:{}", location.file, start.line, start.column)
         }
-        None => location.file.to_string(),
+        None => format!("{commit}{}", location.file),
     }
 }
 

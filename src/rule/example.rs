@@ -2,7 +2,7 @@
 
 use textwrap::indent;
 
-use super::format::Example;
+use super::format::{Example, OldState};
 use super::severity::Severity;
 
 const MARK: &str = "# <- ";
@@ -10,7 +10,7 @@ const MARK: &str = "# <- ";
 /// A finding that an example must give.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expectation {
-    /// A line of [`Example::to_manifest`]; none for an entry of `expect`.
+    /// A line of [`Example::marked_text`]; none for an entry of `expect`.
     pub line: Option<usize>,
     pub severity: Severity,
     pub message_part: String,
@@ -27,12 +27,24 @@ impl Example {
         deployment.into_iter().chain(copies).chain(self.manifest.clone()).collect::<Vec<_>>().join("---\n")
     }
 
+    /// Empty unless the example is a change.
+    pub fn old_manifest(&self) -> String {
+        let Some(OldState { container, pod_spec, manifest }) = &self.old else { return String::new() };
+        let (container, pod_spec, manifest) = (container.clone(), pod_spec.clone(), manifest.clone());
+        Self { container, pod_spec, manifest, ..Self::default() }.to_manifest()
+    }
+
+    /// The manifest, and after it that of the old state.
+    pub fn marked_text(&self) -> String {
+        whole_lines(Some(&self.to_manifest())) + &self.old_manifest()
+    }
+
     pub fn fires(&self) -> bool {
-        !self.expect.is_empty() || self.to_manifest().contains(MARK)
+        !self.expect.is_empty() || self.marked_text().contains(MARK)
     }
 
     pub fn expectations(&self) -> Result<Vec<Expectation>, String> {
-        let manifest = self.to_manifest();
+        let manifest = self.marked_text();
         let marks =
             manifest.lines().zip(1..).filter_map(|(text, line)| Some((Some(line), text.split_once(MARK)?.1)));
         let listed = self.expect.iter().map(|entry| (None, entry.as_str()));

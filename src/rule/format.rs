@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use super::note::Note;
 use super::severity::Severity;
 use crate::data_file::null_as_default;
+use crate::model::change::Operation;
 
 /// Names and their CEL expressions, in the order written.
 pub type Bindings = IndexMap<String, String>;
@@ -30,6 +31,11 @@ pub struct RuleFile {
     /// Only these kinds: `Service`, `karpenter.sh/NodePool`, `resource.k8s.io/*`.
     #[serde(default, deserialize_with = "null_as_default")]
     pub kinds: Vec<String>,
+    /// For `target: change`: what the change must do to the object. The default is `[UPDATE]`.
+    pub operations: Option<Vec<Operation>>,
+    /// For `target: change`: rules whose finding at the same field says the same, and is dropped.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub supersedes: Vec<String>,
     /// Also judge patches, and pod specs that an operator completes.
     #[serde(default)]
     pub fragments: bool,
@@ -116,6 +122,8 @@ pub enum Target {
     Container,
     /// The reader's remarks on the text.
     Source,
+    /// An object in the old and the new state, with `--since` or `--live`.
+    Change,
 }
 
 /// A version that a scan may lack.
@@ -287,6 +295,8 @@ pub struct Example {
     pub manifest: Option<String>,
     /// Many similar objects.
     pub repeat: Option<Repeat>,
+    /// For `target: change`: the state before the change.
+    pub old: Option<OldState>,
     /// Lines of an API server's `/metrics`.
     pub metrics: Option<String>,
     pub kube_version: Option<String>,
@@ -296,6 +306,15 @@ pub struct Example {
     #[serde(deserialize_with = "null_as_default")]
     pub expect: Vec<String>,
     pub server: ServerVerdict,
+}
+
+/// The keys mean what they do in the example.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct OldState {
+    pub container: Option<String>,
+    pub pod_spec: Option<String>,
+    pub manifest: Option<String>,
 }
 
 /// A manifest that is repeated `count` times, with `{n}` replaced by 1, 2 and so on.

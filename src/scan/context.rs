@@ -42,14 +42,19 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn evaluator_for(&self, upgrade_to: Option<Version>) -> Evaluator<'_> {
-        let Settings { kube_version, complete, .. } = self.settings;
-        Evaluator::new(Environment {
+        Evaluator::new(Environment { upgrade_to, ..self.environment() })
+    }
+
+    pub(super) fn environment(&self) -> Environment<'_> {
+        let Settings { kube_version, upgrade_to, complete, .. } = self.settings;
+        Environment {
             index: &self.index,
             owners: &self.owners,
             coverage: &self.coverage,
             kube_version,
             upgrade_to,
             complete,
-        })
+            comparison: None,
+        }
     }
 }

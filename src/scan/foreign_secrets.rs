@@ -4,18 +4,26 @@
 //! from an object which the rule looked up no longer tells where it came from.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use super::finding::{Finding, Fix};
 use super::judge::Failure;
 use crate::mask::Values;
-use crate::model::Input;
-use crate::rule::Rule;
+use crate::model::Object;
+use crate::rule::{Rule, Target};
 
-pub(super) fn mask(findings: &mut [Finding], failures: &mut [Failure], input: &Input) {
+pub(super) fn mask<'a>(
+    findings: &mut [Finding],
+    failures: &mut [Failure],
+    objects: impl IntoIterator<Item = &'a Arc<Object>>,
+) {
     let secrets =
-        LazyCell::new(|| input.objects.iter().flat_map(|object| object.mask().secrets()).collect::<Values>());
+        LazyCell::new(|| objects.into_iter().flat_map(|object| object.mask().secrets()).collect::<Values>());
     let mask = |text: &mut String| *text = secrets.mask(text).into_owned();
-    let looks_up = |rule: &Rule| !rule.is_built_in && !rule.program.uses().lookups.is_empty();
+    let looks_up = |rule: &Rule| {
+        !rule.is_built_in
+            && (rule.program.target == Target::Change || !rule.program.uses().lookups.is_empty())
+    };
     for finding in findings.iter_mut().filter(|finding| looks_up(&finding.rule)) {
         let about_fix = finding.fix.as_mut().and_then(|fix| match fix {
             Fix::Refused(reason) => Some(reason),

@@ -1,11 +1,12 @@
-//! Decides which rules fire on one object, one remark or the cluster.
+//! Decides which rules fire on one object, change or remark, or on the cluster.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Finding;
 use super::describe::{describe, unless_unknown};
-use crate::model::{Object, ProblemReason, Remark, Site, containers_of};
+use crate::model::change::Change;
+use crate::model::{Object, Problem, ProblemReason, Remark, Site, containers_of};
 use crate::panics;
 use crate::rule::cel::{EvalError, EvalResult, Evaluator, Expr, Level, Subject, Value};
 use crate::rule::program::{Condition, Each};
@@ -16,6 +17,7 @@ pub enum Case<'a> {
     Cluster,
     Object(&'a Arc<Object>),
     Remark(&'a Remark),
+    Change(&'a Change),
 }
 
 /// A rule that could not be evaluated.
@@ -30,6 +32,22 @@ pub struct Failure {
 pub struct Results {
     pub findings: Vec<Finding>,
     pub failures: Vec<Failure>,
+}
+
+/// One for each rule: a broken rule would otherwise give one for each object.
+pub fn as_problems(failures: &[Failure]) -> Vec<Problem> {
+    let mut by_rule: indexmap::IndexMap<&str, (&Failure, usize)> = indexmap::IndexMap::new();
+    failures.iter().for_each(|failure| by_rule.entry(&failure.rule.id).or_insert((failure, 0)).1 += 1);
+    let problem = |(first, count): (&Failure, usize)| {
+        let object =
+            first.site.as_ref().and_then(|site| site.object.as_ref()).map(|object| format!(" on {object}"));
+        let more = if count > 1 { format!(" ({count} times in all)") } else { String::new() };
+        let (id, path) = (&first.rule.id, &first.rule.path);
+        let message =
+            format!("the rule {id} ({path}) failed{}{more}: {}", object.unwrap_or_default(), first.message);
+        Problem::new(first.reason, message).at(first.site.as_ref().and_then(Site::location))
+    };
+    by_rule.into_values().map(problem).collect()
 }
 
 /// `rules` are those that apply to the case.
@@ -63,6 +81,7 @@ pub fn judge<'a>(
     };
     let object = match case {
         Case::Cluster => return run(Target::Cluster, Subject::default(), Level::NAMESPACE),
+        Case::Change(change) => return run(Target::Change, Subject::after(change), Level::NAMESPACE),
         Case::Remark(remark) => {
             let subject =
                 Subject { object: remark.site.object.as_ref(), remark: Some(remark), ..Subject::default() };

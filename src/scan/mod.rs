@@ -1,5 +1,6 @@
 //! Runs rules over objects. Knows nothing of output formats.
 
+mod changes;
 mod context;
 mod defaulted;
 mod describe;
@@ -20,7 +21,9 @@ mod siblings;
 mod steps;
 mod through_roots;
 mod triage;
+mod unchanged;
 
+pub use changes::{ChangeSummary, drop_superseded, judge_changes};
 pub use context::{Context, Settings};
 pub use finding::{Action, Edit, Finding, Fix, Objection, Related, Upgrade};
 pub use fix_report::{EditRecord, FixReport};
@@ -32,3 +35,4 @@ pub use report::{ClusterSummary, Report, RootCounts, RulesLacking, Summary};
 pub use run::{count_objects, run, run_with_defaults};
 pub use steps::add_steps;
 pub use through_roots::{fold_repeats, lower_uncertain, trace};
+pub use unchanged::drop_unchanged;

@@ -13,13 +13,14 @@ pub fn needs(rules: &RuleSet, settings: &Settings, has_files: bool) -> Needs {
     let (mut evaluator, mut needs) = (context.evaluator(), Needs::default());
     let is_listable =
         |kind: &KindPattern| !matches!(kind, KindPattern::Group(_) | KindPattern::Custom | KindPattern::Any);
-    for rule in rules.rules().iter().filter(|rule| rule.program.target != Target::Source) {
+    let runs = |target| target != Target::Source && (has_files || target != Target::Change);
+    for rule in rules.rules().iter().filter(|rule| runs(rule.program.target)) {
         let program = &rule.program;
         let subjects = match program.target {
             _ if !program.kinds.is_empty() => program.kinds.clone(),
             Target::PodSpec | Target::Container => vec![KindPattern::Workload],
             Target::Object => vec![KindPattern::Any],
-            Target::Cluster | Target::Source => Vec::new(),
+            Target::Cluster | Target::Source | Target::Change => Vec::new(),
         };
         needs.subjects.extend(subjects.iter().filter(|kind| is_listable(kind)).cloned());
         let further = program.live_kinds.as_ref().and_then(|kinds| evaluator.eval(kinds).ok()?.as_list());

@@ -40,7 +40,7 @@ impl Pitfall {
     }
 }
 
-fn text(objection: &Objection) -> String {
+pub(super) fn text(objection: &Objection) -> String {
     match objection {
         Objection::Field(object, node) => match object.tree.node(*node) {
             scalar if scalar.is_scalar() => scalar.scalar().to_owned(),

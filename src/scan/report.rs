@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Finding;
+use super::changes::ChangeSummary;
 use super::preflight::{Preflight, Readiness};
 use crate::disk::InputPath;
 use crate::model::{Problem, Skipped, Version};
@@ -19,6 +20,8 @@ pub struct Report {
     /// The files that hold no Kubernetes object, if they were asked for.
     pub other_files: Vec<InputPath>,
     pub summary: Summary,
+    /// Set if two states were compared.
+    pub changes: Option<ChangeSummary>,
     /// Set by `preflight`.
     pub preflight: Option<Preflight>,
 }
@@ -36,6 +39,8 @@ pub struct Summary {
     pub suppressed: usize,
     /// Findings left out because the baseline knows them.
     pub baselined: usize,
+    /// Findings left out because the old revision has them too.
+    pub unchanged: usize,
     /// Entries of the baseline that this scan could have found again, and did not.
     pub resolved: usize,
     /// Findings that `fix` fixes, and those that it fixes only with `--unsafe`.

@@ -8,12 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::defaulted::Defaulted;
 use super::identity::{Identity, make_fingerprints_unique};
-use super::judge::{Case, Failure, Results, judge, may_fire};
+use super::judge::{Case, Results, as_problems, judge, may_fire};
 use super::needs::asks_for_owned;
+use super::pitfall::Pitfall;
 use super::running::Running;
 use super::{Context, Finding, Report, RootCounts, Settings, Summary, Upgrade, notices, siblings, triage};
 use crate::document::{NodeId, Span};
-use crate::model::{Input, Object, PodDefaults, Problem, Site, Source};
+use crate::model::{Input, Object, PodDefaults, Source};
 use crate::rule::cel::{Evaluator, ObjectClass, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
@@ -48,7 +49,7 @@ pub fn run_with_defaults(
         .collect();
     let Results { mut findings, mut failures } = judge_all(rules, &context, as_written.as_ref(), &cases);
     running.merge_results(&mut findings, &mut failures);
-    super::foreign_secrets::mask(&mut findings, &mut failures, input);
+    super::foreign_secrets::mask(&mut findings, &mut failures, &input.objects);
     if !input.remarks.is_empty() {
         sort_by_place(&mut findings, input);
     }
@@ -156,7 +157,7 @@ impl<'a> Worker<'a> {
             let (rules, mut results) = (self.rules_for(case), Results::default());
             judge(&mut self.evaluator, &rules, case, &mut results);
             results.findings.sort_by(|a, b| order(a).cmp(&order(b)));
-            results.findings.dedup_by(|later, earlier| place(later) == place(earlier));
+            results.findings.dedup_by(|later, earlier| is_same_place(later, earlier));
             self.mark_upgrades(&rules, case, &mut results.findings);
             self.restore_places(&rules, case, &mut results);
             let judged = match (case, &self.as_written) {
@@ -177,7 +178,7 @@ impl<'a> Worker<'a> {
     fn rules_for(&mut self, case: Case<'a>) -> Vec<&'a Arc<Rule>> {
         let all = self.rules.rules().iter();
         let object = match case {
-            Case::Cluster => return all.collect(),
+            Case::Cluster | Case::Change(_) => return all.collect(),
             Case::Remark(remark) => {
                 let applies = |rule: &&Arc<Rule>| {
                     remark
@@ -234,7 +235,7 @@ impl<'a> Worker<'a> {
             judge(today, &rules, case, &mut now);
         }
         for finding in findings.iter_mut().filter(|finding| may_differ(&finding.rule)) {
-            finding.upgrade = match now.findings.iter().find(|current| place(current) == place(finding)) {
+            finding.upgrade = match now.findings.iter().find(|current| is_same_place(current, finding)) {
                 None => Upgrade::Causes,
                 Some(current) if current.severity < finding.severity => Upgrade::Worsens,
                 Some(_) => Upgrade::Unrelated,
@@ -247,6 +248,13 @@ impl<'a> Worker<'a> {
 fn place(finding: &Finding) -> (Option<NodeId>, Option<Span>, &str) {
     let site = finding.site.as_ref();
     (site.and_then(|site| site.node), site.and_then(|site| site.span), &finding.rule.id)
+}
+
+/// Findings about the whole cluster have no place, so they differ in what they object to.
+fn is_same_place(a: &Finding, b: &Finding) -> bool {
+    place(a) == place(b)
+        && a.object().map(Arc::as_ptr) == b.object().map(Arc::as_ptr)
+        && (a.site.is_some() || Pitfall::of(a) == Pitfall::of(b))
 }
 
 fn order(finding: &Finding) -> (impl Ord + '_, usize) {
@@ -268,20 +276,4 @@ fn sort_by_place(findings: &mut [Finding], input: &Input) {
         let object_start = site.object.as_ref().map_or(start, |object| object.node().span().start);
         (ranks.get(&address(&site.source)).copied().unwrap_or(usize::MAX), object_start, start)
     });
-}
-
-/// One for each rule: a broken rule would otherwise give one for each object.
-fn as_problems(failures: &[Failure]) -> Vec<Problem> {
-    let mut by_rule: indexmap::IndexMap<&str, (&Failure, usize)> = indexmap::IndexMap::new();
-    failures.iter().for_each(|failure| by_rule.entry(&failure.rule.id).or_insert((failure, 0)).1 += 1);
-    let problem = |(first, count): (&Failure, usize)| {
-        let object =
-            first.site.as_ref().and_then(|site| site.object.as_ref()).map(|object| format!(" on {object}"));
-        let more = if count > 1 { format!(" ({count} times in all)") } else { String::new() };
-        let (id, path) = (&first.rule.id, &first.rule.path);
-        let message =
-            format!("the rule {id} ({path}) failed{}{more}: {}", object.unwrap_or_default(), first.message);
-        Problem::new(first.reason, message).at(first.site.as_ref().and_then(Site::location))
-    };
-    by_rule.into_values().map(problem).collect()
 }

@@ -31,7 +31,7 @@ pub(super) fn declared(finding: &Finding) -> Option<BTreeSet<String>> {
 pub(super) fn is_target(object: &Object, node: Node<'_>, target: Target) -> bool {
     let is_pod_spec = |node: Node<'_>| object.pods.iter().any(|pod| pod.spec == node.id());
     match target {
-        Target::Object => node.id() == object.root,
+        Target::Object | Target::Change => node.id() == object.root,
         Target::PodSpec => is_pod_spec(node),
         Target::Container => node.parent().is_some_and(|list| {
             matches!(list.key(), "containers" | "initContainers") && list.parent().is_some_and(is_pod_spec)

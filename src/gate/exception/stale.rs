@@ -1,5 +1,6 @@
 //! Exceptions that do nothing, as remarks for the rules to judge.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -127,11 +128,11 @@ pub(crate) struct ScanExtent<'a> {
 
 impl<'a> ScanExtent<'a> {
     pub fn new(walked: &'a [PathBuf], input: &Input, settings: &'a Settings, report: &Report) -> Self {
-        let unread = report.unread().filter_map(|path| path.absolute().map(Path::to_owned)).collect();
+        let unread = report.unread().filter_map(|path| path.in_work_tree().map(Cow::into_owned)).collect();
         // Only named files are listed: `walked` covers the others.
         let named =
-            input.sources.iter().filter_map(|source| match (&source.origin, source.path.absolute()) {
-                (Origin::File, Some(path)) if !is_below(walked, path) => Some(path.to_owned()),
+            input.sources.iter().filter_map(|source| match (&source.origin, source.path.in_work_tree()) {
+                (Origin::File, Some(path)) if !is_below(walked, &path) => Some(path.into_owned()),
                 _ => None,
             });
         let mut read: Vec<_> = named.collect();
@@ -155,7 +156,7 @@ impl<'a> ScanExtent<'a> {
             (_, Origin::Rendered(_)) => return false,
             _ if exception.reach != Reach::Known => return false,
             _ if object.as_ref().is_some_and(|object| object.is_fragment) => return false,
-            (_, Origin::File) => source.path.absolute().map(Path::to_owned),
+            (_, Origin::File) => source.path.in_work_tree().map(Cow::into_owned),
             _ => None,
         };
         let overlaps =
@@ -171,7 +172,9 @@ impl<'a> ScanExtent<'a> {
             || !uses.lookups.is_empty() && !has_neighbours
             || looks_up(LookupKind::Complete) && !is_complete
             || needs_cluster && !is_live
-            || is_live && rule.program.target == Target::Source;
+            || is_live && rule.program.target == Target::Source
+            // The exception may be meant for another change than this one.
+            || rule.program.target == Target::Change;
         !lacks_something
     }
 }

@@ -11,7 +11,7 @@ use crate::rule::cel::Variable;
 use crate::scan::{Finding, Fix, Related};
 
 /// An object of the files, and the stored one that it replaces.
-pub(super) struct Change<'a> {
+pub(super) struct Applied<'a> {
     pub manifest: &'a Arc<Object>,
     pub stored: Option<&'a Arc<Object>>,
 }
@@ -28,7 +28,7 @@ struct Original<'a> {
 pub(super) struct After<'a> {
     /// The files' objects come first.
     pub objects: Vec<Arc<Object>>,
-    pub changes: Vec<Change<'a>>,
+    pub applied: Vec<Applied<'a>>,
     /// By the address of the predicted object.
     originals: FxHashMap<usize, Original<'a>>,
 }
@@ -48,7 +48,7 @@ impl<'a> After<'a> {
             let stored =
                 namespaces.find_map(|namespace| by_name.get(&(kind_and_name(manifest), namespace)).copied());
             let stored = stored.filter(|_| !is_patch && manifest.holder.is_none());
-            after.changes.push(Change { manifest, stored });
+            after.applied.push(Applied { manifest, stored });
             let patch = stored.map(|stored| merge::kept_fields(manifest, stored)).unwrap_or_default();
             let applied = if patch.additions.is_empty() {
                 manifest.clone()
@@ -147,7 +147,7 @@ impl<'a> After<'a> {
     }
 }
 
-impl Change<'_> {
+impl Applied<'_> {
     /// The manifest's values that the stored object does not have; none for a new object.
     pub fn changed_fields(&self) -> Vec<NodeId> {
         let mut changed = Vec::new();

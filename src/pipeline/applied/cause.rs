@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::after::Change;
+use super::after::Applied;
 use crate::model::{Object, Site, selector_of};
 use crate::scan::{Finding, Related};
 
-pub(super) fn assign<'f>(findings: impl Iterator<Item = &'f mut Finding>, changes: &[Change<'_>]) {
+pub(super) fn assign<'f>(findings: impl Iterator<Item = &'f mut Finding>, changes: &[Applied<'_>]) {
     let mut by_namespace = FxHashMap::<_, Vec<_>>::default();
     for change in changes {
         by_namespace.entry(change.manifest.namespace.as_deref()).or_default().push(change);
@@ -35,8 +35,8 @@ pub(super) fn assign<'f>(findings: impl Iterator<Item = &'f mut Finding>, change
 
 fn likeliest<'c, 'a>(
     finding: &Finding,
-    changes: impl DoubleEndedIterator<Item = &'c Change<'a>>,
-) -> Option<&'c Change<'a>> {
+    changes: impl DoubleEndedIterator<Item = &'c Applied<'a>>,
+) -> Option<&'c Applied<'a>> {
     changes.rev().max_by_key(|change| {
         let is_changed = change.stored.is_none() || !change.changed_fields().is_empty();
         let versions = || [change.manifest].into_iter().chain(change.stored);
@@ -46,7 +46,7 @@ fn likeliest<'c, 'a>(
     })
 }
 
-fn is_read_by(finding: &Finding, Change { manifest, .. }: &Change<'_>) -> bool {
+fn is_read_by(finding: &Finding, Applied { manifest, .. }: &Applied<'_>) -> bool {
     finding.judged.as_ref().is_some_and(|judged| Arc::ptr_eq(judged, manifest))
         || finding.rule.program.uses().lookups.iter().any(|lookup| lookup.kind.matches(manifest))
 }
@@ -63,7 +63,7 @@ fn are_related(a: &Object, b: &Object) -> bool {
 }
 
 /// The one field that changes, or else the object's name.
-fn place_of(change: &Change<'_>) -> Site {
+fn place_of(change: &Applied<'_>) -> Site {
     let manifest = change.manifest;
     let name = || manifest.node().at(&["metadata", "name"]).map_or(manifest.root, |name| name.id());
     Site::of(manifest, if let [only] = change.changed_fields()[..] { only } else { name() })

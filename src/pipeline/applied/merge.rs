@@ -3,15 +3,12 @@
 use crate::document::{self, Encoding, Node, Patch, Text};
 use crate::model::{Members, Object, PodSpecDiff, can_merge};
 
-const LAST_APPLIED: [&str; 3] =
-    ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
-
 /// Adds to the manifest the stored fields that no manifest has set, such as the count from `kubectl scale`.
 ///
 /// Only kubectl's annotation tells those from the fields that this change removes. Without it, only the count stays.
 pub(super) fn kept_fields<'a>(manifest: &Object, stored: &'a Object) -> Patch<'a> {
     let (mut patch, own, live) = (Patch::default(), manifest.node(), stored.node());
-    let recorded = live.str_at(&LAST_APPLIED).unwrap_or_default();
+    let recorded = stored.last_applied().unwrap_or_default();
     let trees = document::parse_leniently(Text::new(recorded.to_owned(), Encoding::Utf8));
     let applied = trees.first().map(|tree| tree.root()).filter(|root| root.get("metadata").is_some());
     match applied.filter(|_| manifest.api_version == stored.api_version) {

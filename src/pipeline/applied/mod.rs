@@ -8,16 +8,22 @@ mod cause;
 mod merge;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::after::After;
 use super::check::{check, check_with};
+use crate::disk::WorkingFolder;
 use crate::gate::Gate;
-use crate::model::{Input, KindPattern, Needs, Object, Origin, Problem, SkipReason, Skipped};
+use crate::model::change::{Changes, Snapshot};
+use crate::model::{
+    Input, KindPattern, Needs, Object, Origin, Problem, SkipReason, Skipped, is_built_in_group,
+};
 use crate::rule::{RuleSet, Severity};
-use crate::scan::{self, Finding, Identity, Report, Settings};
+use crate::scan::{self, ChangeSummary, Finding, Identity, Report, Settings};
 use crate::source::cluster::is_namespace_name;
+use crate::source::files::kustomizations_around;
 
 /// The namespaces that the manifests land in or refer to, as a binding does to its subjects'.
 pub(super) fn namespaces(files: &Input, default: &str) -> BTreeSet<String> {
@@ -35,23 +41,30 @@ pub(super) fn namespaces(files: &Input, default: &str) -> BTreeSet<String> {
 }
 
 /// A change can bring a finding to another object only through a rule that looks beyond that object.
-pub(super) fn needs(rules: &RuleSet, settings: &Settings) -> Needs {
+/// `compared` are the files, if the cluster is their old state.
+pub(super) fn needs(rules: &RuleSet, settings: &Settings, compared: Option<&Input>) -> Needs {
     let (mut needs, mut looking_around) = (scan::needs(rules, settings, true), rules.clone());
     looking_around.retain(|rule| !rule.program.uses().lookups.is_empty());
     let affected = scan::needs(&looking_around, settings, true).subjects;
     // Pods show what admission does to a file's template.
     needs.subjects.retain(|kind| affected.contains(kind) || *kind == KindPattern::Workload);
     needs.related.insert(namespace_kind());
+    let manifests =
+        compared.iter().flat_map(|files| &files.objects).filter(|it| it.holder.is_none() && !it.is_secret());
+    needs.compared = manifests.map(|manifest| kind_of(manifest)).collect();
+    needs.subjects.extend(needs.compared.iter().cloned());
     // No manifest changes what clients have requested.
     Needs { metrics: false, ..needs }
 }
 
-/// If the cluster could not be read, the manifests are still checked on their own.
+/// If the cluster could not be read, the manifests are still checked on their own. With `compared_from`, the working
+/// folder, the cluster is also the old state of a change.
 pub(super) fn check_against(
     gate: &Gate,
     files: &Input,
     cluster: Result<Input, Problem>,
     settings: &Settings,
+    compared_from: Option<&WorkingFolder>,
 ) -> Report {
     let mut both = files.clone();
     let cluster = match cluster {
@@ -67,15 +80,28 @@ pub(super) fn check_against(
     both.skipped.extend(missing_namespaces(files, &cluster));
     let after = After::predict(files, &cluster);
     let judged = Input { objects: after.objects.clone(), ..both.clone() };
+    let changes = compared_from.map(|working_folder| {
+        let stored: FxHashMap<_, _> =
+            after.applied.iter().map(|it| (Arc::as_ptr(it.manifest), it.stored)).collect();
+        let new = Snapshot::new(files, kustomizations_around(files, working_folder));
+        let stored_for = |manifest: &Arc<Object>| *stored.get(&Arc::as_ptr(manifest))?;
+        Changes::over_cluster(Snapshot::new(&cluster, Vec::new()), new, stored_for)
+    });
 
     let mut report = check_with(gate, &both, settings, |rules, settings| {
         let before = scan::run(rules, &cluster, settings);
         let mut report = scan::run_with_defaults(rules, &judged, settings, gate.config.pod_defaults.as_ref());
         report.findings.retain_mut(|finding| after.restore(finding));
         keep_own_and_new(&mut report.findings, &before.findings);
+        if let Some(changes) = &changes {
+            let (findings, problems) = scan::judge_changes(rules, changes, &both.coverage, settings);
+            report.findings.splice(0..0, findings);
+            report.problems.extend(problems);
+            scan::drop_superseded(&mut report.findings);
+        }
         cause::assign(
             report.findings.iter_mut().filter(|finding| finding.location().is_none()),
-            &after.changes,
+            &after.applied,
         );
         // A rule that fails on an object of the cluster today is not this change's fault.
         let failed_before = &before.problems[cluster.problems.len()..];
@@ -85,6 +111,9 @@ pub(super) fn check_against(
     // Nor is a stale exception in the cluster.
     report.findings.retain(|finding| finding.cause.is_some() || is_on_files(finding));
     (report.summary.objects, report.summary.workloads) = scan::count_objects(files);
+    let was_listed =
+        |it: &Object| cluster.coverage.proves_absence(&kind_of(it), it.namespace.as_deref(), false);
+    report.changes = changes.map(|changes| ChangeSummary::new(&changes, was_listed));
     report
 }
 
@@ -135,6 +164,13 @@ fn missing_namespaces(files: &Input, cluster: &Input) -> Vec<Skipped> {
 fn destinations(files: &Input) -> impl Iterator<Item = &str> {
     let namespaced = files.objects.iter().filter(|object| !Object::is_cluster_scoped(object));
     namespaced.filter_map(|object| object.namespace.as_deref())
+}
+
+fn kind_of(object: &Object) -> KindPattern {
+    match is_built_in_group(object.group()) {
+        true => KindPattern::BuiltIn(object.kind.clone()),
+        false => KindPattern::Exact { group: object.group().to_owned(), kind: object.kind.clone() },
+    }
 }
 
 fn namespace_kind() -> KindPattern {

@@ -64,13 +64,12 @@ fn test_rule(rule: &Arc<Rule>, all: &RuleSet) -> RuleResult {
     let (mut failures, mut has_fired) = (Vec::new(), vec![false; rule.program.arms.len()]);
     for (example, number) in rule.examples().iter().zip(1..) {
         let differences = ExampleScanner::new(rule, all, example).and_then(|scanner| {
-            let manifest = example.to_manifest();
-            let (input, report) = scanner.scan(manifest.clone());
+            let (input, report) = scanner.scan(example.to_manifest());
             report.findings.iter().for_each(|finding| has_fired[finding.arm] = true);
             if report.problems.is_empty() {
                 diagnostics.extend(absent_fields::warnings(rule, &names.fields, &scanner, &input));
             }
-            Ok(differences(example.expectations()?, &report, &manifest))
+            Ok(differences(example.expectations()?, &report, &example.marked_text()))
         });
         let name = example.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
         let differences = differences.unwrap_or_else(|error| vec![error]);

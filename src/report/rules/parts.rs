@@ -40,14 +40,24 @@ pub(super) fn manifest(example: &Example) -> String {
         format!("# {0} of these, with {{n}} from 1 to {0}\n{1}", repeat.count, repeat.manifest)
     });
     let documents = [written.to_manifest()].into_iter().chain(repeated).filter(|text| !text.is_empty());
-    documents.map(|text| format!("{}\n", text.trim_end())).collect::<Vec<_>>().join("---\n")
+    let new = documents.map(|text| format!("{}\n", text.trim_end())).collect::<Vec<_>>().join("---\n");
+    match example.old {
+        Some(_) => {
+            format!("# Before the change\n{}\n---\n# After it\n{new}", example.old_manifest().trim_end())
+        }
+        None => new,
+    }
 }
 
 /// The flags of `scan` that an example needs, each with a space before it.
 pub(super) fn flags(example: &Example) -> String {
     let version = example.kube_version.iter().map(|version| format!(" --kube-version {version}"));
     let target = example.upgrade_to.iter().map(|target| format!(" --upgrade-to {target}"));
-    version.chain(target).chain(example.complete.then(|| " --complete".to_owned())).collect()
+    let switches = [(example.complete, " --complete"), (example.old.is_some(), " --since REV")];
+    version
+        .chain(target)
+        .chain(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.to_string()))
+        .collect()
 }
 
 /// A line of an example and its mark, without the part of the message that only the test needs.

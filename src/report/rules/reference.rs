@@ -54,7 +54,9 @@ fn add_rule(page: &mut String, rule: &Rule) {
 
 fn add_example(page: &mut String, heading: &str, example: &Example) {
     let (setting, yaml) = match (&example.container, &example.pod_spec) {
-        _ if example.manifest.is_some() || example.repeat.is_some() => ("", manifest(example)),
+        _ if example.manifest.is_some() || example.repeat.is_some() || example.old.is_some() => {
+            ("", manifest(example))
+        }
         (Some(container), None) => (" in a container", container.clone()),
         (None, Some(pod_spec)) => (" in a pod spec", pod_spec.clone()),
         _ => ("", manifest(example)),

@@ -18,7 +18,7 @@ use std::io::{self, Write};
 
 use self::budget::Part;
 use super::style::{Role, Style};
-use super::{Options, summary, wording};
+use super::{Options, changes, summary, wording};
 use crate::scan::Report;
 
 const MAX_LINES: usize = 150;
@@ -32,18 +32,23 @@ pub fn write(report: &Report, options: &Options, out: &mut dyn Write) -> io::Res
     let groups = fold::groups(report, options);
     let mut scope = String::new();
     summary::scope(report).iter().for_each(|line| style.paragraph(&mut scope, ("", 2), Role::Plain, line));
+    let changes = report.changes.as_ref().map(|it| changes::text(it, options.unfold, style));
+    let (changes, is_folded) = changes.unwrap_or_default();
     if options.unfold {
         findings::write_all(out, &groups, report, style)?;
         let ending = ending(report, options, false, style);
-        return write!(out, "{}{scope}{ending}", unchecked::all(report, style));
+        return write!(out, "{}{changes}{scope}{ending}", unchecked::all(report, style));
     }
 
     let scope = Part::whole(scope).cut_to(MAX_SCOPE_LINES);
-    let room = MAX_LINES.saturating_sub(scope.lines() + ending(report, options, true, style).lines().count());
+    let changes = Part { text: changes, is_folded }.cut_to(MAX_SCOPE_LINES);
+    let closing_lines =
+        changes.lines() + scope.lines() + ending(report, options, true, style).lines().count();
+    let room = MAX_LINES.saturating_sub(closing_lines);
     let kept = unchecked::within(KEPT_FOR_UNCHECKED, report, style).lines();
     let findings = budget::findings_within(room.saturating_sub(kept), &groups, report, style);
     let unchecked = unchecked::within(room.saturating_sub(findings.lines()), report, style);
-    let parts = [findings, unchecked, scope];
+    let parts = [findings, unchecked, changes, scope];
     parts.iter().try_for_each(|part| out.write_all(part.text.as_bytes()))?;
     out.write_all(ending(report, options, parts.iter().any(|part| part.is_folded), style).as_bytes())
 }

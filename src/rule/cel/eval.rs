@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::expr::{Definition, Expr, Level, LookupKind, LoopKind, Variable};
-use super::functions::{Function, object_of};
+use super::functions::{Function, change_of, object_of, sync_policy_of};
 use super::long_loops::LongLoops;
 use super::lookup::Lookups;
 use super::operators::{self, Operator};
@@ -36,6 +36,8 @@ pub struct Evaluator<'a> {
     pub(super) steps: Steps,
     string_indexes: StringIndexes<'a>,
     pub(super) long_loops: LongLoops<'a>,
+    /// For `before`, with caches of its own.
+    in_old_state: Option<Box<Self>>,
 }
 
 #[derive(Clone)]
@@ -61,6 +63,7 @@ impl<'a> Evaluator<'a> {
             steps: Steps::new(steps::PER_TARGET),
             string_indexes: StringIndexes::default(),
             long_loops: LongLoops::default(),
+            in_old_state: None,
         }
     }
 
@@ -271,17 +274,41 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Lookup(lookup, operands) => {
                 let operands = self.eval_all(operands)?;
-                return self.lookups.find(lookup, &operands, self.subject.object);
+                return self.lookups.find(lookup, &operands, self.subject.origin_of_lookups());
             }
             Expr::Table(table, None) => table.rows(),
             Expr::Table(table, Some((column, value))) => table.rows_with(column, self.eval(value)?.str()?),
             Expr::OwnerInInput(object) => {
                 Value::Bool(self.environment.owners.is_owned(object_of(&self.eval(object)?)?))
             }
+            Expr::Before(operand) => return self.before(operand),
+            Expr::ChangeOf(object) | Expr::SyncPolicyOf(object) => {
+                let changes = self.environment.comparison.ok_or(EvalError::Unknown)?.changes;
+                let describe = if matches!(expr, Expr::ChangeOf(_)) { change_of } else { sync_policy_of };
+                describe(changes, object_of(&self.eval(object)?)?)
+            }
             _ => return self.eval(expr),
         };
         self.pay_for(&value)?;
         Ok(value)
+    }
+
+    fn before(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
+        let Some((environment, change)) =
+            self.environment.comparison.and_then(|it| it.old).zip(self.subject.change)
+        else {
+            return self.eval(expr);
+        };
+        let old = self.in_old_state.get_or_insert_with(|| Box::new(Self::new(*environment)));
+        if !old.subject.change.is_some_and(|known| std::ptr::eq(known, change)) {
+            old.look_at(Subject::before(change), Level::NAMESPACE);
+        }
+        old.each.clone_from(&self.each);
+        old.invalidate(Level::each(0));
+        std::mem::swap(&mut old.steps, &mut self.steps);
+        let value = old.eval_with(expr, self.locals[self.base..].iter().cloned());
+        std::mem::swap(&mut old.steps, &mut self.steps);
+        value
     }
 
     /// What is built counts against the limit, so the limit bounds memory too.
@@ -447,7 +474,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn namespace_term(&mut self, definition: &'a Definition) -> EvalResult<Value<'a>> {
-        let Some(object) = self.subject.object else { return self.shared_term(definition) };
+        let Some(object) = self.subject.origin_of_lookups() else { return self.shared_term(definition) };
         let key = self.lookups.namespace_key(definition.slot, &definition.body.uses.lookups, object, None);
         if let Some(value) = self.lookups.by_namespace.get(&key) {
             return value.clone();

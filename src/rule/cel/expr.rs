@@ -52,6 +52,10 @@ pub enum Expr {
     /// All rows, or those with a value in a column.
     Table(Arc<Table>, Option<(String, Box<Expr>)>),
     OwnerInInput(Box<Expr>),
+    /// The operand's value in the old state.
+    Before(Box<Expr>),
+    ChangeOf(Box<Expr>),
+    SyncPolicyOf(Box<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,10 +72,13 @@ pub enum Variable {
     UpgradeTo,
     Remark,
     RequestedApis,
+    OldObject,
+    Operation,
+    Kustomizations,
 }
 
 impl Variable {
-    pub const ALL: [(&str, Self, Level); 12] = [
+    pub const ALL: [(&str, Self, Level); 15] = [
         ("object", Self::Object, Level::OBJECT),
         ("podSpec", Self::PodSpec, Level::POD_SPEC),
         ("container", Self::Container, Level::CONTAINER),
@@ -84,6 +91,9 @@ impl Variable {
         ("upgradeTo", Self::UpgradeTo, Level::SCAN),
         ("remark", Self::Remark, Level::OBJECT),
         ("requestedApis", Self::RequestedApis, Level::SCAN),
+        ("oldObject", Self::OldObject, Level::OBJECT),
+        ("operation", Self::Operation, Level::OBJECT),
+        ("kustomizations", Self::Kustomizations, Level::OBJECT),
     ];
 }
 
@@ -218,6 +228,9 @@ impl Expr {
             Self::Select { operand, .. }
             | Self::Has(operand, _)
             | Self::Not(operand)
+            | Self::Before(operand)
+            | Self::ChangeOf(operand)
+            | Self::SyncPolicyOf(operand)
             | Self::OwnerInInput(operand) => vec![operand],
             Self::Otherwise { operands, .. } | Self::Binary(_, operands) | Self::Match(_, operands, _) => {
                 operands.iter().collect()
@@ -240,6 +253,7 @@ impl Expr {
             | Self::Index { optional, .. }
             | Self::Otherwise { optional, .. } => *optional,
             Self::Term(definition) | Self::Apply(definition, _) => definition.body.expr.is_optional(),
+            Self::Before(operand) => operand.is_optional(),
             Self::If(parts) => parts[1].is_optional() || parts[2].is_optional(),
             Self::Call(function, _) => function.gives_optional,
             Self::Variable(variable) => *variable == Variable::RequestedApis,

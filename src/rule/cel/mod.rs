@@ -39,4 +39,4 @@ pub use operators::Operator;
 pub use table::Table;
 pub use template::{Piece, Template};
 pub use value::{EvalError, EvalResult, Value};
-pub use variables::{Environment, ObjectClass, Subject};
+pub use variables::{Comparison, Environment, ObjectClass, Subject};

@@ -6,6 +6,7 @@ use super::expr::Variable;
 use super::value::{EvalError, EvalResult, Value};
 use crate::disk::paths::with_slashes;
 use crate::document::{Node, NodeId};
+use crate::model::change::{Change, Changes, Operation};
 use crate::model::{Coverage, Index, Object, Origin, Owners, Remark, RequestedApi, Version};
 
 /// What is the same for every object of a scan.
@@ -17,6 +18,15 @@ pub struct Environment<'a> {
     pub kube_version: Option<Version>,
     pub upgrade_to: Option<Version>,
     pub complete: bool,
+    /// Set for the rules about changes. The other fields are then those of the new state.
+    pub comparison: Option<Comparison<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Comparison<'a> {
+    pub changes: &'a Changes,
+    /// None within the old state itself.
+    pub old: Option<&'a Environment<'a>>,
 }
 
 /// The target that a rule is evaluated on, and what holds it.
@@ -26,12 +36,32 @@ pub struct Subject<'a> {
     pub pod_spec: Option<NodeId>,
     pub container: Option<NodeId>,
     pub remark: Option<&'a Remark>,
+    pub change: Option<&'a Change>,
+    /// Where lookups start, if not at the object: a removed one has no place in the new state.
+    pub stand_in: Option<&'a Arc<Object>>,
 }
 
 impl<'a> Subject<'a> {
+    pub fn after(change: &'a Change) -> Self {
+        Self {
+            object: Some(change.object()),
+            change: Some(change),
+            stand_in: Some(&change.new),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn before(change: &'a Change) -> Self {
+        Self { object: Some(&change.old), change: Some(change), ..Self::default() }
+    }
+
+    pub(super) fn origin_of_lookups(&self) -> Option<&'a Arc<Object>> {
+        self.stand_in.or(self.object)
+    }
+
     #[inline]
     pub(super) fn variable(&self, variable: Variable, environment: &Environment<'a>) -> Value<'a> {
-        let Subject { object, pod_spec, container, remark } = *self;
+        let Subject { object, pod_spec, container, remark, change, .. } = *self;
         let field = |node: Option<NodeId>| {
             object.zip(node).map_or(Value::Absent, |(object, node)| Value::Field(object, node))
         };
@@ -53,6 +83,13 @@ impl<'a> Subject<'a> {
             Variable::KubeVersion => Value::Version(environment.kube_version),
             Variable::UpgradeTo => Value::Version(environment.upgrade_to),
             Variable::Remark => remark.map_or(Value::Absent, remark_value),
+            Variable::OldObject => change
+                .filter(|it| it.operation != Operation::Create)
+                .map_or(Value::Absent, |it| Value::object(&it.old)),
+            Variable::Operation => Value::Str(change.map_or("", |change| change.operation.name())),
+            Variable::Kustomizations => Value::list(
+                environment.comparison.iter().flat_map(|it| it.changes.kustomizations()).map(Value::object),
+            ),
             Variable::RequestedApis => {
                 let requested = environment.coverage.requested_apis.as_ref();
                 requested.map_or(Value::Absent, |apis| Value::list(apis.iter().map(requested_api_value)))

@@ -160,7 +160,7 @@ impl<'r> Walker<'r> {
             Expr::Constant(Json::Array(items)) if items.is_empty() => Shape::default(),
             Expr::Constant(Json::Object(map)) if map.is_empty() => Shape::default(),
             Expr::Constant(value) if !value.is_array() && !value.is_object() => Shape::default(),
-            Expr::Variable(Variable::Object) => self.object.clone(),
+            Expr::Variable(Variable::Object | Variable::OldObject) => self.object.clone(),
             Expr::Variable(Variable::PodSpec) => pod_spec,
             Expr::Variable(Variable::Container) => pod_spec.field("containers").0.items(),
             Expr::Each(depth) => self.each[*depth].clone(),
@@ -183,7 +183,9 @@ impl<'r> Walker<'r> {
                 fields.collect::<Option<_>>().map_or(Alternative::Unknown, Alternative::Record).into()
             }
             Expr::If(_) => Shape::union(operands.into_iter().skip(1)),
-            Expr::Otherwise { .. } | Expr::Binary(Operator::Add, _) => Shape::union(operands),
+            Expr::Otherwise { .. } | Expr::Before(_) | Expr::Binary(Operator::Add, _) => {
+                Shape::union(operands)
+            }
             Expr::Lookup(lookup, _) => {
                 self.kinds.entry(lookup.kind.clone()).or_insert_with(|| self.path.clone());
                 Shape::list_of(objects(&lookup.kind, self.workloads))

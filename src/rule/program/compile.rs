@@ -7,6 +7,7 @@ use super::parts::{
     Arm, Arms, Change, Condition, Description, Each, Fix, FixAction, Label, Logic, Passed, Program,
 };
 use crate::model::KindPattern;
+use crate::model::change::Operation;
 use crate::rule::cel::{CompileError, Compiler, Declarations, Expr, Level, Template, Uses, Variable};
 use crate::rule::format::{self, Bindings, Choice, Header, Named, OneOrMany, RuleFile, Target};
 use crate::rule::severity::Severity;
@@ -43,9 +44,17 @@ fn logic(file: Arc<RuleFile>, mut names: Declarations) -> Checked<Logic> {
         let message = "`owned` can use `object`, but no narrower variable";
         no_narrower_than(Level::OBJECT, &names, source, &mut firing, message)
     })?;
-    let (needs, once) = (file.needs.clone(), file.once);
+    let for_changes =
+        [("operations", file.operations.is_some()), ("supersedes", !file.supersedes.is_empty())];
+    if let Some((key, _)) =
+        for_changes.iter().find(|(_, is_given)| *is_given && file.target != Target::Change)
+    {
+        return Err(CompileError::about_key(key, format!("`{key}` needs `target: change`")));
+    }
+    let (needs, once, supersedes) = (file.needs.clone(), file.once, file.supersedes.clone());
+    let operations = file.operations.clone().unwrap_or_else(|| vec![Operation::Update]);
     let rest = Deferred::new(names.is_thorough, move || arms(&file, &names, firing))?;
-    Ok(Logic { owned, needs, once, condition, rest })
+    Ok(Logic { owned, needs, once, operations, supersedes, condition, rest })
 }
 
 /// `firing` is what the rule's own conditions read.
@@ -117,12 +126,16 @@ fn check_id(id: &str) -> Checked<()> {
 fn check_target(target: Target, uses: &Uses) -> Checked<()> {
     let narrowest = match target {
         Target::Cluster => Level::SCAN,
-        Target::Object | Target::Source => Level::OBJECT,
+        Target::Object | Target::Source | Target::Change => Level::OBJECT,
         Target::PodSpec => Level::POD_SPEC,
         Target::Container => Level::CONTAINER,
     };
     for (name, variable, level) in Variable::ALL {
-        let is_unbound = level > narrowest || variable == Variable::Remark && target != Target::Source;
+        let is_unbound = match variable {
+            Variable::Remark => target != Target::Source,
+            Variable::OldObject | Variable::Operation | Variable::Kustomizations => target != Target::Change,
+            _ => level > narrowest,
+        };
         if is_unbound && uses.variable(variable) {
             let message =
                 format!("the rule or one of its terms uses `{name}`, which this target does not have");

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use super::deferred::Deferred;
+use crate::model::change::Operation;
 use crate::model::{KindPattern, Object};
 use crate::rule::cel::{Compiled, Expr, Template, Uses};
 use crate::rule::format::{NeededVersion, PreflightGroup, Target};
@@ -28,6 +29,10 @@ pub struct Logic {
     /// Without one of these, a scan cannot tell that an exception for the rule is stale.
     pub needs: Vec<NeededVersion>,
     pub once: bool,
+    /// For a rule about changes.
+    pub operations: Vec<Operation>,
+    /// The ids of the rules whose finding at the same field is dropped.
+    pub supersedes: Vec<String>,
     pub condition: Condition,
     pub(super) rest: Deferred<Arms>,
 }
@@ -178,7 +183,7 @@ impl Program {
         let has_target = match self.target {
             Target::Object => true,
             Target::PodSpec | Target::Container => object.is_workload(),
-            Target::Cluster | Target::Source => false,
+            Target::Cluster | Target::Source | Target::Change => false,
         };
         has_target && self.applies_to(object)
     }

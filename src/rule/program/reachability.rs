@@ -70,7 +70,7 @@ impl<'a> Analysis<'a> {
 fn reads_only_versions(expr: &Expr) -> bool {
     let own_part_does = match expr {
         Expr::Variable(variable) => matches!(variable, Variable::KubeVersion | Variable::UpgradeTo),
-        Expr::Each(_) | Expr::Local(_) | Expr::Lookup(..) => false,
+        Expr::Each(_) | Expr::Local(_) | Expr::Lookup(..) | Expr::Before(_) => false,
         Expr::Term(definition) | Expr::Apply(definition, _) => {
             let Compiled { level, uses, .. } = &definition.body;
             *level == Level::SCAN && uses.lookups.is_empty() && !uses.variable(Variable::RequestedApis)

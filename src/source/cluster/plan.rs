@@ -118,7 +118,11 @@ impl Plan {
         for resource in resources {
             let is_among = |kinds: &[&KindPattern]| covers(kinds, resource, workloads);
             let is_whole = whole.iter().any(|kind| matches(kind, resource, workloads));
-            let trim = if is_whole { Trim::MANAGED_FIELDS } else { Trim::unread_parts_of(resource) };
+            let trim = match needs.compared.iter().any(|kind| matches(kind, resource, workloads)) {
+                true => Trim::NOTHING,
+                false if is_whole => Trim::MANAGED_FIELDS,
+                false => Trim::unread_parts_of(resource),
+            };
             let mut add = |namespace: Option<&str>, is_in_scope| {
                 let (resource, namespace) = (resource.clone(), namespace.map(str::to_owned));
                 lists.push(List { resource, namespace, is_in_scope, trim });

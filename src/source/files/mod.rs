@@ -8,6 +8,7 @@ mod embedded;
 pub(super) mod entries;
 mod generators;
 mod hidden_pods;
+mod kustomizations;
 pub(super) mod layout;
 pub(super) mod listed;
 pub(super) mod load;
@@ -29,6 +30,7 @@ mod type_check;
 mod walk;
 
 pub use embedded::{embedded_configs, mentions_a_config};
+pub use kustomizations::kustomizations_around;
 pub use layout::may_feed_a_build;
 pub use options::{ChartValues, Edits, Exclude, HelmSet, Options, Request, UsageError};
 pub use read::{read_text, reread};

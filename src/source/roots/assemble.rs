@@ -34,6 +34,8 @@ pub(super) fn assemble(
     let mut input = Input::default();
     input.roots.judged_files =
         used.iter().filter(|file| !partly_judged.contains(*file)).map(|file| workspace.name(file)).collect();
+    let inputs = roots.iter().map(|it| &it.attempt.inputs);
+    input.roots.read_files = inputs.flat_map(|it| it.used.iter().chain(&it.read)).cloned().collect();
 
     let is_used = |part: &Part| part.file.as_ref().is_some_and(|file| used.contains(file));
     for mut part in named {
@@ -168,6 +170,7 @@ fn report(
     let skipped = Skipped {
         object,
         advice,
+        root: Some(root.clone()),
         ..Skipped::file(reason.unwrap_or(SkipReason::ChartFailed), &path, message)
     };
     if reason.is_some() {
@@ -191,10 +194,7 @@ fn report(
         }
         _ => skipped.description(),
     };
-    input.add_problem(
-        Problem::new(reason, message)
-            .at(place.or(Some(fallback.into())))
-            .in_namespace(attempt.namespace.as_deref()),
-    );
+    let problem = Problem { root: skipped.root, ..Problem::new(reason, message) };
+    input.add_problem(problem.at(place.or(Some(fallback.into()))).in_namespace(attempt.namespace.as_deref()));
     Ok(())
 }

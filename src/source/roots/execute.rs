@@ -156,7 +156,8 @@ impl Execution<'_> {
             lacks_values: plan.lacks_values,
             is_counted: attempt.subject.variant().is_none() && built_for != BuiltFor::TargetVersion,
             built_for,
-            workloads: OnceLock::new(),
+            variant: attempt.subject.variant().map(|file| context.tools.workspace.name(file)),
+            deployment: OnceLock::new(),
         });
         // Below the declaring file, so that "nearest by path" holds for roots too.
         let file =

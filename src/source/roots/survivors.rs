@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::attempt::{Attempt, Outcome, Subject};
-use crate::model::{BuiltWorkloads, Object, WorkloadNames};
+use crate::model::{Deployment, Object, Root, SyncPolicy, WorkloadNames};
 
 pub(super) struct Survivor {
     pub attempt: Attempt,
@@ -66,13 +66,16 @@ pub(super) fn survivors(attempts: Vec<Attempt>) -> Vec<Survivor> {
     }
     let dropped: FxHashSet<usize> = used.into_iter().filter(|start| has_live_user(*start, &starts)).collect();
     let is_chart: Vec<bool> = attempts.iter().map(|it| matches!(it.subject, Subject::Chart(_))).collect();
-    let kept = attempts
+    let roots: Vec<Root> = attempts.iter().map(|it| it.root.clone()).collect();
+    let policies = sync_policies(&attempts);
+    let remaining = attempts
         .into_iter()
         .zip(starts)
         .enumerate()
         .filter(|(at, (_, starts))| !starts.is_empty() && !dropped.contains(at));
-    let kept: Vec<_> = kept.map(|(_, (attempt, starts))| Attempt { starts, ..attempt }).collect();
-    name_workloads(&kept);
+    let (kept, policies): (Vec<_>, Vec<_>) =
+        remaining.map(|(at, (attempt, starts))| (Attempt { starts, ..attempt }, policies[at])).unzip();
+    describe_deployments(&kept, &policies, &roots);
     let survivor = |attempt: Attempt| Survivor {
         is_below_chart: attempt.subject.declaration().is_some()
             && attempt.starts.iter().all(|start| is_chart[*start]),
@@ -81,7 +84,22 @@ pub(super) fn survivors(attempts: Vec<Attempt>) -> Vec<Survivor> {
     kept.into_iter().map(survivor).collect()
 }
 
-fn name_workloads(attempts: &[Attempt]) {
+/// One for each attempt. A declaration comes after the root that has printed it.
+fn sync_policies(attempts: &[Attempt]) -> Vec<SyncPolicy> {
+    let mut policies = Vec::new();
+    for attempt in attempts {
+        let parent = attempt.parents.first().and_then(|parent| policies.get(*parent));
+        policies.push(match (&attempt.subject, attempt.subject.declaration()) {
+            (_, Some(declaration)) => SyncPolicy::declared_by(declaration.object.node(), parent),
+            (Subject::Chart(_), None) => SyncPolicy::of_chart(),
+            (_, None) => SyncPolicy::default(),
+        });
+    }
+    policies
+}
+
+/// `policies` has one for each attempt, and `roots` one for each position in their `starts`.
+fn describe_deployments(attempts: &[Attempt], policies: &[SyncPolicy], roots: &[Root]) {
     fn objects(attempt: &Attempt) -> &[Arc<Object>] {
         if let Outcome::Built(built) = &attempt.outcome { &built.input.objects } else { &[] }
     }
@@ -104,14 +122,16 @@ fn name_workloads(attempts: &[Attempt]) {
     }
     let by_start: FxHashMap<usize, WorkloadNames> =
         by_start.into_iter().map(|(start, names)| (start, Arc::new(names))).collect();
-    for attempt in attempts {
+    for (attempt, &sync_policy) in attempts.iter().zip(policies) {
         let same_build = |a: &Arc<Object>, b: &Arc<Object>| {
             a.source.build.as_ref().map(Arc::as_ptr) == b.source.build.as_ref().map(Arc::as_ptr)
         };
         for objects in objects(attempt).chunk_by(same_build) {
             let deployed_with = attempt.starts.iter().map(|start| by_start[start].clone()).collect();
-            let workloads = BuiltWorkloads { own: Arc::new(names(objects)), deployed_with };
-            objects[0].source.build.as_ref().and_then(|build| build.workloads.set(workloads).ok());
+            let deployers = attempt.starts.iter().map(|start| roots[*start].clone()).collect();
+            let deployment =
+                Deployment { deployers, sync_policy, own: Arc::new(names(objects)), deployed_with };
+            objects[0].source.build.as_ref().and_then(|build| build.deployment.set(deployment).ok());
         }
     }
 }

@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::function::{Function, global};
 use super::objects::{field, object_of};
-use crate::document::{Flags, Node};
+use crate::document::{Flags, Kind, Node};
 use crate::model::unknown_fields;
 use crate::rule::cel::value::{EvalResult, Value};
 
 pub static FUNCTIONS: &[Function] = &[
     global("mentions", 2, mentions).ours(),
+    global("isNull", 2, is_null).ours(),
     global("repeatsIn", 2, repeats_in).ours(),
     global("unknownFields", 1, unknown).ours().in_constant_time(),
     global("endsInNewline", 1, |args| Ok(Value::Bool(field(&args[0])?.flags().has(Flags::ENDS_IN_NEWLINE))))
@@ -22,6 +23,11 @@ fn mentions<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let holds = |text: &str| text.len() >= wanted.len() && text.to_ascii_lowercase().contains(&wanted);
     let mut nodes = field(&args[0])?.written_descendants();
     Ok(Value::Bool(nodes.any(|node| holds(node.key()) || holds(node.scalar()))))
+}
+
+fn is_null<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let (mut entries, key) = (field(&args[0])?.written_children(), args[1].str()?);
+    Ok(Value::Bool(entries.any(|entry| entry.has_key(key) && entry.kind() == Kind::Null)))
 }
 
 fn repeats_in<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {

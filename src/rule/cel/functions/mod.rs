@@ -1,6 +1,7 @@
 //! The functions of docs/expressions.md that need nothing but their arguments.
 
 mod addresses;
+mod changes;
 mod command_line;
 mod core;
 mod cron;
@@ -22,6 +23,7 @@ mod units;
 mod urls;
 
 pub use self::core::NEGATE;
+pub use changes::{change_of, sync_policy_of};
 pub use function::Function;
 pub use objects::object_of;
 
@@ -45,6 +47,7 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         sources::FUNCTIONS,
         roots::FUNCTIONS,
         time::FUNCTIONS,
+        changes::FUNCTIONS,
     ]
     .into_iter()
     .flatten()

@@ -14,6 +14,8 @@ pub static FUNCTIONS: &[Function] = &[
         .ours()
         .in_constant_time(),
     global("isUnbuilt", 1, is_unbuilt).ours().in_constant_time(),
+    global("areAlternatives", 2, are_alternatives).ours().in_constant_time(),
+    global("folderOf", 1, folder_of).ours().in_constant_time(),
 ];
 
 fn site(value: &Value<'_>) -> EvalResult<Site> {
@@ -40,4 +42,14 @@ fn root_of<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
 fn is_unbuilt<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
     let context = object_of(&args[0])?.source.context;
     Ok(Value::Bool(context.is_resource && context.is_discovered))
+}
+
+fn are_alternatives<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let builds = object_of(&args[0])?.source.build.as_ref().zip(object_of(&args[1])?.source.build.as_ref());
+    Ok(Value::Bool(builds.is_some_and(|(a, b)| a.is_alternative_to(b))))
+}
+
+fn folder_of<'a>(args: &[Value<'a>]) -> EvalResult<Value<'a>> {
+    let path = object_of(&args[0])?.source.path.in_repository().unwrap_or_default();
+    Ok(Value::Str(path.rsplit_once('/').map_or("", |(folder, _)| folder)))
 }

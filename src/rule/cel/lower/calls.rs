@@ -30,8 +30,9 @@ const LOOKUPS: [(&str, LookupKind, usize, usize); 9] = [
 
 /// The variables, functions and lookups that Rust provides.
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-    let special =
-        ["table", "ownerInInput", "orValue", "or"].into_iter().chain(PatternUse::ALL.map(PatternUse::name));
+    let special = ["table", "ownerInInput", "before", "changeOf", "syncPolicyOf", "orValue", "or"]
+        .into_iter()
+        .chain(PatternUse::ALL.map(PatternUse::name));
     let names = Variable::ALL.map(|(name, ..)| name).into_iter().chain(LOOKUPS.map(|(name, ..)| name));
     names.chain(special).chain(functions::all().map(|function| function.name))
 }
@@ -147,6 +148,16 @@ impl<'l> Lowering<'l> {
         match (name, arguments) {
             ("table", _) => self.table(arguments),
             ("ownerInInput", [object]) => Ok(Expr::OwnerInInput(Box::new(self.value(object)?))),
+            ("before" | "changeOf" | "syncPolicyOf", [operand]) => {
+                // Each reads the old state, as `oldObject` does.
+                self.depends_on(Level::OBJECT);
+                self.uses.add_variable(Variable::OldObject);
+                Ok(match name {
+                    "before" => Expr::Before(Box::new(self.lower(operand)?)),
+                    "changeOf" => Expr::ChangeOf(Box::new(self.value(operand)?)),
+                    _ => Expr::SyncPolicyOf(Box::new(self.value(operand)?)),
+                })
+            }
             ("matches", [text, rest @ ..]) => self.method(name, text, rest),
             _ => self.function(name, None, arguments),
         }
