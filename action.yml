@@ -9,6 +9,9 @@ inputs:
   args:
     description: Further flags of `scan`, split at white space
     default: ""
+  since:
+    description: Report only what has changed since this revision. `auto` is the base of a pull request; empty is none
+    default: auto
   sarif-file:
     description: Also write SARIF to this file
     default: ""
@@ -78,11 +81,26 @@ runs:
         BINARY: ${{ inputs.binary }}
         PATHS: ${{ inputs.paths }}
         ARGS: ${{ inputs.args }}
+        SINCE: ${{ inputs.since }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         set -f
+        if [[ $SINCE == auto && $GITHUB_EVENT_NAME != pull_request ]]; then
+          SINCE=
+        elif [[ $SINCE == auto ]]; then
+          SINCE=origin/$GITHUB_BASE_REF
+          # The default checkout is the merge commit alone. Its first parent is the base.
+          if [[ $(git rev-parse HEAD 2> /dev/null) == "$GITHUB_SHA" ]]; then
+            SINCE=HEAD^1
+            git cat-file -e "$SINCE" 2> /dev/null || git fetch --quiet --no-tags --depth=2 origin "$GITHUB_SHA" || true
+          fi
+          if ! git merge-base "$SINCE" HEAD &> /dev/null; then
+            echo "::warning::The checkout lacks the base, so every finding is reported and the rules about changes do not run. Give actions/checkout \`fetch-depth: 0\`."
+            SINCE=
+          fi
+        fi
         # shellcheck disable=SC2206 # the flags are meant to be split
-        command=(scan -o github --report "markdown=$GITHUB_STEP_SUMMARY" $ARGS)
+        command=(scan -o github --report "markdown=$GITHUB_STEP_SUMMARY" ${SINCE:+"--since=$SINCE"} $ARGS)
         if [[ -n $SARIF_FILE ]]; then command+=(--report "sarif=$SARIF_FILE"); fi
         # With no path at all, the scan would turn to a cluster.
         while IFS= read -r path; do

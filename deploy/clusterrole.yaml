@@ -123,6 +123,10 @@ rules:
     resources:
       - storageversionmigrations
 
+  # With --upgrade-to: the deprecated APIs that clients still call.
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
+
   # Custom resources, listed only where they are installed.
   - apiGroups: ["agent.k8s.elastic.co"]
     verbs: [list]
@@ -182,6 +186,10 @@ rules:
     verbs: [list]
     resources:
       - nodepools
+  - apiGroups: ["keda.sh"]
+    verbs: [list]
+    resources:
+      - scaledobjects
   - apiGroups: ["kibana.k8s.elastic.co"]
     verbs: [list]
     resources:

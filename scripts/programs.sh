@@ -38,6 +38,11 @@ install_missing() {
 
 provide() {
   find_missing "$@"
+  # The tests compare with this kubectl. Another reads some YAML differently, and a vendor's wrapper sends more requests.
+  if [[ " $* " == *" kubectl "* && $(kubectl version --client 2>/dev/null) != *"Client Version: v$kubernetes."* ]]; then
+    [[ -x $prefix/bin/kubectl || " ${missing[*]} " == *" kubectl "* ]] || missing+=(kubectl)
+    PATH=$prefix/bin:$PATH
+  fi
   if ((${#missing[@]})); then
     install_missing
     find_missing "$@"

@@ -21,7 +21,7 @@ _applySide: >-
   : _oldIsLive && before(lastApplied).hasValue() ? 'client' : ''
 _hasFluxMark: >-
   [?object.?metadata.?labels, ?object.?metadata.?annotations]
-  .exists(marks, marks.exists(key, key.startsWith('kustomize.toolkit.fluxcd.io/')))
+  .exists(marks, type(marks) == map && marks.exists(key, key.startsWith('kustomize.toolkit.fluxcd.io/')))
 _managers: oldObject.?metadata.?managedFields.orValue([])
 _oldIsLive: before(live)
 # False also where a stored object keeps no record of what was applied.
@@ -80,13 +80,13 @@ _isSmaller(a, b): isQuantity(string(a)) && isQuantity(string(b)) && quantity(str
 _rowApplies(row): >-
   row.only_if == '-' ? true
   : row.only_if == 'had-selector' ? object.apiVersion == 'apps/v1' && size(_expressionsOf(oldObject.?spec.?selector.orValue({}))) > 0
-  : row.only_if == 'not-suspended' ? !oldObject.?spec.?suspend.orValue(false)
-  : row.only_if == 'not-indexed' ? object.?spec.?completionMode.orValue('') != 'Indexed'
-  : row.only_if == 'immutable' ? oldObject.?immutable.orValue(false) && !has(dyn(object).sops) && !has(dyn(oldObject).sops)
+  : row.only_if == 'not-suspended' ? !dyn(oldObject).?spec.?suspend.orValue(false)
+  : row.only_if == 'not-indexed' ? dyn(object).?spec.?completionMode.orValue('') != 'Indexed'
+  : row.only_if == 'immutable' ? dyn(oldObject).?immutable.orValue(false) && !has(dyn(object).sops) && !has(dyn(oldObject).sops)
   : row.only_if == 'below-capacity' ? !_oldIsLive
     || _isSmaller(fieldAt(object, row.path).orValue(''), oldObject.?status.?capacity.?storage.orValue('1Ei'))
-  : _serviceRowApplies(row.only_if, [oldObject, object].map(o, o.?spec.?type.orValue('ClusterIP')))
+  : _serviceRowApplies(row.only_if, [oldObject, object].map(o, dyn(o).?spec.?type.orValue('ClusterIP')))
 _serviceRowApplies(name, types): >-
-  name == 'headless-exposed' ? _isHeadless(oldObject) && types[1] in ['NodePort', 'LoadBalancer']
+  name == 'headless-exposed' ? _isHeadless(dyn(oldObject)) && types[1] in ['NodePort', 'LoadBalancer']
   : name.endsWith('load-balancer') ? types == ['LoadBalancer', 'LoadBalancer'] && (name == 'load-balancer' || _oldIsLive)
-  : !('ExternalName' in types) && (name == 'has-cluster-ip' || _isHeadless(object))
+  : !('ExternalName' in types) && (name == 'has-cluster-ip' || _isHeadless(dyn(object)))

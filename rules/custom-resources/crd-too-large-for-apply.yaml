@@ -18,7 +18,7 @@ let:
   total: copy + own + lastAppliedOverhead
   apply: rootOf(object).apply
   serverSide: annotation(object, 'argocd.argoproj.io/sync-options').matches('ServerSideApply=true|Replace=true')
-when: "!stored && total > limit && !serverSide && apply in ['client-side', 'unknown']"
+when: "!stored && total > limit && !serverSide && (apply == 'client-side' || apply == 'unknown' && !_hasFluxMark)"
 at: object.metadata.name
 objectsTo: "[]"
 message: client-side apply fails, because it needs {{ total }} bytes of annotations and {{ limit }} are allowed

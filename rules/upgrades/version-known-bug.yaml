@@ -4,6 +4,7 @@ target: cluster
 needs: [kubeVersion]
 let:
   bugs(component, v): affected(v, table('_known-bugs', 'component', component))
+  reportedNodes: nodes.filter(node, isReported(node))
   kinds: everywhere('workload').map(w, w.kind).distinct()
 when: targetVersion.known() || size(nodes) > 0
 severity:
@@ -13,12 +14,12 @@ objectsTo: row.component + ' before ' + row.fixed
 help: take {{ row.fixed }} or later
 arms:
   - each:
-      node: nodes
+      node: reportedNodes
       row: bugs('kubelet', kubeletOf(node))
     at: node.status.nodeInfo.kubeletVersion
     message: in {{ kubeletOf(node) }} {{ row.effect }} (fixed in {{ row.fixed }})
   - each:
-      node: nodes
+      node: reportedNodes
       row: bugs('containerd', containerdOf(node))
     preflight: breaks
     at: node.status.nodeInfo.containerRuntimeVersion

@@ -17,6 +17,10 @@ let:
   comparable: component.runs.known() && component.runs.major() == targetVersion.major()
   behind: targetVersion.minor() - component.runs.minor()
   allowed: "component.runs.below('1.25') ? 2 : 3"
+  # The nodes of such a jump are updated on the way, and a release past the data may have another policy.
+  onlyPastTheData: >-
+    upgradeTo.known() && kubeVersion.known()
+    && [kubeVersion, newestKnownRelease].all(it, it.minor() - component.runs.minor() <= allowed)
 at: component.field
 objectsTo: "[component.name, behind < 0 ? 'newer' : 'older']"
 arms:
@@ -25,6 +29,12 @@ arms:
       {{ component.name }} {{ component.runs }} is newer than Kubernetes
       {{ targetVersion }}{{ ifTarget(targetVersion) }}, a pairing that upstream does not test or support
     help: upgrade the control plane first, or go back to {{ component.name }} {{ targetVersion.release() }}
+  - when: comparable && behind > allowed && onlyPastTheData
+    severity: info
+    message: >-
+      {{ component.name }} {{ component.runs }} would be {{ behind }} minor versions behind Kubernetes
+      {{ targetVersion }}, and up to {{ newestKnownRelease }} upstream supports only {{ allowed }}
+    help: bring {{ component.name }} up to date on the way
   - when: comparable && behind > allowed
     message: >-
       {{ component.name }} {{ component.runs }} is {{ behind }} minor versions behind Kubernetes
@@ -65,6 +75,16 @@ examples:
       status:
         nodeInfo:
           kubeletVersion: v1.30.14  # <- warning: 4 minor versions behind Kubernetes 1.34 (the upgrade target)
+  - name: too far behind only in a release past the data
+    kubeVersion: "1.34"
+    upgradeTo: "1.99"
+    server: skip
+    manifest: |
+      apiVersion: v1
+      kind: NodeList
+      items:
+        - {metadata: {name: b}, status: {nodeInfo: {kubeletVersion: v1.33.0}}}  # <- warning: 66 minor versions behind
+        - {metadata: {name: c}, status: {nodeInfo: {kubeletVersion: v1.34.0}}}  # <- info: would be 65 minor
   - name: three behind is supported
     kubeVersion: "1.33"
     upgradeTo: "1.34"

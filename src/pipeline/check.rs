@@ -59,7 +59,7 @@ pub(super) fn check_changes(
     report.summary.suppressed += gate.filter(input).apply(&mut findings).len();
     scan::fold_repeats(&mut findings);
     report.findings.splice(0..0, findings);
-    scan::drop_superseded(&mut report.findings);
+    scan::drop_duplicates(&mut report.findings, true);
     report.problems.extend(problems);
 }
 

@@ -80,7 +80,7 @@ pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) 
     asides.extend(nonzero([
         (summary.suppressed, format!("{} suppressed", summary.suppressed)),
         (summary.baselined, format!("{} in the baseline", summary.baselined)),
-        (summary.unchanged, format!("{} from before the change", summary.unchanged)),
+        (summary.unchanged, format!("{} older, not shown", summary.unchanged)),
     ]));
     let verdict = match (counts.is_empty(), summary.objects) {
         (false, _) => format!("Found {}", list(&counts)),

@@ -33,7 +33,7 @@ pub struct RuleFile {
     pub kinds: Vec<String>,
     /// For `target: change`: what the change must do to the object. The default is `[UPDATE]`.
     pub operations: Option<Vec<Operation>>,
-    /// For `target: change`: rules whose finding at the same field says the same, and is dropped.
+    /// For `target: change`: rules whose finding at the same field says the same, so that one of the two is shown.
     #[serde(default, deserialize_with = "null_as_default")]
     pub supersedes: Vec<String>,
     /// Also judge patches, and pod specs that an operator completes.

@@ -105,26 +105,30 @@ pub fn judge_changes(
     (findings, as_problems(&failures))
 }
 
-/// Drops each finding that a finding about the change names under `supersedes`, at the same field or beside it.
-pub fn drop_superseded(findings: &mut Vec<Finding>) {
-    let mut superseding = FxHashMap::<_, Vec<Site>>::default();
-    for finding in findings.iter().flat_map(Finding::with_repeats) {
-        for (id, site) in finding.rule.program.supersedes.iter().zip(finding.site.iter().cycle()) {
-            superseding
-                .entry((id.clone(), site.object.as_ref().map(Arc::as_ptr)))
-                .or_default()
-                .push(site.clone());
+/// Where a rule about changes and one that it `supersedes` report the same field, or fields side by side, one finding
+/// stays: that about the change, or else that about the new state.
+pub fn drop_duplicates(findings: &mut Vec<Finding>, keeps_change: bool) {
+    let key = |id: &str, finding: &Finding| (id.to_owned(), finding.object().map(Arc::as_ptr));
+    let each = || findings.iter().enumerate().flat_map(|(at, it)| it.with_repeats().map(move |it| (at, it)));
+    let mut superseding = FxHashMap::<_, Vec<_>>::default();
+    for (position, finding) in each() {
+        for id in &finding.rule.program.supersedes {
+            superseding.entry(key(id, finding)).or_default().push((position, finding));
         }
     }
-    let is_near = |a: Node<'_>, b: Node<'_>| {
+    let mut is_kept = vec![true; findings.len()];
+    for (position, finding) in each().filter(|_| !superseding.is_empty()) {
+        for (other, change) in superseding.get(&key(&finding.rule.id, finding)).into_iter().flatten() {
+            is_kept[if keeps_change { position } else { *other }] &= !are_near(finding, change);
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    findings.retain(|_| is_kept.next() == Some(true));
+}
+
+fn are_near(a: &Finding, b: &Finding) -> bool {
+    let [a, b] = [a, b].map(|finding| finding.site.as_ref().and_then(Site::node));
+    a.zip(b).is_some_and(|(a, b)| {
         a.holds(b.id()) || b.holds(a.id()) || a.parent().map(Node::id) == b.parent().map(Node::id)
-    };
-    findings.retain(|finding| {
-        let Some(site) = finding.site.as_ref().filter(|_| !superseding.is_empty()) else { return true };
-        let others = superseding.get(&(finding.rule.id.clone(), site.object.as_ref().map(Arc::as_ptr)));
-        !others
-            .into_iter()
-            .flatten()
-            .any(|other| site.node().zip(other.node()).is_some_and(|(a, b)| is_near(a, b)))
-    });
+    })
 }

@@ -23,7 +23,7 @@ mod through_roots;
 mod triage;
 mod unchanged;
 
-pub use changes::{ChangeSummary, drop_superseded, judge_changes};
+pub use changes::{ChangeSummary, drop_duplicates, judge_changes};
 pub use context::{Context, Settings};
 pub use finding::{Action, Edit, Finding, Fix, Objection, Related, Upgrade};
 pub use fix_report::{EditRecord, FixReport};

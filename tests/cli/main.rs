@@ -23,6 +23,7 @@ mod masking;
 mod own_rules;
 mod pod_defaults;
 mod policy;
+mod preflight;
 mod programs;
 mod public_names;
 mod reading;
@@ -31,5 +32,6 @@ mod report_files;
 mod reports;
 mod rule_authors;
 mod selection;
+mod since;
 #[path = "../support/mod.rs"]
 mod support;

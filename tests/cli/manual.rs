@@ -21,7 +21,7 @@ fn flags() -> BTreeSet<String> {
         let help = project.run(&[command, "--help"]).stdout;
         flag.captures_iter(&help).map(|found| format!("{command} {}", &found[1])).collect::<Vec<_>>()
     };
-    ["scan", "fix", "explain", "rules", "test", "policy", "completion"]
+    ["scan", "preflight", "fix", "explain", "rules", "test", "policy", "completion"]
         .into_iter()
         .flat_map(of_command)
         .collect()
@@ -68,7 +68,8 @@ fn every_released_flag_rule_id_and_json_field_is_still_there() {
 fn every_command_in_the_manual_has_the_flags_that_it_shows() {
     let known = flags();
     let command =
-        Regex::new(r"kubectl[ -]pitfalls (scan|fix|explain|rules|test|policy)\b([^|`#\n]*)").unwrap();
+        Regex::new(r"kubectl[ -]pitfalls (scan|preflight|fix|explain|rules|test|policy)\b([^|`#\n]*)")
+            .unwrap();
     let mut shown = BTreeSet::new();
     for page in pages() {
         for found in command.captures_iter(&std::fs::read_to_string(page).unwrap()) {

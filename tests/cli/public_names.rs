@@ -90,19 +90,22 @@ fn every_key_of_a_rule_file_and_of_the_config_is_documented() {
     }
 }
 
-fn first_yaml_block(path: &str) -> String {
-    read(path).split("```yaml\n").nth(1).unwrap().split("```").next().unwrap().to_owned()
+fn yaml_block(path: &str, start: &str) -> String {
+    let text = read(path);
+    let block = text.split("```yaml\n").skip(1).find(|block| block.starts_with(start));
+    block.unwrap().split("```").next().unwrap().to_owned()
 }
 
 #[test]
 fn the_manuals_rule_passes_test_and_its_config_loads() {
     let project = Project::new(&[
-        (".pitfalls.yaml", &first_yaml_block("docs/configuration.md")),
-        ("policy/host-port.yaml", &first_yaml_block("docs/writing-rules.md")),
+        (".pitfalls.yaml", &yaml_block("docs/configuration.md", "")),
+        ("policy/host-port.yaml", &yaml_block("docs/writing-rules.md", "")),
+        ("policy/fewer-replicas.yaml", &yaml_block("docs/writing-rules.md", "id: fewer-replicas")),
         ("charts/web/Chart.yaml", ""),
         ("charts/web/prod.yaml", ""),
     ]);
-    assert_eq!(project.run(&["test", "policy"]).stdout, "Rules: 1 passed, 0 failed. Examples: 2.\n");
+    assert_eq!(project.run(&["test", "policy"]).stdout, "Rules: 2 passed, 0 failed. Examples: 4.\n");
     let run = project.run(&["explain", "host-port"]);
     assert!(run.stdout.contains("stays Pending"), "{}", run.stderr);
 }

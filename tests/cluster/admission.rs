@@ -95,11 +95,12 @@ fn an_own_rule_about_ndots_means_the_same_in_a_policy() {
     let rule = "{id: own, summary: s, severity: warning, target: podSpec, at: podSpec, help: h, when: 'true',
         message: \"ndots is {{ ndotsIsKnown ? string(ndots) : 'unknown' }}.\"}";
     let project = Project::new(&[("own/own.yaml", rule)]);
-    server.apply(&project.run(&["policy", "--rules-dir", "own", "--rule", "own"]).stdout);
+    crate::policy::server::install(
+        &server,
+        &project.run(&["policy", "--rules-dir", "own", "--rule", "own"]).stdout,
+    );
     let warning =
         |pod: &Value| server.try_kubectl(&["create", "--dry-run=server", "-f", "-"], &pod.to_string()).stderr;
-    server
-        .wait_until("the policy is in force", || warning(&pod(json!({}), json!({}))).contains("ndots is 5."));
     for (options, expected) in [
         (json!([{"name": "edns0"}]), "ndots is 5."),
         (json!([{"name": "ndots", "value": "1"}, {"name": "ndots", "value": "02"}]), "ndots is 2."),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use kubectl_pitfalls::rule::{RuleSet, Target};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -68,7 +69,7 @@ fn the_live_count_stays_unless_the_change_removes_it() {
     server.apply(&applied);
     assert_eq!(
         serious(&scan_file(server, "live-noreplicas", "count")),
-        ["pdb-blocks-drain PodDisruptionBudget/web"]
+        ["pdb-blocks-drain PodDisruptionBudget/web", "replicas-removed Deployment/web"]
     );
 }
 
@@ -308,7 +309,21 @@ fn it_foretells_every_error_and_warning_that_the_apply_adds() {
     assert_eq!(Vec::from_iter(added.iter().filter(|it| !foretold.contains(**it))), [&&String::new(); 0]);
     // The old Pods of a rolling update still answer to selectors.
     let false_alarms = foretold.difference(&after).filter(|it| it.contains("seed-recreate"));
-    assert_eq!(Vec::from_iter(false_alarms), [""; 0]);
+    // The rules about changes report on the step, and not on the state after it.
+    let steps = RuleSet::load(&[]).unwrap().only(|rule| rule.program.target == Target::Change);
+    let false_alarms = false_alarms.filter(|it| steps.rules().iter().all(|rule| !it.contains(&rule.id)));
+    // A new workload has no Pod that shows what admission will cure.
+    let name = |it: &Value| {
+        format!("{} {}", it["metadata"]["namespace"], label(&it["kind"], &it["metadata"]["name"]))
+    };
+    let is_mutated = |it: &&Value| {
+        let namespace = first.iter().find(|known| known["metadata"]["name"] == it["metadata"]["namespace"]);
+        namespace.unwrap()["metadata"]["labels"][MUTATED] == "true"
+    };
+    let workloads = change.iter().filter(|it| it["kind"] == "Deployment").filter(is_mutated).map(name);
+    let new: Vec<_> = workloads.filter(|it| first.iter().all(|known| name(known) != *it)).collect();
+    let is_curable = |it: &str| it.contains("service-link") && new.iter().any(|name| it.starts_with(name));
+    assert_eq!(Vec::from_iter(false_alarms.filter(|it| !is_curable(it))), [""; 0]);
     assert!(added.len() >= CASES);
     assert_has(&run.stdout, "this change brings it about");
     assert!(

@@ -47,7 +47,7 @@ fn bad_flags_and_kubeconfigs_are_refused_by_name() {
         ("--kubeconfig good -n ../secrets", "a namespace's name"),
         ("--kubeconfig good -l =web", "is no selector"),
         ("--kubeconfig good --request-timeout soon", "expected a duration"),
-        ("--kubeconfig good --cache-dir here", "--cache-dir"),
+        ("--kubeconfig good --log-dir here", "--log-dir"),
         ("--kubeconfig good -l app=web .", "cannot be used with a PATH"),
         ("--kubeconfig good --all-contexts .", "add --live"),
         ("--kubeconfig good -", "add --live"),

@@ -156,7 +156,8 @@ fn files_and_the_cluster_give_the_same_findings() {
                 let is_dump = object.uid().is_some() || object.node().get("status").is_some();
                 !object.is_cluster_scoped() && object.namespace.is_none() && !is_dump && !object.is_secret()
             });
-        if is_movable {
+        // A stored value is no placeholder.
+        if is_movable && !case.example.to_manifest().contains("${") {
             objects.push(namespace(&case.name));
             objects.extend(own().map(|object| {
                 let mut moved = object.node().to_json();

@@ -96,7 +96,7 @@ fn a_finding_names_what_manages_its_object() {
 fn namespaces_are_chosen_by_their_labels_and_counted() {
     let Some(server) = ControlPlane::shared() else { return };
     for (namespace, team, names) in
-        [("team-a", "shop", &["a"][..]), ("team-b", "shop", &["b", "c"]), ("team-c", "x", &["d"])]
+        [("crew-a", "shop", &["a"][..]), ("crew-b", "shop", &["b", "c"]), ("crew-c", "x", &["d"])]
     {
         server
             .fill_namespace(namespace, &manifest(&Vec::from_iter(names.iter().map(|name| deployment(name)))));
@@ -107,11 +107,11 @@ fn namespaces_are_chosen_by_their_labels_and_counted() {
     assert_eq!(run.reported(PITFALL), ["a", "b", "c"]);
     assert_eq!(server.scan(&[&chosen[..], &["-l", "app=b"]].concat()).reported(PITFALL), ["b"]);
     let counts = &run.json()["summary"]["namespaces"];
-    assert_eq!(counts[0], json!({"namespace": "team-b", "errors": 2, "warnings": 0, "infos": 0}));
+    assert_eq!(counts[0], json!({"namespace": "crew-b", "errors": 2, "warnings": 0, "infos": 0}));
     let text = project(server).run(&[&["scan", "--kubeconfig", "config"], &chosen[..]].concat()).stdout;
-    assert_has(&text, "By namespace: team-b (2 errors) and team-a (1 error).");
+    assert_has(&text, "By namespace: crew-b (2 errors) and crew-a (1 error).");
     let everywhere = server.scan(&["-A", "--rule", PITFALL]).json()["summary"]["namespaces"].to_string();
-    assert_has(&everywhere, r#""team-c""#);
+    assert_has(&everywhere, r#""crew-c""#);
 
     let unmatched = server.scan(&["--namespace-selector", "team=shpo"]);
     assert_eq!(unmatched.code, 2);

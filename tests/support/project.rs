@@ -55,6 +55,31 @@ impl Project {
         command
     }
 
+    /// What `git ARGS` prints. It must succeed, and sees none of the developer's settings.
+    #[track_caller]
+    pub fn git(&self, args: &[&str]) -> String {
+        let mut git = assert_cmd::Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.current_dir(self.0.path()).args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        let run = Run::of(git.args(args));
+        assert_eq!(run.code, 0, "git {args:?}: {}", run.stderr);
+        run.stdout
+    }
+
+    /// Commits every file, on the branch `main` of a repository that it makes if need be.
+    pub fn commit(&self) -> &Self {
+        self.git(&["init", "-q", "--initial-branch=main"]);
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "-q", "--allow-empty", "-m", "test"]);
+        self
+    }
+
+    #[track_caller]
+    pub fn replace(&self, name: &str, old: &str, new: &str) {
+        assert_has(&self.read(name), old);
+        self.write(name, self.read(name).replace(old, new));
+    }
+
     pub fn run(&self, args: &[&str]) -> Run {
         Run::of(self.command().args(args))
     }
@@ -104,6 +129,12 @@ impl Run {
     pub fn each(&self, rule: &str, pointer: &str) -> Vec<String> {
         let text = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
         self.findings(rule).iter().map(|finding| text(finding.pointer(pointer).unwrap())).collect()
+    }
+
+    /// `Kind/name` of each object in a list of `changes`.
+    pub fn changes(&self, list: &str) -> Vec<String> {
+        let name = |it: &Value| format!("{}/{}", it["kind"].as_str().unwrap(), it["name"].as_str().unwrap());
+        self.json()["changes"][list].as_array().unwrap().iter().map(name).collect()
     }
 
     #[track_caller]

@@ -52,12 +52,12 @@ impl Change {
         if !self.old.is_live() {
             return is_rewritten(&self.old, &self.new);
         }
-        // A server lists an object in a version of its own choice.
-        let is_version =
-            |it: &Difference| self.new.node().get("apiVersion").is_some_and(|node| node.id() == it.at);
+        // A server lists an object in a version of its own choice, and kubectl records the namespace that it fills in.
+        let ignored = [&["apiVersion"][..], &["metadata", "namespace"]].map(|path| self.old.node().at(path));
+        let is_ignored = |it: &Difference| ignored.iter().flatten().any(|node| Some(node.id()) == it.old);
         differences(&self.old, &self.new, &[])
             .iter()
-            .any(|it| !is_version(it) && !it.is_random(&self.old, &self.new))
+            .any(|it| !is_ignored(it) && !it.is_random(&self.old, &self.new))
     }
 
     /// The new object, unless it is removed.

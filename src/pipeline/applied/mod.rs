@@ -97,7 +97,8 @@ pub(super) fn check_against(
             let (findings, problems) = scan::judge_changes(rules, changes, &both.coverage, settings);
             report.findings.splice(0..0, findings);
             report.problems.extend(problems);
-            scan::drop_superseded(&mut report.findings);
+            // The finding that a live scan will give after the apply is the one to foretell.
+            scan::drop_duplicates(&mut report.findings, false);
         }
         cause::assign(
             report.findings.iter_mut().filter(|finding| finding.location().is_none()),

@@ -53,14 +53,14 @@ pub fn unknown_because(report: &Report) -> Vec<String> {
 /// The lines below the verdict.
 pub fn overview(report: &Report) -> Vec<String> {
     let by_step = steps(report).iter().map(|&step| match blockers_of_step(report, step) {
-        0 => format!("{step} none"),
-        blockers => format!("{step} {blockers}"),
+        0 => format!("none at {step}"),
+        blockers => format!("{blockers} at {step}"),
     });
     let is_blocked = report.readiness() == Some(Readiness::Blocked);
     let hidden = [(report.summary.suppressed, "exceptions"), (report.summary.baselined, "the baseline")];
     let hidden = hidden.iter().filter(|(number, _)| *number > 0);
     let lines = [
-        ("Blockers that each step brings", Vec::from_iter(by_step.filter(|_| is_blocked)).join(", ")),
+        ("Blockers by step", Vec::from_iter(by_step.filter(|_| is_blocked)).join(", ")),
         ("There may be more", if is_blocked { unknown_because(report).join("; ") } else { String::new() }),
         (
             "Hidden",

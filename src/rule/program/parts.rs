@@ -31,7 +31,7 @@ pub struct Logic {
     pub once: bool,
     /// For a rule about changes.
     pub operations: Vec<Operation>,
-    /// The ids of the rules whose finding at the same field is dropped.
+    /// The ids of the rules whose finding at the same field says the same.
     pub supersedes: Vec<String>,
     pub condition: Condition,
     pub(super) rest: Deferred<Arms>,

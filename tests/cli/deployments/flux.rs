@@ -135,8 +135,8 @@ fn a_source_is_ours_by_its_url_and_a_missing_path_there_is_a_problem() {
     };
     let run = project.scan(&["."]);
     assert_eq!((run.values("skipped", "code"), run.code), (vec!["other-repository".to_owned()], 0));
-    git(&project, &["init"]);
-    git(&project, &["remote", "add", "origin", "https://git.example.com/team/repo.git"]);
+    project.git(&["init"]);
+    project.git(&["remote", "add", "origin", "https://git.example.com/team/repo.git"]);
     assert_has(&project.scan(&["."]).problems(), "Kustomization apps: `./gone`: no such file or folder");
 }
 

@@ -208,8 +208,8 @@ fn a_tracked_file_is_read_though_it_is_ignored() {
         ("a.local.yaml", &deployment("a", BAD)),
         ("b.local.yaml", &deployment("b", BAD)),
     ]);
-    git(&project, &["init"]);
-    git(&project, &["add", "-f", "a.local.yaml"]);
+    project.git(&["init"]);
+    project.git(&["add", "-f", "a.local.yaml"]);
     assert_eq!(project.scan(&["."]).reported(RULE), ["a"]);
 }
 

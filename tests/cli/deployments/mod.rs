@@ -9,6 +9,7 @@ mod helm;
 mod hook;
 mod kustomize;
 mod pod_rules;
+mod since;
 mod stored;
 
 use crate::support::{Project, Run, have_programs};
@@ -81,10 +82,4 @@ fn places(run: &Run) -> Vec<String> {
 fn roots(run: &Run) -> (u64, u64) {
     let roots = &run.json()["summary"]["roots"];
     (roots["found"].as_u64().unwrap(), roots["built"].as_u64().unwrap())
-}
-
-fn git(project: &Project, arguments: &[&str]) {
-    let mut git = std::process::Command::new("git");
-    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", project.path("."));
-    assert!(git.current_dir(project.path(".")).args(arguments).output().unwrap().status.success());
 }

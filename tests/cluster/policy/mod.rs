@@ -3,4 +3,4 @@
 mod built_in;
 mod expressions;
 mod own_rules;
-mod server;
+pub mod server;

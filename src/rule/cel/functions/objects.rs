@@ -20,6 +20,7 @@ pub static FUNCTIONS: &[Function] = &[
     global("podSpecs", 1, pod_specs).ours(),
     global("podLabels", 1, pod_labels).ours(),
     global("isFragment", 1, |args| Ok(Value::Bool(object_of(&args[0])?.is_fragment))).ours(),
+    global("isReported", 1, |args| Ok(Value::Bool(object_of(&args[0])?.is_reported))).ours(),
     global("podMetadata", 1, pod_metadata).ours(),
     global("isPatch", 1, |args| Ok(Value::Bool(is_patch(object_of(&args[0])?)))).ours(),
     global("isRendered", 1, |args| {
