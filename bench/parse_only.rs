@@ -2,7 +2,7 @@
 
 use kubectl_pitfalls::disk::WorkingFolder;
 use kubectl_pitfalls::model::WorkloadKinds;
-use kubectl_pitfalls::source::files;
+use kubectl_pitfalls::source::{Reader, files};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -11,7 +11,8 @@ fn main() -> std::io::Result<()> {
     let paths = std::env::args_os().skip(1).map(Into::into).collect();
     let request = files::Request::new(WorkingFolder::new(&std::env::current_dir()?), paths);
     let request = files::Request { render: false, ..request };
-    let input = files::read(&files::Options::new(&request, &WorkloadKinds::default()))
+    let input = Reader::new(&request)
+        .read(&files::Options::new(&request, &WorkloadKinds::default()))
         .map_err(std::io::Error::other)?;
     println!("{} objects", input.objects.len());
     std::mem::forget(input);

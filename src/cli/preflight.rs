@@ -25,12 +25,7 @@ Exit codes:
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("upgrade_to", target), mut_arg("output", formats))]
-#[command(
-    mut_arg("since", hidden),
-    mut_arg("fail_on", hidden),
-    mut_arg("min_severity", hidden),
-    mut_arg("all_namespaces", hidden)
-)]
+#[command(mut_args = hide_if_unused)]
 pub struct PreflightArgs {
     #[command(flatten)]
     scan: ScanArgs,
@@ -45,9 +40,9 @@ fn formats(arg: Arg) -> Arg {
     arg.value_parser(names.try_map(|name| Format::from_str(&name, false)))
 }
 
-/// For a flag of `scan` that has no use here.
-fn hidden(arg: Arg) -> Arg {
-    arg.hide(true)
+fn hide_if_unused(arg: Arg) -> Arg {
+    let is_unused = ["since", "fail_on", "min_severity", "all_namespaces"].contains(&arg.get_id().as_str());
+    if is_unused { arg.hide(true) } else { arg }
 }
 
 pub fn run(args: &PreflightArgs, working_folder: WorkingFolder, output: Output) -> Result<Verdict, Error> {

@@ -87,9 +87,11 @@ pub fn verdict(report: &Report, emphasise: impl Fn(Severity, String) -> String) 
         (true, 0) if report.changes.as_ref().is_none_or(|it| it.removed.is_empty()) => {
             "Nothing was checked".to_owned()
         }
-        (true, _) if !report.problems.is_empty() => "No pitfalls found in what could be read".to_owned(),
-        (true, _) if summary.baselined + summary.unchanged > 0 => "No new pitfalls found".to_owned(),
-        (true, _) => "No pitfalls found".to_owned(),
+        (true, _) => {
+            let new = if summary.baselined + summary.unchanged > 0 { "new " } else { "" };
+            let scope = if report.problems.is_empty() { "" } else { " in what could be read" };
+            format!("No {new}pitfalls found{scope}")
+        }
     };
     if asides.is_empty() { format!("{verdict}.") } else { format!("{verdict} ({}).", asides.join(", ")) }
 }

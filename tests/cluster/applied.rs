@@ -306,7 +306,7 @@ fn it_foretells_every_error_and_warning_that_the_apply_adds() {
 
     let added: Vec<_> = after.difference(&before).collect();
     println!("{} added, {} foretold", added.len(), foretold.len());
-    assert_eq!(Vec::from_iter(added.iter().filter(|it| !foretold.contains(**it))), [&&String::new(); 0]);
+    assert_eq!(Vec::from_iter(added.iter().copied().filter(|it| !foretold.contains(*it))), [""; 0]);
     // The old Pods of a rolling update still answer to selectors.
     let false_alarms = foretold.difference(&after).filter(|it| it.contains("seed-recreate"));
     // The rules about changes report on the step, and not on the state after it.

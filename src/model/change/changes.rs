@@ -287,8 +287,10 @@ impl Comparison<'_> {
     }
 }
 
-/// The new state's objects by kind and name, each with its old partners.
-struct Namesakes<'a>(FxHashMap<(&'a str, &'a str, &'a str), Vec<(&'a Object, Option<&'a Object>)>>);
+/// The new state's objects by group, kind and name.
+struct Namesakes<'a>(FxHashMap<(&'a str, &'a str, &'a str), Vec<WithOldPartner<'a>>>);
+
+type WithOldPartner<'a> = (&'a Object, Option<&'a Object>);
 
 impl<'a> Namesakes<'a> {
     fn new(new: &'a Snapshot, pairs: &[Pair<'a>]) -> Self {
