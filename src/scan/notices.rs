@@ -1,25 +1,17 @@
 //! What a report must say about the limits of its own scan.
 
-use super::{Context, RulesLacking, Settings};
+use super::{RulesLacking, Settings, newest_known_release};
 use crate::model::{Input, KindPattern, Version};
-use crate::rule::cel::{Compiler, LookupKind, Value};
+use crate::rule::cel::LookupKind;
 use crate::rule::{Program, Rule, RuleSet, Target};
-
-/// The newest Kubernetes release that the rules' data covers.
-pub fn horizon(rules: &RuleSet) -> Option<Version> {
-    let context = Context::empty(Settings::default());
-    let term = Compiler::new(rules.built_in_terms()).expression("newestKnownRelease").ok()?;
-    let value = context.evaluator().eval(&term.expr).ok()?;
-    if let Value::Version(version) = value { version } else { None }
-}
 
 pub(super) fn of_scan(rules: &RuleSet, input: &Input, settings: &Settings) -> Vec<String> {
     let (mut notices, coverage) = (Vec::from_iter(rules.replacement_notices()), &input.coverage);
     if let Some(newest) = settings.kube_version.max(settings.upgrade_to).map(Version::release)
         && !settings.is_preflight
-        && let Some(horizon) = horizon(rules).filter(|horizon| newest > *horizon)
+        && let Some(known) = newest_known_release(rules).filter(|known| newest > *known)
     {
-        notices.push(format!("Kubernetes {newest} is newer than {horizon}, up to which the rules' data is good: later pitfalls may be missed"));
+        notices.push(format!("Kubernetes {newest} is newer than {known}, up to which the rules' data is good: later pitfalls may be missed"));
     }
     let ids = |is_held: &dyn Fn(&Rule) -> bool| {
         Some(

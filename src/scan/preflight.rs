@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::notices::horizon;
+use super::known_release::newest_known_release;
 use super::{Context, Settings, steps};
 use crate::model::{Input, KindPattern, Object, Version};
 use crate::rule::cel::Compiler;
@@ -55,15 +55,16 @@ impl Preflight {
             nodes: node_groups(input),
             ..Self::default()
         };
-        if let Some((target, horizon)) = settings.upgrade_to.map(Version::release).zip(horizon(rules))
-            && target > horizon
+        if let Some((target, newest)) =
+            settings.upgrade_to.map(Version::release).zip(newest_known_release(rules))
+            && target > newest
         {
             preflight
                 .unknown_because
-                .insert(format!("{target} is past {horizon}, where the rules' data ends"));
+                .insert(format!("{target} is past {newest}, where the rules' data ends"));
             preflight
                 .not_checked
-                .insert(format!("All that changes after {horizon}: update kubectl-pitfalls."));
+                .insert(format!("All that changes after {newest}: update kubectl-pitfalls."));
         }
         let not_checked = preflight.texts_of("_preflightNotChecked", rules, &context);
         preflight.not_checked.extend(not_checked);

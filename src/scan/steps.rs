@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::identity::make_fingerprints_unique;
-use super::notices::horizon;
+use super::known_release::newest_known_release;
 use super::pitfall::Pitfall;
 use super::{Finding, Identity, Settings, Upgrade};
 use crate::model::Version;
@@ -14,7 +14,7 @@ use crate::rule::cel::Variable;
 pub(super) fn of(rules: &RuleSet, settings: &Settings) -> Vec<Version> {
     let Some(target) = settings.upgrade_to else { return Vec::new() };
     let first = settings.kube_version.map_or(target.minor, |current| current.minor.saturating_add(1));
-    let end = horizon(rules).map_or(first, |horizon| target.minor.min(horizon.minor + 1));
+    let end = newest_known_release(rules).map_or(first, |newest| target.minor.min(newest.minor + 1));
     (first..end).map(|minor| Version { minor, patch: None, ..target }).chain([target]).collect()
 }
 
