@@ -146,7 +146,7 @@ def objects_in_one_template(folder: Path, count: int) -> list[str]:
 def tenants(folder: Path, count: int) -> list[str]:
     write(folder / "base/app.yaml", workloads.application(0))
     write(folder / "base/kustomization.yaml", "resources: [app.yaml]\n")
-    patch = "{target: {kind: Deployment, name: 'app.*'}, patch: '[{op: add, path: /spec/replicas, value: 3}]'}"
+    patch = "{target: {kind: Deployment, name: 'app.*'}, patch: '- {op: add, path: /spec/replicas, value: 3}'}"
     for n in range(count):
         write(folder / f"t{n}/kustomization.yaml", f"namespace: t{n}\nresources: [../base]\npatches: [{patch}]\n")
     write(folder / "kustomization.yaml", "resources:\n" + "".join(f"- t{n}\n" for n in range(count)))
