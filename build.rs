@@ -1,13 +1,17 @@
 //! Embeds the files under rules/, so that a new rule needs no list edited.
 //!
 //! Each also goes in as JSON, which is far quicker to parse than YAML, and in parts: a scan reads every rule's header,
-//! the logic of only the rules that it runs, and rarely a note or an example.
+//! the logic of only the rules that it runs, and rarely a note or an example. Their CEL goes in parsed.
+
+#[path = "src/rule/cel/syntax.rs"]
+mod syntax;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 type Map = serde_json::Map<String, Value>;
@@ -30,6 +34,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let files_of_terms = embedded.iter().filter(|(path, ..)| path.ends_with("/terms.yaml"));
     let terms: Map = files_of_terms.flat_map(|(.., keys)| keys.clone().unwrap_or_default()).collect();
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let mut texts = IndexSet::new();
+    for (key, value) in embedded.iter().flat_map(|(.., keys)| keys).flatten() {
+        if !["note", "examples", "data"].contains(&key.as_str()) {
+            add_texts(value, &mut texts);
+        }
+    }
+    write_expressions(&texts, &out)?;
     let mut list = String::from("&[");
     for (path, text, keys) in embedded {
         let [header, logic, note, examples] = keys.map(|keys| parts(keys, &terms)).unwrap_or_default();
@@ -39,7 +51,32 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
              examples: {examples:?} }},"
         )?;
     }
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("rule_files.rs"), list + "]")?)
+    Ok(fs::write(out.join("rule_files.rs"), list + "]")?)
+}
+
+/// Every text that may be an expression: each string, and what stands in `{{ }}`.
+fn add_texts<'v>(value: &'v Value, texts: &mut IndexSet<&'v str>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| add_texts(item, texts)),
+        Value::Object(map) => map.values().for_each(|item| add_texts(item, texts)),
+        Value::String(text) => {
+            texts.insert(text);
+            texts.extend(text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0)));
+        }
+        _ => {}
+    }
+}
+
+/// For src/rule/cel/preparsed.rs. What is no expression is left out.
+fn write_expressions(texts: &IndexSet<&str>, out: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let (mut encoded, mut offsets) = (Vec::new(), Vec::new());
+    for (text, parsed) in texts.iter().filter_map(|text| Some((text, syntax::parse(text).ok()?))) {
+        offsets.push((syntax::hash(text), encoded.len()));
+        encoded.extend(postcard::to_allocvec(&(text, syntax::Syntax::new(&parsed)))?);
+    }
+    offsets.sort_unstable();
+    fs::write(out.join("expressions.bin"), encoded)?;
+    Ok(fs::write(out.join("expressions.rs"), format!("{offsets:?}"))?)
 }
 
 /// The header, the file without its note and examples, and then those two.

@@ -64,6 +64,7 @@ namesBrokenByNdots(lower): >-
    + _clusterNamesInTexts).filter(host, dotsIn(host) >= lower && (!ndotsIsKnown || dotsIn(host) < ndots)).distinct()
 # Such as kubernetes.default, db.$(POD_NAMESPACE) and db.data.svc.
 _clusterNamesInTexts: >-
-  _textsOfPod.filter(text, text.contains('.svc') || text.contains('kubernetes.default') || text.contains('.$'))
+  _textsOfPod.filter(text, text.contains('.svc') || text.contains('kubernetes.default')
+    || text.contains('NAMESPACE') && text.contains('.$'))
   .map(text, text.findAll('(?:[a-z0-9.-]|[$][({][A-Z0-9_]+[)}]|[$][A-Z0-9_]+)+')).flatten()
   .filter(word, word == 'kubernetes.default' || word.matches('^[^.].*[.](svc|[$][({]?[A-Z0-9_]*NAMESPACE[)}]?)$'))

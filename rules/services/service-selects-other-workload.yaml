@@ -5,12 +5,14 @@ target: object
 kinds: [Service]
 once: true
 each:
-  port: "size(selected) > 1 ? numbered : []"
+  port: "size(matched) > 1 ? numbered.filter(p, someWorkloadLacks(p)) : []"
 let:
   selector: object.?spec.?selector.orValue({})
-  selected: >-
-    size(selector) == 0 || _isHeadless(object) || _isExternalName(object) ? []
-    : selectedBy(selector).filter(w, _isLongRunning(w) && _together(w) && _sharesNamespace(w))
+  matched: "size(selector) == 0 || _isHeadless(object) || _isExternalName(object) ? [] : selectedBy(selector)"
+  selected: matched.filter(w, _isLongRunning(w) && _together(w) && _sharesNamespace(w))
+  # A quick test first. Services with one selector share `portLists`, however many workloads they select.
+  portLists(workloads): workloads.map(w, _portsOf(w).map(p, string(p.?containerPort.orValue(0))).join(' ')).distinct()
+  someWorkloadLacks(p): portLists(matched).exists(ports, ports != '' && !(string(_targetOf(p)) in ports.split(' ')))
   # A pod without the name of a port gets no traffic for it.
   numbered: _servicePorts(object).filter(p, type(_targetOf(p)) == int)
   servers: >-

@@ -38,7 +38,8 @@ pub fn script(
     // clap_complete's bash script loses the subcommands of a program with a dash in its name.
     let (name, stand_in) = (env!("CARGO_PKG_NAME"), "kubectlpitfalls");
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_rule_ids(root, working_folder)?, stand_in, &mut script);
+    let mut root = with_rule_ids(root.bin_name(stand_in), working_folder)?;
+    clap_complete::generate(args.shell, &mut root, stand_in, &mut script);
     output.print(|out| out.write_all(String::from_utf8_lossy(&script).replace(stand_in, name).as_bytes()))?;
     Ok(Verdict::Passed)
 }
@@ -50,8 +51,7 @@ pub fn answer(
     working_folder: &WorkingFolder,
     output: Output,
 ) -> Result<Verdict, Error> {
-    let mut root = with_rule_ids(root, working_folder)?;
-    root.build();
+    let root = with_rule_ids(root, working_folder)?;
     let (typed, before) = words.split_last().map_or(("", &[][..]), |(typed, before)| (typed, before));
     // kubectl's shell scripts take `--flag=` off the word, and expect answers without it.
     let joined = typed.split_once('=').filter(|(flag, _)| flag.starts_with('-'));
@@ -67,13 +67,14 @@ pub fn answer(
     Ok(Verdict::Passed)
 }
 
-/// The command line, with the ids and topics as the values of each argument that takes one.
-fn with_rule_ids(root: Command, working_folder: &WorkingFolder) -> Result<Command, Error> {
+/// The built command line, with the ids and topics as the values of each argument that takes one.
+fn with_rule_ids(mut root: Command, working_folder: &WorkingFolder) -> Result<Command, Error> {
     // A broken config should not also break the Tab key.
     let rules = ConfigArgs::default()
         .load(working_folder)
         .or_else(|_| RuleSet::load(&[]).map_err(pipeline::Error::from))?;
     let ids: Vec<_> = rules.ids_and_topics().map(|word| &*word.to_owned().leak()).collect();
+    root.build();
     Ok(root.mut_subcommands(|command| {
         command.mut_args(|arg| match arg.get_id().as_str() {
             "rule" | "skip_rule" => arg.value_parser(PossibleValuesParser::new(ids.clone())),

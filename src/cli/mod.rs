@@ -47,6 +47,8 @@ struct Cli {
 }
 
 #[derive(Debug, clap::Subcommand)]
+// Only the flags of the command that runs are built. A doc comment on their struct would then replace its summary.
+#[command(defer = true)]
 enum Command {
     /// Check files, charts, kustomizations or a cluster
     Scan(Box<scan_args::ScanArgs>),
@@ -122,7 +124,16 @@ mod tests {
     #[test]
     fn every_command_is_well_formed_and_has_examples() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        let summaries = |root: &clap::Command| -> Vec<_> {
+            root.get_subcommands()
+                .filter(|it| it.get_name() != "help")
+                .map(|it| it.get_about().cloned())
+                .collect()
+        };
+        let mut root = Cli::command();
+        root.build();
+        assert_eq!(summaries(&root), summaries(&Cli::command()));
+        for command in root.get_subcommands().filter(|command| command.get_name() != "help") {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             assert!(help.contains(&format!("kubectl pitfalls {}", command.get_name())), "{command}");
         }

@@ -8,7 +8,7 @@ use crate::pipeline::{self, ConfigChoice, RuleRequest};
 use crate::rule::RuleSet;
 use crate::scan::Settings;
 
-/// Where the rules and the config come from.
+// Where the rules and the config come from.
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct ConfigArgs {
@@ -36,7 +36,7 @@ pub struct RuleArgs {
     sources: ConfigArgs,
 }
 
-/// What the user knows about the cluster and the input.
+// What the user knows about the cluster and the input.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct FactArgs {

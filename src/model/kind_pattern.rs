@@ -43,7 +43,12 @@ impl KindPattern {
     }
 
     pub fn matches(&self, object: &Object) -> bool {
-        self.matches_kind(object.group(), &object.kind, object.is_workload())
+        match self {
+            // Most objects are of another kind, which is quicker to see than their group.
+            Self::BuiltIn(kind) | Self::Exact { kind, .. } if *kind != object.kind => false,
+            Self::Workload => object.is_workload(),
+            _ => self.matches_kind(object.group(), &object.kind, object.is_workload()),
+        }
     }
 
     pub fn matches_kind(&self, group: &str, kind: &str, is_workload: bool) -> bool {

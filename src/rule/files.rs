@@ -41,6 +41,7 @@ impl Role {
     }
 }
 
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: InputPath,
     pub role: Role,

@@ -50,7 +50,10 @@ impl Loader {
     fn add(&mut self, files: &[SourceFile], mut terms: Declarations) -> Arc<Declarations> {
         let with_role = |role| files.iter().filter(move |file| file.role == role).collect::<Vec<_>>();
         for file in with_role(Role::Table) {
-            let table = Table::new(file.yaml().file().clone());
+            let table = Table::new({
+                let file = file.clone();
+                move || file.yaml().file().clone()
+            });
             self.errors.extend(terms.is_thorough.then(|| table.check().err()).flatten());
             terms.add_table(file.stem(), table);
         }

@@ -19,6 +19,8 @@ use crate::rule::cel::{Evaluator, ObjectClass, Variable};
 use crate::rule::{Rule, RuleSet, Target};
 
 const CASES_IN_A_BATCH: usize = 32;
+/// Finding the rules that cannot fire on a class of objects costs more than judging one of them.
+const OBJECTS_BEFORE_ANALYSIS: usize = 3;
 
 /// With pod defaults: the way back to the input without them, and its context.
 type AsWritten<'a> = (&'a Defaulted<'a>, Context<'a>);
@@ -135,8 +137,8 @@ struct Worker<'a> {
     today: Option<Evaluator<'a>>,
     /// Without the pod defaults, if there are any.
     as_written: Option<(&'a Defaulted<'a>, Evaluator<'a>)>,
-    /// The rules that may fire on each class of object, with pods or without.
-    by_class: FxHashMap<(ObjectClass<'a>, bool), Vec<&'a Arc<Rule>>>,
+    /// For each class of object, with pods or without: how many were seen, and the rules that may fire.
+    by_class: FxHashMap<(ObjectClass<'a>, bool), (usize, Vec<&'a Arc<Rule>>)>,
 }
 
 impl<'a> Worker<'a> {
@@ -192,13 +194,15 @@ impl<'a> Worker<'a> {
             Case::Object(object) => object,
         };
         let class = ObjectClass::of(object);
-        let of_class = self.by_class.entry((class, object.is_workload())).or_insert_with(|| {
-            self.evaluator.look_at_class(class);
-            all.filter(|rule| rule.program.runs_on(object))
-                .filter(|rule| !object.is_fragment || rule.program.judges_fragments)
-                .filter(|rule| may_fire(&mut self.evaluator, rule))
-                .collect()
+        let (seen, of_class) = self.by_class.entry((class, object.is_workload())).or_insert_with(|| {
+            let judges = |rule: &&Arc<Rule>| !object.is_fragment || rule.program.judges_fragments;
+            (0, all.filter(|rule| rule.program.runs_on(object)).filter(judges).collect())
         });
+        *seen += 1;
+        if *seen == OBJECTS_BEFORE_ANALYSIS {
+            self.evaluator.look_at_class(class);
+            of_class.retain(|rule| may_fire(&mut self.evaluator, rule));
+        }
         let mut rules = of_class.clone();
         if self.context.owners.is_owned(object) {
             rules.retain(|rule| asks_for_owned(&mut self.evaluator, rule, object));

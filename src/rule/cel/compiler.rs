@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use cel::parser::PrattParser;
-
 use super::compile_error::CompileError;
 use super::declarations::{Declarations, Entry, split_signature};
 use super::expr::{Compiled, Definition, Expr, Level, Uses};
-use super::lower::{MAX_DEPTH, Resolved, Scope, lower};
+use super::lower::{Resolved, Scope, lower};
+use super::preparsed;
+use super::syntax::{self, Syntax};
 use super::table::Table;
 
 /// The parser does not limit chains such as `a.b.c`, so the length of the text must.
@@ -101,18 +101,10 @@ impl<'d> Compiler<'d> {
             return Err(CompileError::new(format!("the expression is longer than {MAX_BYTES} bytes"))
                 .with_help("name parts of it under `let`, and keep long lists under `data`"));
         }
-        let parser = PrattParser::new().enable_optional_syntax(true).enable_ident_escape_syntax(true);
-        let parser = parser.max_recursion_depth(MAX_DEPTH as u16).max_expression_node_count(1500);
-        let syntax = parser.parse(source).map_err(|errors| {
-            let first =
-                errors.errors.first().map(|error| format!("{} (at character {})", error.msg, error.pos.1));
-            CompileError::new(format!(
-                "`{}` is not valid CEL: {}",
-                excerpt(source),
-                first.unwrap_or_default()
-            ))
-        })?;
-        let compiled = lower(self, parameters, &syntax)?;
+        let compiled = match preparsed::find(source) {
+            Some(syntax) => lower(self, parameters, &syntax)?,
+            None => lower(self, parameters, &Syntax::new(&parse(source)?))?,
+        };
         if compiled.height > MAX_DEPTH_WITH_TERMS {
             let message =
                 format!("with its terms, the expression is more than {MAX_DEPTH_WITH_TERMS} levels deep");
@@ -159,9 +151,17 @@ impl Scope for Compiler<'_> {
         self.declarations.new_slot()
     }
 
-    fn compiles_patterns(&self) -> bool {
+    fn is_thorough(&self) -> bool {
         self.declarations.is_thorough
     }
+}
+
+fn parse(source: &str) -> Result<cel::common::ast::IdedExpr, CompileError> {
+    syntax::parse(source).map_err(|errors| {
+        let first =
+            errors.errors.first().map(|error| format!("{} (at character {})", error.msg, error.pos.1));
+        CompileError::new(format!("`{}` is not valid CEL: {}", excerpt(source), first.unwrap_or_default()))
+    })
 }
 
 fn excerpt(source: &str) -> String {

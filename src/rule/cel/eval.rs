@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::expr::{Definition, Expr, Level, LookupKind, LoopKind, Variable};
+use super::expr::{Definition, Expr, Level, LookupKind, Variable};
 use super::functions::{Function, change_of, object_of, sync_policy_of};
 use super::long_loops::LongLoops;
 use super::lookup::Lookups;
 use super::operators::{self, Operator};
 use super::steps::{self, Steps};
 use super::string_index::StringIndexes;
+use super::syntax::LoopKind;
 use super::value::{EvalError, EvalResult, Value};
 use super::variables::{Environment, ObjectClass, Subject};
 use crate::document::{Kind, NodeId};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::functions::Function;
 use super::operators::Operator;
 use super::pattern::{Pattern, PatternUse};
+use super::syntax::LoopKind;
 use super::table::Table;
 use crate::model::{IndexBy, KindPattern};
 
@@ -105,15 +106,6 @@ pub struct Loop {
     pub has_two_variables: bool,
     pub filter: Option<Expr>,
     pub body: Expr,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LoopKind {
-    All,
-    Exists,
-    ExistsOne,
-    /// `map`, `filter` and `transformList`.
-    Collect,
 }
 
 #[derive(Debug)]

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::expr::{Expr, Level, Loop, LoopKind};
+use super::expr::{Expr, Level, Loop};
 use super::operators::Operator;
+use super::syntax::LoopKind;
 use super::value::{EvalResult, Value};
 
 /// Indexing a list costs about as much as searching it this often.

@@ -3,9 +3,10 @@
 use serde_json::Value as Json;
 
 use super::eval::Evaluator;
-use super::expr::{Loop, LoopKind};
+use super::expr::Loop;
 use super::long_loops::Shortcut;
 use super::operators::{all, any};
+use super::syntax::LoopKind;
 use super::value::{EvalResult, Value};
 
 impl<'a> Evaluator<'a> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::value::Value;
+use crate::document::resolve_plain;
 use crate::mask::MASK;
 use crate::model::Object;
 
@@ -30,6 +31,10 @@ impl Value<'_> {
             },
             // Most are a rule's own words, for which the object need not be searched.
             Self::Str(text) if !subject.is_some_and(|object| object.tree.owns(text)) => self.clone(),
+            // A count or a size, for which a large object need not be searched for secrets either.
+            Self::Int(number @ 1000..) if !subject.is_some_and(|object| holds_number(object, *number)) => {
+                self.clone()
+            }
             // A small number may equal a secret by chance.
             Self::Str(_) | Self::Text(_) | Self::Bytes(_) | Self::Extension(_) | Self::Int(1000..) => {
                 match subject.map(Object::mask) {
@@ -40,4 +45,15 @@ impl Value<'_> {
             _ => self.clone(),
         }
     }
+}
+
+fn holds_number(object: &Object, number: i64) -> bool {
+    let digits = number.to_string();
+    let finder = memchr::memmem::Finder::new(&digits);
+    let holds = |text: &str| {
+        finder.find(text.as_bytes()).is_some()
+            || text.len() >= 4 && text.len() < digits.len() && digits.contains(text)
+            || text.starts_with(|c: char| c.is_ascii_digit() || c == '+') && resolve_plain(text).1 == digits
+    };
+    object.node().written_descendants().any(|node| holds(node.scalar()))
 }

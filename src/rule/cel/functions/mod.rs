@@ -22,10 +22,20 @@ mod time;
 mod units;
 mod urls;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 pub use self::core::NEGATE;
 pub use changes::{change_of, sync_policy_of};
 pub use function::Function;
 pub use objects::object_of;
+
+pub fn find(name: &str, is_method: bool) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<(&str, bool), &Function>> =
+        LazyLock::new(|| all().map(|function| ((function.name, function.is_method), function)).collect());
+    BY_NAME.get(&(name, is_method)).copied()
+}
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
     [

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cel::common::ast::{CallExpr, Expr as Syntax, IdedExpr, LiteralValue, operators};
+use cel::common::ast::operators;
 use serde_json::Value as Json;
 
 use super::expression::{Lowered, Lowering, unknown};
@@ -14,6 +14,7 @@ use crate::rule::cel::expr::{Expr, Level, Lookup, LookupKind, Variable};
 use crate::rule::cel::functions;
 use crate::rule::cel::operators::Operator;
 use crate::rule::cel::pattern::{Pattern, PatternUse};
+use crate::rule::cel::syntax::Syntax;
 
 /// Each lookup, with the fewest and most arguments that it takes.
 const LOOKUPS: [(&str, LookupKind, usize, usize); 9] = [
@@ -38,20 +39,19 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
 }
 
 impl<'l> Lowering<'l> {
-    pub(super) fn call(&mut self, call: &'l CallExpr) -> Lowered {
-        if let Some(lowered) = self.two_variable_loop(call) {
-            return lowered;
-        }
-        let name = call.func_name.as_str();
-        match call.target.as_deref() {
-            Some(IdedExpr { expr: Syntax::Ident(space), .. })
-                if self.is_namespace(space, name, call.args.len()) =>
-            {
-                self.function(&format!("{space}.{name}"), None, &call.args)
+    pub(super) fn call(
+        &mut self,
+        name: &str,
+        receiver: Option<&'l Syntax<'l>>,
+        arguments: &'l [Syntax<'l>],
+    ) -> Lowered {
+        match receiver {
+            Some(Syntax::Name(space)) if self.is_namespace(space, name, arguments.len()) => {
+                self.function(&format!("{space}.{name}"), None, arguments)
             }
-            Some(receiver) => self.method(name, receiver, &call.args),
-            None if is_identifier(name) => self.global(name, &call.args),
-            None => self.operator(name, &call.args),
+            Some(receiver) => self.method(name, receiver, arguments),
+            None if is_identifier(name) => self.global(name, arguments),
+            None => self.operator(name, arguments),
         }
     }
 
@@ -64,7 +64,7 @@ impl<'l> Lowering<'l> {
             }) || !self.locals.contains(&space) && !self.scope.names().contains(&space))
     }
 
-    fn operator(&mut self, name: &str, operands: &'l [IdedExpr]) -> Lowered {
+    fn operator(&mut self, name: &str, operands: &'l [Syntax<'l>]) -> Lowered {
         Ok(match (name, operands) {
             (operators::LOGICAL_NOT, [operand]) => Expr::Not(Box::new(self.value(operand)?)),
             (operators::LOGICAL_AND, _) => Expr::And(self.chain(name, operands)?),
@@ -94,7 +94,7 @@ impl<'l> Lowering<'l> {
     }
 
     /// `a && b && c` as one list.
-    fn chain(&mut self, operator: &str, operands: &'l [IdedExpr]) -> Result<Vec<Expr>, CompileError> {
+    fn chain(&mut self, operator: &str, operands: &'l [Syntax<'l>]) -> Result<Vec<Expr>, CompileError> {
         let mut chain = Vec::new();
         for operand in operands {
             match (self.value(operand)?, operator) {
@@ -107,7 +107,7 @@ impl<'l> Lowering<'l> {
         Ok(chain)
     }
 
-    fn method(&mut self, name: &str, receiver: &'l IdedExpr, arguments: &'l [IdedExpr]) -> Lowered {
+    fn method(&mut self, name: &str, receiver: &'l Syntax<'l>, arguments: &'l [Syntax<'l>]) -> Lowered {
         match (name, arguments, PatternUse::ALL.into_iter().find(|usage| usage.name() == name)) {
             ("orValue", [fallback], _) => Ok(Expr::Otherwise {
                 operands: Box::new([self.lower(receiver)?, self.value(fallback)?]),
@@ -120,7 +120,7 @@ impl<'l> Lowering<'l> {
             (_, [pattern], Some(usage)) => {
                 let source = self.value(pattern)?;
                 let pattern = match &source {
-                    Expr::Constant(Json::String(literal)) if self.scope.compiles_patterns() => {
+                    Expr::Constant(Json::String(literal)) if self.scope.is_thorough() => {
                         Pattern::checked(literal).map_err(CompileError::new)?
                     }
                     Expr::Constant(Json::String(source_text)) => Pattern::literal(source_text),
@@ -132,7 +132,7 @@ impl<'l> Lowering<'l> {
         }
     }
 
-    fn global(&mut self, name: &str, arguments: &'l [IdedExpr]) -> Lowered {
+    fn global(&mut self, name: &str, arguments: &'l [Syntax<'l>]) -> Lowered {
         if let Some(defined) = self.defined(name, arguments)? {
             return Ok(defined);
         }
@@ -163,9 +163,14 @@ impl<'l> Lowering<'l> {
         }
     }
 
-    fn function(&mut self, name: &str, receiver: Option<&'l IdedExpr>, arguments: &'l [IdedExpr]) -> Lowered {
+    fn function(
+        &mut self,
+        name: &str,
+        receiver: Option<&'l Syntax<'l>>,
+        arguments: &'l [Syntax<'l>],
+    ) -> Lowered {
         let same_style = || functions::all().filter(|function| function.is_method == receiver.is_some());
-        let Some(function) = same_style().find(|function| function.name == name) else {
+        let Some(function) = functions::find(name, receiver.is_some()) else {
             let known = same_style().map(|function| function.name);
             if receiver.is_some() {
                 return Err(unknown("method", name, known));
@@ -185,7 +190,7 @@ impl<'l> Lowering<'l> {
         Ok(Expr::Call(function, operands.collect::<Result<_, _>>()?))
     }
 
-    fn lookup(&mut self, name: &str, how: LookupKind, arguments: &'l [IdedExpr]) -> Lowered {
+    fn lookup(&mut self, name: &str, how: LookupKind, arguments: &'l [Syntax<'l>]) -> Lowered {
         let (kind, rest) = match how {
             LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (KindPattern::Workload, arguments),
             _ => (
@@ -217,7 +222,7 @@ impl<'l> Lowering<'l> {
         Ok(Expr::Lookup(lookup, rest.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?))
     }
 
-    fn table(&mut self, arguments: &'l [IdedExpr]) -> Lowered {
+    fn table(&mut self, arguments: &'l [Syntax<'l>]) -> Lowered {
         let (name, filter) = match arguments {
             [name] => (name, None),
             [name, column, value] => (name, Some((self.literal_text(column, "a column")?, value))),
@@ -227,7 +232,7 @@ impl<'l> Lowering<'l> {
         let table = tables.iter().find(|(own, _)| *own == name).map(|(_, table)| Arc::clone(table));
         let table = table.ok_or_else(|| unknown("table", name, tables.iter().map(|(own, _)| *own)))?;
         let Some((column, value)) = filter else { return Ok(Expr::Table(table, None)) };
-        if !table.columns().any(|own| own == column) {
+        if self.scope.is_thorough() && !table.columns().any(|own| own == column) {
             let found: Vec<_> = table.columns().take(10).map(|own| format!("`{own}`")).collect();
             let help = format!(
                 "the first line of {name}.tsv names the columns, separated by tabs. It has {}",
@@ -238,9 +243,9 @@ impl<'l> Lowering<'l> {
         Ok(Expr::Table(table, Some((column.to_owned(), Box::new(self.value(value)?)))))
     }
 
-    fn literal_text(&self, syntax: &'l IdedExpr, what: &str) -> Result<&'l str, CompileError> {
-        match &syntax.expr {
-            Syntax::Literal(LiteralValue::String(text)) => Ok(text.inner()),
+    fn literal_text(&self, syntax: &'l Syntax<'l>, what: &str) -> Result<&'l str, CompileError> {
+        match syntax {
+            Syntax::String(text) => Ok(text),
             _ => Err(CompileError::new(format!("{what} must be named by a string literal"))),
         }
     }

@@ -1,16 +1,15 @@
-//! Names, literals and fields.
+//! Names, literals, fields and loops.
 
 use std::sync::Arc;
 
-use cel::common::ast::{EntryExpr, Expr as Syntax, IdedExpr, LiteralValue};
 use serde_json::Value as Json;
 
 use super::scope::{Resolved, Scope};
 use crate::data_file::nearest;
 use crate::rule::cel::compile_error::CompileError;
-use crate::rule::cel::expr::{Compiled, Definition, Expr, Level, Uses, Variable};
+use crate::rule::cel::expr::{Compiled, Definition, Expr, Level, Loop, Uses, Variable};
+use crate::rule::cel::syntax::{LoopKind, MAX_DEPTH, Syntax};
 
-pub const MAX_DEPTH: usize = 64;
 /// A constant is copied to where it is used. Without a limit, constants that hold each other would double at each level.
 const MAX_INLINED_ITEMS: usize = 1000;
 const TYPES: [&str; 7] = ["string", "int", "double", "bool", "list", "map", "null_type"];
@@ -30,7 +29,7 @@ pub(super) struct Lowering<'l> {
 pub fn lower<'l>(
     scope: &'l mut dyn Scope,
     parameters: &[&'l str],
-    syntax: &'l IdedExpr,
+    syntax: &'l Syntax<'l>,
 ) -> Result<Compiled, CompileError> {
     let (locals, uses) = (parameters.to_vec(), Uses::default());
     let mut lowering =
@@ -54,52 +53,41 @@ impl<'l> Lowering<'l> {
         self.level = self.level.max(level);
     }
 
-    pub fn lower(&mut self, syntax: &'l IdedExpr) -> Lowered {
+    pub fn lower(&mut self, syntax: &'l Syntax<'l>) -> Lowered {
         if self.depth == MAX_DEPTH {
             return Err(CompileError::new(format!("the expression is more than {MAX_DEPTH} levels deep")));
         }
         self.depth += 1;
         self.height = self.height.max(self.depth);
-        let lowered = match &syntax.expr {
-            Syntax::Literal(literal) => self.literal(literal),
-            Syntax::Ident(name) => self.name(name),
-            Syntax::Select(select) if select.test => {
-                Ok(Expr::Has(Box::new(self.lower(&select.operand)?), select.field.clone()))
+        let lowered = match syntax {
+            Syntax::Null => Ok(Expr::Constant(Json::Null)),
+            Syntax::Bool(value) => Ok(Expr::Constant((*value).into())),
+            Syntax::Int(value) => Ok(Expr::Constant((*value).into())),
+            Syntax::Double(value) => Ok(Expr::Constant((*value).into())),
+            Syntax::String(value) => Ok(Expr::Constant((*value).into())),
+            Syntax::Name(name) => self.name(name),
+            Syntax::Has(operand, field) => Ok(Expr::Has(Box::new(self.lower(operand)?), (*field).to_owned())),
+            Syntax::Select(operand, field) => self.select(operand, field, false),
+            Syntax::Call { name, receiver, arguments } => self.call(name, receiver.as_deref(), arguments),
+            Syntax::Loop { kind, range, variables, filter, body } => {
+                self.new_loop(*kind, range, variables, filter.as_deref(), body)
             }
-            Syntax::Select(select) => self.select(&select.operand, &select.field, false),
-            Syntax::Call(call) => self.call(call),
-            Syntax::Comprehension(comprehension) => self.comprehension(comprehension),
-            Syntax::List(list) => self.list(&list.elements, &list.optional_indices),
-            Syntax::Map(map) => self.map(map.entries.iter().map(|entry| &entry.expr)),
-            Syntax::Struct(_) | Syntax::Unspecified => {
-                Err(CompileError::new("message literals are not supported"))
-            }
+            Syntax::List(items) => self.list(items),
+            Syntax::Map(entries) => self.map(entries),
+            Syntax::Unsupported(message) => Err(CompileError::new(*message)),
         };
         self.depth -= 1;
         lowered
     }
 
     /// Lowers an operand that must not be an optional. In Kubernetes, comparing one with a value is silently false.
-    pub fn value(&mut self, syntax: &'l IdedExpr) -> Lowered {
+    pub fn value(&mut self, syntax: &'l Syntax<'l>) -> Lowered {
         let expr = self.lower(syntax)?;
         if expr.is_optional() {
             return Err(CompileError::new("an optional (`.?`) stands where a value belongs")
                 .with_help("add `.orValue(…)` or `.hasValue()`"));
         }
         Ok(expr)
-    }
-
-    fn literal(&self, literal: &LiteralValue) -> Lowered {
-        Ok(Expr::Constant(match literal {
-            LiteralValue::Null => Json::Null,
-            LiteralValue::Boolean(value) => (*value.inner()).into(),
-            LiteralValue::Int(value) => (*value.inner()).into(),
-            LiteralValue::Double(value) => (*value.inner()).into(),
-            LiteralValue::String(value) => value.inner().into(),
-            LiteralValue::UInt(_) | LiteralValue::Bytes(_) => {
-                return Err(CompileError::new("unsigned and bytes literals are not supported"));
-            }
-        }))
     }
 
     fn name(&mut self, name: &str) -> Lowered {
@@ -121,7 +109,7 @@ impl<'l> Lowering<'l> {
     }
 
     /// A use of a term, a `let`, a constant or a variable of `each`, if one has this name and takes these arguments.
-    pub fn defined(&mut self, name: &str, arguments: &'l [IdedExpr]) -> Result<Option<Expr>, CompileError> {
+    pub fn defined(&mut self, name: &str, arguments: &'l [Syntax<'l>]) -> Result<Option<Expr>, CompileError> {
         match self.scope.resolve(name, arguments.len())? {
             Some(Resolved::Each(depth)) => {
                 self.depends_on(Level::each(depth));
@@ -132,7 +120,7 @@ impl<'l> Lowering<'l> {
         }
     }
 
-    fn apply(&mut self, definition: Arc<Definition>, arguments: &'l [IdedExpr]) -> Lowered {
+    fn apply(&mut self, definition: Arc<Definition>, arguments: &'l [Syntax<'l>]) -> Lowered {
         self.depends_on(definition.body.level);
         self.uses.extend(&definition.body.uses);
         self.height = self.height.max(self.depth + definition.body.height);
@@ -148,29 +136,40 @@ impl<'l> Lowering<'l> {
         })
     }
 
-    pub fn select(&mut self, operand: &'l IdedExpr, field: &str, optional: bool) -> Lowered {
+    pub fn select(&mut self, operand: &'l Syntax<'l>, field: &str, optional: bool) -> Lowered {
         let operand = Box::new(self.lower(operand)?);
         Ok(Expr::Select { optional: optional || operand.is_optional(), operand, field: field.to_owned() })
     }
 
-    fn list(&mut self, elements: &'l [IdedExpr], optional: &[usize]) -> Lowered {
-        let mut items = Vec::new();
-        for (position, element) in elements.iter().enumerate() {
-            items.push((self.lower(element)?, optional.contains(&position)));
+    fn new_loop(
+        &mut self,
+        kind: LoopKind,
+        range: &'l Syntax<'l>,
+        variables: &[&'l str],
+        filter: Option<&'l Syntax<'l>>,
+        body: &'l Syntax<'l>,
+    ) -> Lowered {
+        let range = self.value(range)?;
+        self.locals.extend(variables);
+        let filter = filter.map(|filter| self.value(filter)).transpose()?;
+        let body = if kind == LoopKind::Collect { self.lower(body)? } else { self.value(body)? };
+        self.locals.truncate(self.locals.len() - variables.len());
+        Ok(Expr::Loop(Box::new(Loop { kind, range, has_two_variables: variables.len() == 2, filter, body })))
+    }
+
+    fn list(&mut self, syntax: &'l [(Syntax<'l>, bool)]) -> Lowered {
+        let mut items = Vec::with_capacity(syntax.len());
+        for (item, is_optional) in syntax {
+            items.push((self.lower(item)?, *is_optional));
         }
         let constants: Option<Json> = items.iter().map(|(item, _)| constant(item).cloned()).collect();
         Ok(constants.map_or(Expr::List(items), Expr::Constant))
     }
 
-    fn map(&mut self, syntax: impl Iterator<Item = &'l EntryExpr>) -> Lowered {
-        let mut entries = Vec::new();
-        for entry in syntax {
-            match entry {
-                EntryExpr::MapEntry(entry) if !entry.optional => {
-                    entries.push((self.value(&entry.key)?, self.lower(&entry.value)?))
-                }
-                _ => return Err(CompileError::new("optional map entries are not supported")),
-            }
+    fn map(&mut self, syntax: &'l [(Syntax<'l>, Syntax<'l>)]) -> Lowered {
+        let mut entries = Vec::with_capacity(syntax.len());
+        for (key, value) in syntax {
+            entries.push((self.value(key)?, self.lower(value)?));
         }
         let constants: Option<Json> = entries
             .iter()

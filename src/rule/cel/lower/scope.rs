@@ -28,7 +28,8 @@ pub trait Scope {
 
     fn new_slot(&self) -> usize;
 
-    fn compiles_patterns(&self) -> bool;
+    /// Whether patterns and the columns of tables are checked now. For built-in rules, `test` has done that.
+    fn is_thorough(&self) -> bool;
 }
 
 pub fn is_identifier(name: &str) -> bool {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::Outline;
 use super::release::{Release, Values};
+use super::template_line::Template;
 use super::{template_line, value_trace};
 use crate::disk::InputPath;
 use crate::document::{self, Flags, Node, Text, Tree};
@@ -25,7 +25,7 @@ pub(super) struct Rendering {
     tools: Arc<Tools>,
     chart: Option<InputPath>,
     /// By the template's name.
-    outlines: Memo<String, Arc<Outline>>,
+    templates: Memo<String, Arc<Template>>,
     /// Renderings with other values, by what was changed.
     others: Memo<String, Option<Arc<Printed>>>,
     leaves: Memo<(), Arc<value_trace::Candidates>>,
@@ -77,7 +77,7 @@ impl Rendering {
             release,
             hides_removed_apis,
             tools,
-            outlines: Memo::default(),
+            templates: Memo::default(),
             others: Memo::default(),
             leaves: Memo::default(),
         }
@@ -118,8 +118,8 @@ impl Rendering {
         best.find(sets_it).map(|candidate| candidate.site())
     }
 
-    fn outline(&self, section: &Section, template: &Blob) -> Arc<Outline> {
-        self.outlines.get_or(section.template.clone(), || Arc::new(Outline::new(template.text())))
+    fn template_of(&self, section: &Section, file: &Blob) -> Arc<Template> {
+        self.templates.get_or(section.template.clone(), || Arc::new(Template::new(file.text())))
     }
 
     /// The template in the repository, with the line where that is certain.
@@ -147,12 +147,13 @@ impl Rendering {
             };
             return Field::of(site).and_then(same).or_else(|| Some(parsed.whole()));
         }
-        let outline = self.outline(section, &chart.files[name].blob);
-        let source = Source::new(self.tools.workspace.name(file), Some(outline.text.clone()), Origin::File);
+        let template = self.template_of(section, &chart.files[name].blob);
+        let source =
+            Source::new(self.tools.workspace.name(file), Some(template.text().clone()), Origin::File);
         let field = site.object.as_deref().zip(site.node());
         Some(Site::in_text(
             &Arc::new(source),
-            field.and_then(|(object, node)| template_line::find(&outline, object.node(), node)),
+            field.and_then(|(object, node)| template_line::find(&template, object.node(), node)),
         ))
     }
 }
@@ -215,9 +216,9 @@ impl SourceMap for Rendering {
             let name = object.at(&["metadata", "name"])?;
             let section = self.printed.sections.at(name.span().start)?;
             let (chart, path) = self.release.chart.resolve(section.split()?.1)?;
-            let outline =
-                self.outline(section, &chart.files.get(path).filter(|file| file.blob.contains("rand"))?.blob);
-            random_length(outline.text.slice(template_line::find(&outline, object, name)?))
+            let template = self
+                .template_of(section, &chart.files.get(path).filter(|file| file.blob.contains("rand"))?.blob);
+            random_length(template.text().slice(template_line::find(&template, object, name)?))
         };
         length().unwrap_or_default()
     }

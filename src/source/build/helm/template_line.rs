@@ -1,13 +1,64 @@
 //! Finds the line of a template that printed a field, but only where no other line could have.
 
-use super::outline::{Entry, Outline, Role};
-use crate::document::{Flags, Kind, Node, Span};
+use std::sync::Arc;
 
-pub(super) fn find(outline: &Outline, root: Node<'_>, field: Node<'_>) -> Option<Span> {
-    let tracer = Tracer(outline);
-    let documents = tracer.children(&outline.entries[0], Role::Item);
-    let mut candidates: Vec<&Entry> =
-        documents.filter(|document| tracer.could_be_object(document, root)).collect();
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outline::{Entry, Outline, Role};
+use crate::document::{Flags, Kind, Node, Span, Text};
+
+/// Among more documents of one template that could all give an object's name, no line is sought.
+const MAX_CANDIDATES: usize = 64;
+
+#[derive(Debug)]
+pub(super) struct Template {
+    outline: Outline,
+    /// Its documents' entries, by the literal text at the start and the end of their names.
+    by_name: FxHashMap<[String; 2], Vec<usize>>,
+    /// The lengths of those two texts.
+    name_lengths: FxHashSet<[usize; 2]>,
+}
+
+impl Template {
+    pub fn new(text: Arc<Text>) -> Self {
+        let outline = Outline::new(text);
+        let (tracer, mut by_name) = (Tracer(&outline), FxHashMap::<_, Vec<_>>::default());
+        for &id in outline.entries[0].children.iter().filter(|id| outline.entries[**id].role == Role::Item) {
+            let metadata = tracer.keyed(&outline.entries[id], "metadata").take(1);
+            let ends = match Vec::from_iter(metadata.flat_map(|it| tracer.keyed(it, "name")))[..] {
+                [name] => literal_ends(tracer.value(name)).unwrap_or([tracer.value(name), ""]),
+                _ => [""; 2],
+            };
+            by_name.entry(ends.map(str::to_owned)).or_default().push(id);
+        }
+        let name_lengths = by_name.keys().map(|[start, end]| [start.len(), end.len()]).collect();
+        Self { outline, by_name, name_lengths }
+    }
+
+    pub fn text(&self) -> &Arc<Text> {
+        &self.outline.text
+    }
+
+    /// At least those that could have printed the object's name.
+    fn documents_named_like(&self, root: Node<'_>) -> Option<Vec<&Entry>> {
+        let name = root.at(&["metadata", "name"]).filter(|it| !it.flags().has(Flags::CONCEALED));
+        let with_ends = |name: &str, [start, end]: [usize; 2]| {
+            let ends = [name.get(..start)?, name.get(name.len().checked_sub(end)?..)?];
+            self.by_name.get(&ends.map(str::to_owned))
+        };
+        let lists: Vec<_> = match name.map(first_line) {
+            Some(name) => self.name_lengths.iter().filter_map(|lengths| with_ends(name, *lengths)).collect(),
+            None => self.by_name.values().collect(),
+        };
+        let is_few = lists.iter().map(|list| list.len()).sum::<usize>() <= MAX_CANDIDATES;
+        is_few.then(|| lists.into_iter().flatten().map(|id| &self.outline.entries[*id]).collect())
+    }
+}
+
+pub(super) fn find(template: &Template, root: Node<'_>, field: Node<'_>) -> Option<Span> {
+    let tracer = Tracer(&template.outline);
+    let mut candidates = template.documents_named_like(root)?;
+    candidates.retain(|document| tracer.could_be_object(document, root));
     let path: Vec<Node<'_>> = field.ancestors().take_while(|node| node.id() != root.id()).collect();
     for &node in path.iter().rev() {
         let found: Option<Vec<_>> = candidates.iter().map(|parent| tracer.step(parent, node)).collect();
@@ -71,19 +122,14 @@ impl<'a> Tracer<'a> {
             || value.is_some_and(|value| entries.any(|entry| self.could_print(entry, value)))
     }
 
-    /// Whether the template's value can give the node's. Anything may stand between its first `{{` and its last `}}`.
+    /// Whether the template's value can give the node's.
     fn could_print(self, entry: &Entry, node: Node<'_>) -> bool {
-        let (pattern, printed) =
-            (self.value(entry), node.spelling().lines().next().unwrap_or_default().trim_end());
-        if !node.is_scalar() || node.flags().has(Flags::CONCEALED) || pattern.is_empty() {
-            return true;
-        }
-        match pattern.split_once("{{").zip(pattern.rsplit_once("}}")) {
-            Some(((before, _), (_, after))) => {
-                printed.starts_with(before.trim_end()) && printed.ends_with(after.trim_start())
-            }
-            None => pattern == printed || pattern.starts_with(['&', '*', '!']),
-        }
+        let (pattern, printed) = (self.value(entry), first_line(node));
+        !node.is_scalar()
+            || node.flags().has(Flags::CONCEALED)
+            || literal_ends(pattern).map_or(pattern == printed, |[start, end]| {
+                printed.starts_with(start) && printed.ends_with(end)
+            })
     }
 
     fn mark(self, entry: &'a Entry, field: Node<'_>) -> Span {
@@ -114,4 +160,16 @@ impl<'a> Tracer<'a> {
     fn value(self, entry: &Entry) -> &'a str {
         self.0.text.slice(entry.value)
     }
+}
+
+/// What stands before a value's first `{{` and after its last `}}`. None if the value is literal throughout.
+fn literal_ends(pattern: &str) -> Option<[&str; 2]> {
+    match pattern.split_once("{{").zip(pattern.rsplit_once("}}")) {
+        Some(((before, _), (_, after))) => Some([before.trim_end(), after.trim_start()]),
+        None => (pattern.is_empty() || pattern.starts_with(['&', '*', '!'])).then_some([""; 2]),
+    }
+}
+
+fn first_line(node: Node<'_>) -> &str {
+    node.spelling().lines().next().unwrap_or_default().trim_end()
 }
