@@ -1,7 +1,7 @@
 //! Embeds the files under rules/, so that a new rule needs no list edited.
 //!
 //! Each also goes in as JSON, which is far quicker to parse than YAML, and in parts: a scan reads every rule's header,
-//! the logic of only the rules that it runs, and rarely a note or an example. Their CEL goes in parsed.
+//! the conditions of those that it runs, all the logic of those that fire, and rarely a note. The CEL goes in parsed.
 
 #[path = "src/rule/cel/syntax.rs"]
 mod syntax;
@@ -44,11 +44,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     write_expressions(&texts, &out)?;
     let mut list = String::from("&[");
     for (path, text, keys) in embedded {
-        let [header, logic, note, examples] = keys.map(|keys| parts(keys, &terms)).unwrap_or_default();
+        let [header, conditions, logic, note, examples] =
+            keys.map(|keys| parts(keys, &terms)).unwrap_or_default();
         write!(
             list,
-            "Embedded {{ path: {path:?}, text: {text:?}, header: {header:?}, logic: {logic:?}, note: {note:?}, \
-             examples: {examples:?} }},"
+            "Embedded {{ path: {path:?}, text: {text:?}, header: {header:?}, conditions: {conditions:?}, \
+             logic: {logic:?}, note: {note:?}, examples: {examples:?} }},"
         )?;
     }
     Ok(fs::write(out.join("rule_files.rs"), list + "]")?)
@@ -79,14 +80,23 @@ fn write_expressions(texts: &IndexSet<&str>, out: &Path) -> Result<(), Box<dyn s
     Ok(fs::write(out.join("expressions.rs"), format!("{offsets:?}"))?)
 }
 
-/// The header, the file without its note and examples, and then those two.
-fn parts(mut logic: Map, terms: &Map) -> [String; 4] {
+/// The header, the conditions, the file without its note and examples, and then those two.
+fn parts(mut logic: Map, terms: &Map) -> [String; 5] {
     let [note, examples] = ["note", "examples"].map(|key| logic.shift_remove(key).unwrap_or_default());
     let mut header = logic.clone();
     header.retain(|key, _| ["id", "summary", "target", "kinds", "fragments"].contains(&key.as_str()));
+    let mut conditions = logic.clone();
+    remove_description(&mut conditions);
+    let arms = conditions.get_mut("arms").and_then(Value::as_array_mut).into_iter().flatten();
+    arms.filter_map(Value::as_object_mut).for_each(remove_description);
     let logic = Value::from(logic);
     header.insert("mayNameAPatch".to_owned(), may_name_a_patch(&logic, terms).into());
-    [header.into(), logic, note, examples].map(|part| part.to_string())
+    [header.into(), conditions.into(), logic, note, examples].map(|part| part.to_string())
+}
+
+fn remove_description(rule_or_arm: &mut Map) {
+    let keys = ["severity", "at", "objectsTo", "message", "help", "label", "labels", "fix", "preflight"];
+    rule_or_arm.retain(|key, _| !keys.contains(&key.as_str()));
 }
 
 /// Whether the rule, with the terms that it names, holds both `kubeVersion` and a version such as 1.33.2. The summary

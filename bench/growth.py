@@ -159,6 +159,14 @@ def overlays(folder: Path, count: int) -> list[str]:
     return command
 
 
+def patches(folder: Path, count: int) -> list[str]:
+    """With no cache, since the way in which Kustomize is run decides what it costs."""
+    write(folder / "all.yaml", "".join(pod(f"p{n}") for n in range(10 * count)))
+    entries = (f"target: {{name: p{n}}}, patch: '- {{op: add, path: /spec/hostname, value: a}}'" for n in range(count))
+    write(folder / "kustomization.yaml", f"resources: [all.yaml]\npatches:\n{items(entries)}")
+    return ["scan", str(folder), "--no-config", "--no-cache"]
+
+
 # Each with the smaller of its two sizes.
 SHAPES: dict[str, tuple[Shape, int]] = {
     "Variables in one container": (variables, 1_000),
@@ -174,6 +182,7 @@ SHAPES: dict[str, tuple[Shape, int]] = {
     "Renamed workloads, with --since": (renamed_workloads, 200),
     "Changed files, with --since": (changed_files, 200),
     "Objects in one template": (objects_in_one_template, 200),
+    "Patches, each with ten objects": (patches, 5),
     "Tenants in one kustomization": (tenants, 50),
     "Overlays of one base, each a root": (overlays, 30),
 }

@@ -29,6 +29,6 @@ pub use path::PathPattern;
 pub use placeholder::has_placeholder;
 pub use scalar::resolve as resolve_plain;
 pub use stream::{NotJson, Stream, parse_block, parse_in_place, parse_leniently, parse_stream};
-pub use text::{Encoding, Position, Span, Text};
+pub use text::{Position, Span, Text};
 pub use tree::{Kind, Node, NodeId, Tree};
 pub use yaml::compare_parsers;

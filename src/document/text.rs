@@ -1,6 +1,9 @@
 //! Decoded source text, and byte offsets turned into lines and columns.
 
+use std::io::{self, Read};
 use std::sync::OnceLock;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// A range of bytes in a [`Text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,21 +34,10 @@ pub struct Position {
     pub column: usize,
 }
 
-/// How the bytes of a file were decoded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
-    /// With or without a byte order mark.
-    #[default]
-    Utf8,
-    /// UTF-16, or bytes that are not valid UTF-8 and became U+FFFD. The text does not give the file back.
-    Other,
-}
-
 /// One file or stream, without its leading byte order mark.
 #[derive(Debug, Default)]
 pub struct Text {
     pub content: String,
-    pub encoding: Encoding,
     index: OnceLock<LineIndex>,
 }
 
@@ -59,15 +51,23 @@ struct LineIndex {
 const BLOCK: usize = 1024;
 
 impl Text {
-    pub fn new(content: String, encoding: Encoding) -> Self {
-        Self { content, encoding, index: OnceLock::new() }
+    pub fn new(content: String) -> Self {
+        Self { content, index: OnceLock::new() }
     }
 
-    /// A byte order mark selects the encoding; without one it is UTF-8.
+    /// A byte order mark selects the encoding; without one it is UTF-8. Invalid bytes become U+FFFD.
+    pub fn read(bytes: impl Read, expected_size: usize) -> io::Result<Self> {
+        let mut decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build(bytes);
+        let mut content = String::with_capacity(expected_size);
+        decoded.read_to_string(&mut content)?;
+        Ok(Self::new(content))
+    }
+
     pub fn decode(bytes: Vec<u8>) -> Self {
-        let (content, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
-        let is_utf8 = encoding == encoding_rs::UTF_8 && !had_errors;
-        Self::new(content.into_owned(), if is_utf8 { Encoding::Utf8 } else { Encoding::Other })
+        Self::read(&bytes[..], bytes.len()).unwrap_or_default()
     }
 
     pub fn slice(&self, span: Span) -> &str {
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn columns_count_characters_on_short_and_long_lines() {
-        let text = Text::new(format!("é: x\r\n{}y", "日".repeat(2000)), Encoding::Utf8);
+        let text = Text::new(format!("é: x\r\n{}y", "日".repeat(2000)));
         assert_eq!(text.position(4), Position { line: 1, column: 4 });
         assert_eq!(text.position(7 + 6000), Position { line: 2, column: 2001 });
         assert_eq!(text.slice(text.line(1).unwrap()), "é: x");

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::edit::Splice;
 use crate::disk::{InputPath, Replacement};
-use crate::document::{Encoding, Text};
+use crate::document::Text;
 use crate::mask;
 use crate::model::{Input, Object, Origin, Source};
 
@@ -45,7 +45,7 @@ impl EditedFile {
         if source.text.as_ref().is_none_or(|text| text.content != content.text.content) {
             return Err(io::Error::other(CHANGED_MEANWHILE));
         }
-        if content.text.encoding != Encoding::Utf8 {
+        if std::str::from_utf8(&content.bytes).is_err() {
             return Err(io::Error::other("the file is not UTF-8: save it as UTF-8, or edit it by hand"));
         }
         Ok(Self { name: source.path.clone(), path, before: content.clone(), after: content })

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::batch::Candidate;
 use super::edit::Effect;
-use crate::document::{self, Encoding, Flags, Kind, Node, NodeId, Text};
+use crate::document::{self, Flags, Kind, Node, NodeId, Text};
 use crate::model::{Object, Site, without_hash_suffix};
 
 /// What is to happen to each object.
@@ -164,7 +164,7 @@ fn has_value(node: Node<'_>, value: &Value) -> bool {
 }
 
 fn read_scalar(text: &str) -> Option<Value> {
-    let text = Arc::new(Text::new(text.to_owned(), Encoding::Utf8));
+    let text = Arc::new(Text::new(text.to_owned()));
     let tree = document::parse_stream(&text, |document| document.tree).documents.pop()?.ok()?;
     tree.root().is_scalar().then(|| tree.root().to_json())
 }

@@ -11,7 +11,7 @@ use super::names::{can_be_secret, is_secret_setting};
 use super::patterns;
 use super::ranges::replace;
 use super::values::{Values, is_distinctive};
-use crate::document::{Encoding, Node, Text, parse_leniently};
+use crate::document::{Node, Text, parse_leniently};
 
 /// Messages that hold a value without quotes, or in quotes that the value itself may contain. With what each becomes.
 const MESSAGES: [(&str, &str); 14] = [
@@ -162,7 +162,7 @@ pub fn without_helm_values(
             values.extend(value.lines().filter(|line| is_secret && is_distinctive(line)).map(str::to_owned));
         }
     };
-    for tree in files.into_iter().flat_map(|text| parse_leniently(Text::new(text, Encoding::Utf8))) {
+    for tree in files.into_iter().flat_map(|text| parse_leniently(Text::new(text))) {
         for node in tree.root().written_descendants().filter(|node| node.is_scalar()) {
             let name =
                 node.parent().filter(|_| node.has_key("value")).and_then(|entry| entry.str_at(&["name"]));

@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::names::can_be_secret;
 use super::patterns;
 use super::values::{Values, is_distinctive};
-use crate::document::{Encoding, Node, NodeId, Text, parse_leniently};
+use crate::document::{Node, NodeId, Text, parse_leniently};
 
 /// The parts of a longer value, such as a certificate or an archive, are not looked for one by one.
 const LONGEST_SPLIT: usize = 4096;
@@ -73,7 +73,7 @@ pub fn secret_values_in<'a>(streams: impl IntoIterator<Item = &'a str>) -> Value
     let documents =
         streams.into_iter().filter(|stream| declares_secret(stream)).flat_map(|stream| stream.split("\n---"));
     for document in documents.filter(|document| declares_secret(document)) {
-        for tree in parse_leniently(Text::new(document.to_owned(), Encoding::Utf8)) {
+        for tree in parse_leniently(Text::new(document.to_owned())) {
             for data in secret_data_in(tree.root()) {
                 for value in data.written_descendants().map(Node::scalar).filter(|value| can_be_secret(value))
                 {

@@ -16,8 +16,9 @@ const MAX_BYTES: u64 = 16 << 20;
 pub struct Embedded {
     path: &'static str,
     text: &'static str,
-    /// The file as JSON, in parts. The header repeats a few keys of the logic.
+    /// The file as JSON, in parts. The header and the conditions repeat keys of the logic.
     pub header: &'static str,
+    pub conditions: &'static str,
     pub logic: &'static str,
     pub note: &'static str,
     pub examples: &'static str,

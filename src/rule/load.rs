@@ -13,7 +13,7 @@ use super::cel::{CompileError, Compiler, Declarations, Table};
 use super::files::{Role, SourceFile};
 use super::format::{Bindings, Header, RuleFile};
 use super::loaded::{LazyJson, Rule};
-use super::program::Program;
+use super::program::{Part, Program};
 use super::set::RuleSet;
 use crate::data_file::{FileError, FileErrors, KeyPath};
 use crate::disk::InputPath;
@@ -120,8 +120,10 @@ fn load_rule(file: &SourceFile, terms: &Arc<Declarations>) -> Result<Rule, FileE
     let yaml = embedded.is_none().then(|| file.yaml().clone());
     let (program, header, note, examples) = match embedded {
         Some((embedded, header)) => {
-            let written =
-                || serde_json::from_str(embedded.logic).map_err(|error| CompileError::new(error.to_string()));
+            let written = |part| {
+                let json = if part == Part::Conditions { embedded.conditions } else { embedded.logic };
+                serde_json::from_str(json).map(Arc::new).map_err(|error| CompileError::new(error.to_string()))
+            };
             let program = Program::compile(&header, written, names);
             (program, header, LazyJson::new(embedded.note), LazyJson::new(embedded.examples))
         }
@@ -129,7 +131,8 @@ fn load_rule(file: &SourceFile, terms: &Arc<Declarations>) -> Result<Rule, FileE
             let mut written = parse_rule(file)?;
             let (header, note, examples) =
                 (written.header(), take(&mut written.note), take(&mut written.examples));
-            let program = Program::compile(&header, || Ok(written), names);
+            let written = Arc::new(written);
+            let program = Program::compile(&header, move |_| Ok(written.clone()), names);
             (program, header, LazyJson::parsed(note), LazyJson::parsed(examples))
         }
     };

@@ -1,6 +1,6 @@
 //! What an apply leaves of a stored object, and what it makes of that object's Pods.
 
-use crate::document::{self, Encoding, Node, Patch, Text};
+use crate::document::{self, Node, Patch, Text};
 use crate::model::{Members, Object, PodSpecDiff, can_merge};
 
 /// Adds to the manifest the stored fields that no manifest has set, such as the count from `kubectl scale`.
@@ -9,7 +9,7 @@ use crate::model::{Members, Object, PodSpecDiff, can_merge};
 pub(super) fn kept_fields<'a>(manifest: &Object, stored: &'a Object) -> Patch<'a> {
     let (mut patch, own, live) = (Patch::default(), manifest.node(), stored.node());
     let recorded = stored.last_applied().unwrap_or_default();
-    let trees = document::parse_leniently(Text::new(recorded.to_owned(), Encoding::Utf8));
+    let trees = document::parse_leniently(Text::new(recorded.to_owned()));
     let applied = trees.first().map(|tree| tree.root()).filter(|root| root.get("metadata").is_some());
     match applied.filter(|_| manifest.api_version == stored.api_version) {
         Some(applied) => {

@@ -14,15 +14,25 @@ use crate::rule::severity::Severity;
 
 type Checked<T> = Result<T, CompileError>;
 
+/// The keys of a rule's file that are asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::rule) enum Part {
+    /// Those that decide whether it fires.
+    Conditions,
+    Whole,
+}
+
+type ReadFile = Arc<dyn Fn(Part) -> Checked<Arc<RuleFile>> + Send + Sync>;
+
 impl Program {
-    /// `names` is an empty layer for the rule's own. Unless it is thorough, `file` is not called before the rule runs.
+    /// `names` is an empty layer for the rule's own. Unless it is thorough, `read` is not called before the rule runs.
     pub(in crate::rule) fn compile(
         header: &Header,
-        file: impl FnOnce() -> Checked<RuleFile> + Send + 'static,
+        read: impl Fn(Part) -> Checked<Arc<RuleFile>> + Send + Sync + 'static,
         names: Declarations,
     ) -> Checked<Self> {
         check_id(&header.id).map_err(|error| error.under("id"))?;
-        let logic = Deferred::new(names.is_thorough, move || logic(Arc::new(file()?), names))?;
+        let logic = Deferred::new(names.is_thorough, move || logic(Arc::new(read), names))?;
         let kinds = each_item(&header.kinds, |kind| KindPattern::parse(kind).map_err(CompileError::new));
         Ok(Self {
             target: header.target,
@@ -34,7 +44,8 @@ impl Program {
     }
 }
 
-fn logic(file: Arc<RuleFile>, mut names: Declarations) -> Checked<Logic> {
+fn logic(read: ReadFile, mut names: Declarations) -> Checked<Logic> {
+    let file = read(Part::Conditions)?;
     for (name, value) in &file.data {
         names.declare_constant(name, value.clone()).map_err(|error| error.under("data"))?;
     }
@@ -53,12 +64,12 @@ fn logic(file: Arc<RuleFile>, mut names: Declarations) -> Checked<Logic> {
     }
     let (needs, once, supersedes) = (file.needs.clone(), file.once, file.supersedes.clone());
     let operations = file.operations.clone().unwrap_or_else(|| vec![Operation::Update]);
-    let rest = Deferred::new(names.is_thorough, move || arms(&file, &names, firing))?;
+    let rest = Deferred::new(names.is_thorough, move || arms(&file, &read, &names, firing))?;
     Ok(Logic { owned, needs, once, operations, supersedes, condition, rest })
 }
 
 /// `firing` is what the rule's own conditions read.
-fn arms(file: &Arc<RuleFile>, names: &Arc<Declarations>, mut firing: Uses) -> Checked<Arms> {
+fn arms(file: &RuleFile, read: &ReadFile, names: &Arc<Declarations>, mut firing: Uses) -> Checked<Arms> {
     let mut own_uses = firing.clone();
     let live_kinds = optional("liveKinds", &file.live_kinds, |source| {
         let message = "`liveKinds` cannot depend on an object";
@@ -72,7 +83,7 @@ fn arms(file: &Arc<RuleFile>, names: &Arc<Declarations>, mut firing: Uses) -> Ch
         });
         Ok(Passed { name: passed.name.clone(), when: when? })
     })?;
-    let arms = (0..file.arms.len().max(1)).map(|position| arm(file, position, names, &mut firing));
+    let arms = (0..file.arms.len().max(1)).map(|position| arm(file, read, position, names, &mut firing));
     let arms = arms.collect::<Checked<_>>()?;
     let arms = Arms { arms, firing, live_kinds, passed, own_uses, all_uses: OnceLock::new() };
     if names.is_thorough {
@@ -81,8 +92,14 @@ fn arms(file: &Arc<RuleFile>, names: &Arc<Declarations>, mut firing: Uses) -> Ch
     Ok(arms)
 }
 
-fn arm(file: &Arc<RuleFile>, position: usize, rule: &Arc<Declarations>, firing: &mut Uses) -> Checked<Arm> {
-    let (mut names, file) = (Declarations::for_arm(rule), file.clone());
+fn arm(
+    file: &RuleFile,
+    read: &ReadFile,
+    position: usize,
+    rule: &Arc<Declarations>,
+    firing: &mut Uses,
+) -> Checked<Arm> {
+    let (mut names, read) = (Declarations::for_arm(rule), read.clone());
     let (condition, uses) = match file.arms.get(position) {
         Some(arm) => condition(&mut names, &arm.each, &arm.lets, &arm.when)
             .map_err(|error| error.at_index(position).under("arms"))?,
@@ -90,7 +107,7 @@ fn arm(file: &Arc<RuleFile>, position: usize, rule: &Arc<Declarations>, firing: 
     };
     firing.extend(&uses);
     let description = Deferred::new(names.is_thorough, move || {
-        let sole_arm = format::Arm::default();
+        let (file, sole_arm) = (read(Part::Whole)?, format::Arm::default());
         let arm = file.arms.get(position).unwrap_or(&sole_arm);
         ArmKeys { rule: &file, arm, position }.compile(&mut Compiler::new(&names))
     })?;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::field::{Field, Steps};
 use super::workspace::{Parsed, documents_of};
-use crate::document::{self, Encoding, Kind, Span, Text};
+use crate::document::{self, Kind, Span, Text};
 use crate::model::{Object, Origin, Site, Source, SourceMap, Trace};
 
 /// Says for each document of a text where its parts come from.
@@ -97,10 +97,7 @@ pub fn embedded(holder: &Field) -> Parsed {
 fn parse(text: String, origins: Origins) -> Parsed {
     let path = origins[0].1.object.source.path.clone();
     let map = Arc::new(Derived { documents: vec![(0, origins)] });
-    Parsed::new(
-        Source::new(path, Some(Arc::new(Text::new(text, Encoding::Utf8))), Origin::rendered(map)),
-        None,
-    )
+    Parsed::new(Source::new(path, Some(Arc::new(Text::new(text))), Origin::rendered(map)), None)
 }
 
 /// A document that is being put together from fields of others.

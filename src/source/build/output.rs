@@ -7,7 +7,7 @@ use super::field::Field;
 use super::unbuilt::Unbuilt;
 use super::workspace::Parsed;
 use crate::disk::InputPath;
-use crate::document::{Encoding, Text};
+use crate::document::Text;
 use crate::model::{Object, Origin, Source, SourceMap};
 
 #[derive(Clone, Debug)]
@@ -46,11 +46,7 @@ impl Output {
             text += &new_text(&document)?;
             text.extend((!text.ends_with('\n')).then_some('\n'));
         }
-        Ok(Self {
-            path: self.path.clone(),
-            text: Arc::new(Text::new(text, Encoding::Utf8)),
-            map: Arc::new(map),
-        })
+        Ok(Self { path: self.path.clone(), text: Arc::new(Text::new(text)), map: Arc::new(map) })
     }
 
     /// Sets labels and annotations on each object's own metadata.

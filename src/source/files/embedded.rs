@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::document::{self, Encoding, Node, Text, Tree};
+use crate::document::{self, Node, Text, Tree};
 use crate::model::{Object, WorkloadKinds};
 
 /// Whether the text names the API group of a component's config.
@@ -36,6 +36,6 @@ pub fn embedded_configs(holder: &Arc<Object>, workloads: &WorkloadKinds) -> Vec<
 
 /// What does not parse is only text to kubectl, and so no problem.
 fn trees(value: Node<'_>) -> Vec<Tree> {
-    let decoded = || document::parse_leniently(Text::new(value.scalar().to_owned(), Encoding::Utf8));
+    let decoded = || document::parse_leniently(Text::new(value.scalar().to_owned()));
     document::parse_block(value).map_or_else(decoded, |tree| vec![tree])
 }

@@ -1,13 +1,15 @@
 //! Files and pipes to text, within the limit on size.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use crate::disk::InputPath;
 use crate::document::{Text, Tree, limits, parse_leniently};
 use crate::model::{Problem, ProblemReason};
 use crate::program::{Failure, Program};
+
+const LIMIT: u64 = limits::FILE_BYTES as u64;
 
 pub fn file(path: &Path) -> io::Result<Text> {
     let file = File::open(path)?;
@@ -18,7 +20,8 @@ pub fn file(path: &Path) -> io::Result<Text> {
 /// Never waits on a pipe.
 pub fn bytes(path: &Path) -> io::Result<Vec<u8>> {
     match path.metadata()? {
-        file if file.is_file() => all_bytes(File::open(path)?, file.len()),
+        file if file.len() > LIMIT => Err(ErrorKind::FileTooLarge.into()),
+        file if file.is_file() => std::fs::read(path),
         _ => Err(io::Error::other("it is a folder, a pipe or a device")),
     }
 }
@@ -45,20 +48,13 @@ pub fn documents(path: &Path) -> Vec<Tree> {
 }
 
 fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
-    all_bytes(reader, expected_size).map(Text::decode)
-}
-
-fn all_bytes(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
-    let limit = limits::FILE_BYTES as u64;
-    if expected_size > limit {
+    if expected_size > LIMIT {
         return Err(ErrorKind::FileTooLarge.into());
     }
-    // One byte more, to meet the end without growing.
-    let mut bytes = Vec::with_capacity(expected_size as usize + 1);
-    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        return Err(ErrorKind::FileTooLarge.into());
-    }
-    Ok(bytes)
+    let mut reader =
+        BufReader::with_capacity(expected_size.clamp(1 << 12, 1 << 16) as usize, reader.take(LIMIT + 1));
+    let text = Text::read(&mut reader, expected_size as usize)?;
+    if reader.into_inner().limit() == 0 { Err(ErrorKind::FileTooLarge.into()) } else { Ok(text) }
 }
 
 pub fn problem(path: &InputPath, error: &io::Error) -> Problem {

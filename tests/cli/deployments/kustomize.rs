@@ -245,3 +245,25 @@ fn the_containers_of_operators_tasks_and_workflows_are_judged() {
         (["clusterserviceversion", "task", "workflowtemplate"].map(String::from).into(), 1)
     );
 }
+
+#[test]
+fn with_too_many_patches_to_ask_for_origins_objects_are_traced_by_name() {
+    let image = |n| if n == 7 { BAD } else { GOOD };
+    let all: Vec<_> = (0..40).map(|n| deployment(&format!("web-{n}"), image(n))).collect();
+    let scale = |n| {
+        format!("- {{target: {{name: web-{n}}}, patch: '- {{op: add, path: /spec/replicas, value: 2}}'}}\n")
+    };
+    let patches: String = (0..40).map(scale).collect();
+    let files = [
+        (
+            "kustomization.yaml",
+            &*format!("namePrefix: a-\nresources: [all.yaml, web.yaml]\npatches:\n- path: p.yaml\n{patches}"),
+        ),
+        ("all.yaml", &all.join("---\n")),
+        ("web.yaml", &deployment("web", GOOD)),
+        ("p.yaml", &patch(BAD)),
+    ];
+    let Some(project) = repository(&files) else { return };
+    let line = 11 + 7 * (all[0].lines().count() + 1);
+    assert_eq!(places(&project.scan(&["."])), ["p.yaml:9".to_owned(), format!("all.yaml:{line}")]);
+}

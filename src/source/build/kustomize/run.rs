@@ -25,7 +25,7 @@ pub type Inflated = (PathBuf, Output);
 /// From 5.8 on, Kustomize leaves the namespace of an object with this annotation alone.
 const FROM_HELM: &str = "internal.config.kubernetes.io/helm-generated";
 
-/// The output has an annotation on each object that tells its file: see [`without_origin`].
+/// The output may have an annotation on each object that tells its file: see [`without_origin`].
 pub fn build(
     top: &Arc<Layer>,
     charts: &[Inflated],
@@ -79,6 +79,10 @@ fn run(
         rendered.push((file, output.documents()?));
     }
     let family = top.family();
+    let is_online = family.iter().any(|layer| layer.is_online);
+    let map = Arc::new(Kustomized::new(top.clone(), rendered.clone(), tools.clone()));
+    // Only its origin tells a remote object from a local one of the same name.
+    let asks_for_origins = is_online || !map.origins_are_slow();
     for layer in &family {
         for (path, file) in &layer.files {
             let unreadable = |why| Unbuilt::broken(format!("{}: {why}", tools.workspace.name(file)));
@@ -91,7 +95,7 @@ fn run(
             .as_deref()
             .filter(|file| file.parent() == Some(&layer.folder))
             .and_then(Path::file_name);
-        let text = kustomization(layer, charts, std::ptr::eq(*layer, &**top)).to_string();
+        let text = kustomization(layer, charts, asks_for_origins && std::ptr::eq(*layer, &**top)).to_string();
         files.insert(layer.folder.join(name.unwrap_or("kustomization.yaml".as_ref())), Blob::new(text));
     }
     let base = top
@@ -108,7 +112,7 @@ fn run(
             format!("./{}", relative(&top.folder).display()),
         ],
         files: files.into_iter().map(|(path, blob)| (relative(&path), blob)).collect(),
-        is_online: family.iter().any(|layer| layer.is_online),
+        is_online,
     };
     let text = tools.runner.run(&job).map_err(|error| match error {
         JobError::NoAnswer(unbuilt) => unbuilt,
@@ -121,12 +125,15 @@ fn run(
             )
         }
     })?;
-    let map = Arc::new(Kustomized::new(top.clone(), rendered, tools.clone()));
     Ok((Output { path: path.clone(), text, map: map.clone() }, map))
 }
 
 /// Kustomize turns its file into JSON first, so it makes no difference that we have.
-fn kustomization<'a>(layer: &Layer, charts: impl Iterator<Item = &'a PathBuf>, is_top: bool) -> Value {
+fn kustomization<'a>(
+    layer: &Layer,
+    charts: impl Iterator<Item = &'a PathBuf>,
+    asks_for_origins: bool,
+) -> Value {
     let mut json = layer.document.as_ref().map_or(json!({}), Field::json);
     let Some(fields) = json.as_object_mut() else { return json };
     fields.retain(|key, _| !["helmCharts", "helmGlobals"].iter().any(|it| key.eq_ignore_ascii_case(it)));
@@ -141,7 +148,7 @@ fn kustomization<'a>(layer: &Layer, charts: impl Iterator<Item = &'a PathBuf>, i
         None => drop(fields.insert(key.to_owned(), json!([item]))),
     };
     charts.filter_map(|file| file.file_name()?.to_str()).for_each(|name| add("resources", name.into()));
-    if is_top {
+    if asks_for_origins {
         add("buildMetadata", "originAnnotations".into());
     }
     json

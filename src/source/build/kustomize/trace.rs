@@ -38,6 +38,18 @@ impl Kustomized {
         Self { top, rendered, tools, resources: Memo::default() }
     }
 
+    /// To tell origins, Kustomize notes each patch on each object, and parses all of an object's notes to add one. With
+    /// 50 patches over 500 objects that takes 20 s instead of 0.5. Without origins, objects are traced by name alone.
+    pub(super) fn origins_are_slow(&self) -> bool {
+        const FEW_PATCHES: usize = 8;
+        const NOTES_PARSED_IN_A_SECOND: usize = 30_000;
+        let patches = |layer: &Layer| layer.field("patches").map_or(0, |list| list.node().children().count());
+        let notes_parsed =
+            |it: &Resource| it.layers.iter().map(|layer| patches(layer)).sum::<usize>().pow(2) / 2;
+        self.top.family().into_iter().map(patches).sum::<usize>() > FEW_PATCHES
+            && self.resources().all.iter().map(notes_parsed).sum::<usize>() > NOTES_PARSED_IN_A_SECOND
+    }
+
     /// Whether any file that has a part in this object of the output meets the test.
     pub fn is_shaped_by(&self, built: &Object, is_meant: &dyn Fn(&Path) -> bool) -> bool {
         let resources = self.resources();

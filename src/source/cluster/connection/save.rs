@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::file;
-use crate::document::{Encoding, Flags, Node, Text, Tree};
+use crate::document::{Flags, Node, Text, Tree};
 
 /// kubectl holds its lock only while it writes.
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
@@ -93,7 +93,7 @@ fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
 }
 
 fn parse(text: &str) -> Option<Tree> {
-    file::parse(Text::new(text.to_owned(), Encoding::Utf8)).ok()?
+    file::parse(Text::new(text.to_owned())).ok()?
 }
 
 fn provider_config<'a>(tree: &'a Tree, user: &str) -> Option<(usize, Node<'a>)> {
