@@ -78,9 +78,7 @@ fn a_link_misses_a_later_service_and_does_not_follow_a_recreated_one() {
 #[test]
 #[ignore = "needs a node: scripts/test-node"]
 fn enough_links_keep_a_container_from_starting() {
-    let bad = example("service-links-many", "links are off")
-        .running("")
-        .edit_pod_spec(|spec| spec["enableServiceLinks"] = json!(true));
+    let bad = example("service-links-many", "links are on by default").running("");
     let bad = bad.edit("Service", |service| {
         service["spec"]["ports"] =
             (8000..8040).map(|port| json!({"name": format!("p{port}"), "port": port})).collect();
