@@ -50,11 +50,11 @@ def changed_copy(repository: Path, copy: Path) -> Path:
     """A Git repository in whose work tree one count of replicas is no longer as committed."""
     commit(shutil.copytree(repository, copy, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns(".git")))
     for path in sorted(copy.rglob("*.yaml")):
-        text, edits = re.subn(r"(?m)^( +replicas: )1$", r"\g<1>2", path.read_text(), count=1)
+        text, edits = re.subn(r"(?m)^( +replicas: )(\d)$", r"\g<1>1\2", path.read_text(), count=1)
         if edits:
             path.write_text(text)
             return copy
-    raise ValueError(f"{repository} has no `replicas: 1` to change")
+    raise ValueError(f"{repository} has no `replicas` to change")
 
 
 def measure(binary: Path, original: Path, charts: Path | None, scratch: Path) -> tuple[int, dict[str, Cost]]:

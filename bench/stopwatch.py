@@ -45,7 +45,13 @@ def summarise(costs: list[Cost]) -> Cost:
     )
 
 
+def warmed_up(run: Callable[[], Cost]) -> Cost:
+    """A short run is repeated. A virtual machine gives idle memory back to its host, and the first to run pays for it."""
+    cost = run()
+    return run() if cost.wall_seconds < 1 else cost
+
+
 def in_turns(clients: dict[str, Callable[[], Cost]], runs: int) -> dict[str, Cost]:
     """In turns, so that a change in the machine's load hits them all."""
-    rounds = [{name: run() for name, run in clients.items()} for _ in range(runs)]
+    rounds = [{name: warmed_up(run) for name, run in clients.items()} for _ in range(runs)]
     return {name: summarise([costs[name] for costs in rounds]) for name in clients}

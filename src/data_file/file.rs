@@ -32,7 +32,7 @@ impl DataFile {
     }
 
     pub fn new(path: &InputPath, bytes: Vec<u8>) -> Self {
-        let mut text = Text::decode(bytes);
+        let mut text = Text::decode(&bytes);
         if text.content.contains('\r') {
             text.content = text.content.replace("\r\n", "\n").replace('\r', "\n");
         }

@@ -66,8 +66,8 @@ impl Text {
         Ok(Self::new(content))
     }
 
-    pub fn decode(bytes: Vec<u8>) -> Self {
-        Self::read(&bytes[..], bytes.len()).unwrap_or_default()
+    pub fn decode(bytes: &[u8]) -> Self {
+        Self::read(bytes, bytes.len()).unwrap_or_default()
     }
 
     pub fn slice(&self, span: Span) -> &str {
@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn lines_may_end_in_a_lone_carriage_return() {
-        let text = Text::decode(b"a: 1\rb: 2\r".into());
+        let text = Text::decode(b"a: 1\rb: 2\r");
         assert_eq!(
             (text.position(8), text.slice(text.line(2).unwrap())),
             (Position { line: 2, column: 4 }, "b: 2")

@@ -51,7 +51,7 @@ fn is_same_file(a: &InputPath, b: &InputPath) -> bool {
 
 /// Why a file that this scan does not name must still be kept. None for a new file, and for an earlier report.
 fn what_would_be_lost(file: &Path, rule_folders: &[InputPath]) -> Option<&'static str> {
-    let text = Text::decode(file.is_file().then(|| std::fs::read(file).ok())??).content;
+    let text = Text::decode(&file.is_file().then(|| std::fs::read(file).ok())??).content;
     let has_keys = |keys: &[&str]| keys.iter().all(|key| text.contains(key));
     if text.is_empty() || report::is_report(&text) {
         None

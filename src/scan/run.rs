@@ -137,8 +137,13 @@ struct Worker<'a> {
     today: Option<Evaluator<'a>>,
     /// Without the pod defaults, if there are any.
     as_written: Option<(&'a Defaulted<'a>, Evaluator<'a>)>,
-    /// For each class of object, with pods or without: how many were seen, and the rules that may fire.
-    by_class: FxHashMap<(ObjectClass<'a>, bool), (usize, Vec<&'a Arc<Rule>>)>,
+    /// For each class of object, with pods or without.
+    by_class: FxHashMap<(ObjectClass<'a>, bool), ClassRules<'a>>,
+}
+
+struct ClassRules<'a> {
+    objects_seen: usize,
+    may_fire: Vec<&'a Arc<Rule>>,
 }
 
 impl<'a> Worker<'a> {
@@ -194,16 +199,17 @@ impl<'a> Worker<'a> {
             Case::Object(object) => object,
         };
         let class = ObjectClass::of(object);
-        let (seen, of_class) = self.by_class.entry((class, object.is_workload())).or_insert_with(|| {
+        let of_class = self.by_class.entry((class, object.is_workload())).or_insert_with(|| {
             let judges = |rule: &&Arc<Rule>| !object.is_fragment || rule.program.judges_fragments;
-            (0, all.filter(|rule| rule.program.runs_on(object)).filter(judges).collect())
+            let may_fire = all.filter(|rule| rule.program.runs_on(object)).filter(judges).collect();
+            ClassRules { objects_seen: 0, may_fire }
         });
-        *seen += 1;
-        if *seen == OBJECTS_BEFORE_ANALYSIS {
+        of_class.objects_seen += 1;
+        if of_class.objects_seen == OBJECTS_BEFORE_ANALYSIS {
             self.evaluator.look_at_class(class);
-            of_class.retain(|rule| may_fire(&mut self.evaluator, rule));
+            of_class.may_fire.retain(|rule| may_fire(&mut self.evaluator, rule));
         }
-        let mut rules = of_class.clone();
+        let mut rules = of_class.may_fire.clone();
         if self.context.owners.is_owned(object) {
             rules.retain(|rule| asks_for_owned(&mut self.evaluator, rule, object));
         }

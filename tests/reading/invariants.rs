@@ -7,11 +7,11 @@ use kubectl_pitfalls::model::{Site, WorkloadKinds};
 use kubectl_pitfalls::source::files;
 
 pub fn check(bytes: &[u8], workloads: &WorkloadKinds) {
-    let text = Arc::new(Text::decode(bytes.to_vec()));
+    let text = Arc::new(Text::decode(bytes));
     if let Err(piece) = document::compare_parsers(&text) {
         panic!("the two YAML parsers differ on {:?}", &text.content[piece]);
     }
-    let with_crlf = Arc::new(Text::decode(text.content.replace('\n', "\r\n").into()));
+    let with_crlf = Arc::new(Text::decode(text.content.replace('\n', "\r\n").as_bytes()));
     if let Err(piece) = document::compare_parsers(&with_crlf) {
         panic!("the two YAML parsers differ on {:?}", &with_crlf.content[piece]);
     }

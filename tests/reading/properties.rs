@@ -61,7 +61,7 @@ fn any_spelling_gives_the_same_value_and_each_span_holds_its_field() {
     let workloads = WorkloadKinds::default();
     check(500, spelled(maps()), |(value, file)| {
         invariants::check(&file, &workloads);
-        let text = Text::decode(file);
+        let text = Text::decode(&file);
         let content = text.content.clone();
         let tree = document::parse_leniently(text).into_iter().find(|tree| !tree.root().is_scalar());
         let tree = tree.unwrap_or_else(|| panic!("unread:\n{content}"));
@@ -73,7 +73,8 @@ fn any_spelling_gives_the_same_value_and_each_span_holds_its_field() {
 /// Cut out and read alone, the text of a key or value means the same.
 fn assert_span_reads_back(node: Node<'_>, content: &str) {
     let alone = |text: &str, column: usize| {
-        let trees = document::parse_leniently(Text::decode(format!("k:\n {:column$}{text}\n", "").into()));
+        let trees =
+            document::parse_leniently(Text::decode(format!("k:\n {:column$}{text}\n", "").as_bytes()));
         trees[0].root().to_json()["k"].take()
     };
     if let Some(key) = node.key_span() {
@@ -140,7 +141,7 @@ fn the_quick_parser_takes_ordinary_manifests() {
     let manifest =
         "# c\na:\n  b: [x, 'y']\n  c:\n  - d: |\n      e\n    f: g\n      h\n  - \"i\\n\"\n---\nj: {}\n";
     for text in [manifest.to_owned(), manifest.replace('\n', "\r\n")] {
-        assert_eq!(document::compare_parsers(&Arc::new(Text::decode(text.into()))), Ok(2));
+        assert_eq!(document::compare_parsers(&Arc::new(Text::decode(text.as_bytes()))), Ok(2));
     }
 }
 
@@ -151,4 +152,26 @@ fn real_files_keep_the_invariants() {
     let files = ignore::Walk::new(corpus).flatten().filter_map(|entry| std::fs::read(entry.path()).ok());
     let workloads = WorkloadKinds::default();
     assert!(files.map(|file| invariants::check(&file, &workloads)).count() > 0);
+}
+
+#[test]
+fn both_parsers_agree_on_block_scalars_with_a_stated_indentation() {
+    use prop::sample::select;
+    let line = (0..7usize, select(vec!["", "", "text", "# no comment", "b: 1", "\tx"]));
+    let header = (
+        select(vec!["k: ", "k:\n- ", "k:\n  - j: ", "k:\n  "]),
+        select(vec!["|1", "|2", "|2-", ">2", ">3-"]),
+    );
+    check(
+        3000,
+        (header, prop::collection::vec(line, 0..5), select(vec!["", "\n"])),
+        |(header, lines, end)| {
+            let lines: String =
+                lines.iter().map(|(column, text)| format!("\n{:column$}{text}", "")).collect();
+            let text = format!("{}{}{lines}{end}", header.0, header.1);
+            assert!(document::compare_parsers(&Arc::new(Text::new(text.clone()))).is_ok(), "{text:?}");
+        },
+    );
+    let as_in_crds = Text::new("description: |2-\n\n    Indented.\n  Flush.\nnext: 1\n".into());
+    assert_eq!(document::compare_parsers(&Arc::new(as_in_crds)), Ok(1));
 }

@@ -3,7 +3,7 @@
 use kubectl_pitfalls::document::{self, Flags, Node, Text, Tree};
 
 fn tree(text: &str) -> Tree {
-    document::parse_leniently(Text::decode(text.into())).remove(0)
+    document::parse_leniently(Text::decode(text.as_bytes())).remove(0)
 }
 
 fn written(node: Node<'_>) -> &str {

@@ -123,7 +123,7 @@ mod tests {
     fn a_directive_is_found_in_any_letter_case() {
         let yaml =
             "# Pitfalls: ignore a\nx: '# pitfalls: text' # PITFALLS: ignore b\ny: 1 # pitfalls are many\n";
-        let tree = &parse_leniently(Text::decode(yaml.into()))[0];
+        let tree = &parse_leniently(Text::decode(yaml.as_bytes()))[0];
         let comments: Vec<&str> = tree.directives.iter().map(|span| &yaml[span.range()]).collect();
         assert_eq!(comments, ["# Pitfalls: ignore a", "# PITFALLS: ignore b"]);
     }

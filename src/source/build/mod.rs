@@ -12,6 +12,7 @@ pub mod output;
 mod runner;
 mod tools;
 pub mod unbuilt;
+mod version;
 pub mod workspace;
 
 pub use runner::Runner;

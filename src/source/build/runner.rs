@@ -9,6 +9,7 @@ use ring::digest::{Context, Digest, SHA256};
 
 use super::cache::Cache;
 use super::unbuilt::{Cause, Unbuilt};
+use super::version;
 use super::workspace::Blob;
 use crate::document::Text;
 use crate::memo::Memo;
@@ -72,7 +73,7 @@ impl Runner {
         self.outputs.get_or(key.as_ref().to_vec(), || {
             let cache = self.cache.as_ref().filter(|_| !job.is_online && installed.version.is_some());
             if let Some(output) = cache.and_then(|cache| cache.get(&key)) {
-                return Ok(Arc::new(Text::decode(output)));
+                return Ok(Arc::new(Text::decode(&output)));
             }
             let output = execute(job, &installed)?;
             cache.and_then(|cache| cache.put(&key, output.content.clone().into_bytes()));
@@ -80,7 +81,6 @@ impl Runner {
         })
     }
 
-    /// Asked of the program itself: behind a version manager's shim, the file on the PATH never changes.
     fn installed(&self, tool: Tool) -> Result<Installed, Unbuilt> {
         let (cell, choices): (_, &[(_, _, &[&str])]) = match tool {
             Tool::Helm => (&self.helm, &[("helm", "template", &["version"])]),
@@ -91,7 +91,7 @@ impl Runner {
         };
         let find = || {
             for &(name, verb, arguments) in choices {
-                match version(name, arguments) {
+                match version::of(name, self.cache.as_ref(), || ask_version(name, arguments)) {
                     Ok(version) => return Ok(Installed { name, verb, version: Some(version) }),
                     Err(Failure::Failed(_)) => return Ok(Installed { name, verb, version: None }),
                     Err(Failure::NotInstalled(_)) => {}
@@ -116,7 +116,7 @@ pub fn isolated(name: &'static str) -> Result<Program, Failure> {
     Ok(program)
 }
 
-fn version(name: &'static str, arguments: &[&str]) -> Result<String, Failure> {
+fn ask_version(name: &'static str, arguments: &[&str]) -> Result<String, Failure> {
     let (mut program, mut version) = (isolated(name)?, String::new());
     program.args(arguments);
     program.run()?.take(4096).read_to_string(&mut version)?;

@@ -32,7 +32,7 @@ impl Blob {
     }
 
     pub fn text(&self) -> Arc<Text> {
-        Arc::new(Text::decode(self.bytes.clone()))
+        Arc::new(Text::decode(&self.bytes))
     }
 }
 

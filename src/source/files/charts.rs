@@ -62,7 +62,7 @@ fn field(folder: &Path, key: &str) -> Option<String> {
 
 /// None if the archive is no chart.
 pub(super) fn name_in_archive(path: &Path) -> Option<String> {
-    let metadata = parse_leniently(Text::decode(metadata_in_archive(path)?));
+    let metadata = parse_leniently(Text::decode(&metadata_in_archive(path)?));
     Some(metadata.first().and_then(|tree| tree.root().str_at(&["name"])).unwrap_or_default().to_owned())
 }
 

@@ -68,13 +68,13 @@ pub fn read(
 /// One stream, as if it came on stdin.
 pub fn read_text(name: &str, bytes: Vec<u8>, workloads: &WorkloadKinds) -> Input {
     let source =
-        Source::new(InputPath::without_file(name), Some(Arc::new(Text::decode(bytes))), Origin::Stream);
+        Source::new(InputPath::without_file(name), Some(Arc::new(Text::decode(&bytes))), Origin::Stream);
     manifest::read(source, Reading { workloads, namespace: None, reports: &|_| true })
 }
 
 /// A file that [`read`] gave, with other bytes in its place.
 pub fn reread(old: &Source, bytes: Vec<u8>, options: &Options<'_>) -> Input {
-    let source = Source::new(old.path.clone(), Some(Arc::new(Text::decode(bytes))), Origin::File);
+    let source = Source::new(old.path.clone(), Some(Arc::new(Text::decode(&bytes))), Origin::File);
     manifest::read(Source { unit: old.unit.clone(), context: old.context, ..source }, Reading::under(options))
 }
 
@@ -99,7 +99,7 @@ impl Reader<'_> {
         let is_manifest =
             !context.is_discovered || path.absolute().is_some_and(layout::has_manifest_extension);
         let edited = self.options.edits.and_then(|edits| edits.get(&target));
-        let text = match edited.map_or_else(|| load::file(&target), |bytes| Ok(Text::decode(bytes.clone()))) {
+        let text = match edited.map_or_else(|| load::file(&target), |bytes| Ok(Text::decode(bytes))) {
             Ok(text) => text,
             Err(error) if is_manifest => return load::problem(&path, &error).into(),
             // Its name gave no reason to think that it holds objects.

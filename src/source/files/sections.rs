@@ -30,7 +30,8 @@ impl Sections {
             if (is_crd || template.contains("/templates/")) && !template.contains(':') {
                 // Helm prints one comment for a whole file of CRDs.
                 let end_mark = if is_crd { "\n---\n# Source: " } else { "\n---" };
-                let end = text[start..].find(end_mark).map_or(text.len(), |length| start + length);
+                let end = memchr::memmem::find(&text.as_bytes()[start..], end_mark.as_bytes())
+                    .map_or(text.len(), |length| start + length);
                 sections.push(Section { span: Span::new(start, end), template: template.to_owned() });
             }
         }

@@ -1,10 +1,13 @@
 //! Whether a URL means the repository that is being scanned, and where its paths count from.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::disk::paths;
 use crate::document::has_placeholder;
 use crate::mask;
+use crate::memo::Memo;
 use crate::model::SkipReason;
 use crate::program::git;
 use crate::source::build::checkout::{Checkout, Found, join};
@@ -16,6 +19,13 @@ pub(super) struct Repository {
     /// No URL in it names any of its remotes.
     is_fork: bool,
     files: OnceLock<Vec<PathBuf>>,
+    below: Memo<PathBuf, Arc<PathsBelow>>,
+}
+
+/// Relative to one folder.
+pub(super) struct PathsBelow {
+    pub files: Vec<String>,
+    pub folders: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,11 +52,19 @@ impl Repository {
             remotes,
             checkout,
             files: OnceLock::new(),
+            below: Memo::default(),
         }
     }
 
-    pub fn all_files(&self) -> &[PathBuf] {
-        self.files.get_or_init(|| self.checkout.files_below(&self.checkout.top))
+    pub fn paths_below(&self, base: &Path) -> Arc<PathsBelow> {
+        self.below.get_or(base.to_owned(), || {
+            let all = self.files.get_or_init(|| self.checkout.files_below(&self.checkout.top));
+            let files: Vec<String> =
+                all.iter().filter_map(|file| file.strip_prefix(base).ok()).map(paths::with_slashes).collect();
+            let folders = files.iter().flat_map(|file| file.match_indices('/').map(|(end, _)| &file[..end]));
+            let folders = BTreeSet::from_iter(folders).into_iter().map(str::to_owned).collect();
+            Arc::new(PathsBelow { files, folders })
+        })
     }
 
     /// None for a source that the input does not declare.

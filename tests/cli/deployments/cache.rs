@@ -73,3 +73,32 @@ fn a_damaged_entry_is_built_again_and_none_holds_plain_text() {
         assert_eq!(scan(&project, "1", &[]), first);
     }
 }
+
+#[test]
+fn only_helm_itself_is_asked_once_for_its_version() {
+    let Some(project) = repository(&[]) else { return };
+    write_chart(&project, "web", BAD);
+    let helm = find_program("helm").unwrap();
+    let times_asked_in_two_scans = |comment: &str| {
+        let asked = project.path(".git/asked");
+        let script =
+            format!("#!/bin/sh\n# {comment}\n[ $1 = version ] && echo >> {asked:?}\nexec {helm:?} \"$@\"\n");
+        project.write(".git/bin/helm", script);
+        project.write(".git/asked", "");
+        std::fs::set_permissions(project.path(".git/bin/helm"), std::fs::Permissions::from_mode(0o755))
+            .unwrap();
+        for _ in 0..2 {
+            let mut command = project.command();
+            let run = Run::of(command.env("PATH", project.path(".git/bin")).args([
+                "scan",
+                ".",
+                "--cache-dir=cache",
+            ]));
+            assert_eq!(run.code, 1);
+        }
+        project.read(".git/asked").len()
+    };
+    assert_eq!(times_asked_in_two_scans("a shim"), 2);
+    assert_eq!(times_asked_in_two_scans("path\thelm.sh/helm/v3"), 1);
+    assert_eq!(times_asked_in_two_scans("path\thelm.sh/helm/v4"), 1);
+}

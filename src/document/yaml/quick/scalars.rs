@@ -161,17 +161,21 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
-    /// Reads only a block scalar that starts with a line of text and has no indentation indicator.
+    /// Reads only a block scalar with some text. It must start with that, unless its header gives the indentation.
     pub(super) fn block_scalar(&mut self, parent: usize) -> Option<()> {
-        let (start, is_folded, chomping) = (self.at, self.byte() == b'>', self.byte_at(self.at + 1));
-        self.at += if chomping == b'-' { 2 } else { 1 };
+        let (start, is_folded) = (self.at, self.byte() == b'>');
+        let stated = matches!(self.byte_at(start + 1), b'1'..=b'9').then(|| self.byte_at(start + 1) - b'0');
+        self.at += 1 + usize::from(stated.is_some());
+        let chomping = self.byte();
+        self.at += usize::from(chomping == b'-');
         self.is_line_done().then_some(())?;
         self.at = self.line_end() + 1;
-        let indent = self.skip_spaces();
-        if indent <= parent || matches!(self.byte(), b'\n' | b'\t') {
+        let first_column = self.skip_spaces();
+        let indent = stated.map_or(first_column, |stated| parent + usize::from(stated));
+        if indent <= parent || self.byte() == b'\t' || stated.is_none() && self.byte() == b'\n' {
             return None;
         }
-        self.at -= indent;
+        self.at -= first_column;
         self.buffer.clear();
         let (mut end, mut breaks, mut was_flush) = (self.at, 0, false);
         while self.at < self.source.len() {
@@ -199,6 +203,7 @@ impl<'a> Reader<'a, '_, '_> {
             }
             breaks += usize::from(line_end < self.source.len());
         }
+        (!self.buffer.trim_ascii().is_empty()).then_some(())?;
         self.buffer.extend((chomping != b'-' && breaks > 0).then_some('\n'));
         self.out.scalar(Kind::String, &self.buffer, Span::new(start, end)).ok()?;
         self.next_content()

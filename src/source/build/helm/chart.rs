@@ -53,9 +53,8 @@ impl Chart {
         subcharts: Vec<Arc<Self>>,
         path: Option<PathBuf>,
     ) -> Self {
-        let parse = |name: &str| {
-            parse_leniently(Text::decode(files.get(name)?.blob.bytes.clone())).into_iter().next()
-        };
+        let parse =
+            |name: &str| parse_leniently(Text::decode(&files.get(name)?.blob.bytes)).into_iter().next();
         let listed = |trees: [Option<Tree>; 2]| -> Vec<Dependency> {
             let lists = trees.iter().flatten().filter_map(|tree| tree.root().get("dependencies"));
             lists.flat_map(Node::children).map(Dependency::read).collect()

@@ -218,7 +218,7 @@ fn index(folders: &[PathBuf]) -> Index {
                 EntryKind::Folder => (std::fs::read(entry.path.join(CHART_FILE)).ok(), entry.path),
                 _ => continue,
             };
-            for tree in metadata.into_iter().flat_map(|bytes| parse_leniently(Text::decode(bytes))).take(1) {
+            for tree in metadata.into_iter().flat_map(|bytes| parse_leniently(Text::decode(&bytes))).take(1) {
                 let text = |key| {
                     tree.root()
                         .get(key)

@@ -17,6 +17,8 @@ use crate::source::build::field::{Field, child, steps_between};
 use crate::source::build::workspace::Blob;
 use crate::source::files::sections::{Section, Sections};
 
+const RANDOM_FUNCTIONS: [&str; 3] = ["randAlphaNum", "randAlpha", "randNumeric"];
+
 #[derive(Debug)]
 pub(super) struct Rendering {
     release: Release,
@@ -26,6 +28,7 @@ pub(super) struct Rendering {
     chart: Option<InputPath>,
     /// By the template's name.
     templates: Memo<String, Arc<Template>>,
+    draws_at_random: Memo<String, bool>,
     /// Renderings with other values, by what was changed.
     others: Memo<String, Option<Arc<Printed>>>,
     leaves: Memo<(), Arc<value_trace::Candidates>>,
@@ -78,6 +81,7 @@ impl Rendering {
             hides_removed_apis,
             tools,
             templates: Memo::default(),
+            draws_at_random: Memo::default(),
             others: Memo::default(),
             leaves: Memo::default(),
         }
@@ -216,8 +220,12 @@ impl SourceMap for Rendering {
             let name = object.at(&["metadata", "name"])?;
             let section = self.printed.sections.at(name.span().start)?;
             let (chart, path) = self.release.chart.resolve(section.split()?.1)?;
+            let file = &chart.files.get(path)?.blob;
+            let draws = || RANDOM_FUNCTIONS.iter().any(|function| file.contains(function));
             let template = self
-                .template_of(section, &chart.files.get(path).filter(|file| file.blob.contains("rand"))?.blob);
+                .draws_at_random
+                .get_or(section.template.clone(), draws)
+                .then(|| self.template_of(section, file))?;
             random_length(template.text().slice(template_line::find(&template, object, name)?))
         };
         length().unwrap_or_default()
@@ -228,6 +236,5 @@ impl SourceMap for Rendering {
 fn random_length(line: &str) -> Option<usize> {
     let (_, action) = line.trim_end_matches(['"', '\'']).strip_suffix("}}")?.rsplit_once("{{")?;
     let words = action.split([' ', '(', ')', '|']).filter(|word| !word.is_empty());
-    let is_random = |word: &&str| matches!(*word, "randAlphaNum" | "randAlpha" | "randNumeric");
-    words.skip_while(|word| !is_random(word)).nth(1)?.parse().ok()
+    words.skip_while(|word| !RANDOM_FUNCTIONS.contains(word)).nth(1)?.parse().ok()
 }

@@ -49,7 +49,7 @@ pub fn evaluate_templates(
     let results =
         |tree: &Tree| Some(tree.root().get("results")?.children().map(|it| it.scalar().to_owned()).collect());
     let all: Vec<Vec<String>> =
-        parse_leniently(Text::decode(text.content.clone().into_bytes())).iter().filter_map(results).collect();
+        parse_leniently(Text::new(text.content.clone())).iter().filter_map(results).collect();
     let is_whole =
         all.len() == parameters.len() && all.iter().all(|results| results.len() == templates.len());
     if is_whole { Ok(all) } else { Err(Unbuilt::unsupported("Helm cannot evaluate its template")) }

@@ -36,7 +36,7 @@ pub struct Context {
 impl Entries {
     pub fn read(path: &Path) -> Result<Self, String> {
         let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-        let Some(tree) = parse(Text::decode(bytes))? else { return Ok(Self::default()) };
+        let Some(tree) = parse(Text::decode(&bytes))? else { return Ok(Self::default()) };
         let (root, folder) = (tree.root(), path.parent().unwrap_or(path));
         let mut clusters: Vec<(String, Cluster)> = entries(root, "cluster")?;
         clusters.iter_mut().for_each(|(_, cluster)| resolve(folder, &mut cluster.certificate_authority));

@@ -87,7 +87,7 @@ impl Plugin {
 
 /// No error quotes the output.
 fn read_credential(stdout: Vec<u8>, plugin: &str) -> Result<Credential, String> {
-    let printed = file::parse(Text::decode(stdout)).ok().flatten();
+    let printed = file::parse(Text::decode(&stdout)).ok().flatten();
     let status = printed.as_ref().and_then(|tree| tree.root().get("status"));
     let status = status.ok_or_else(|| format!("{plugin} printed no ExecCredential"))?;
     let field = |key| Some(file::text_of(status, key)).filter(|text| !text.is_empty());

@@ -69,7 +69,7 @@ pub fn tokens(kubeconfig: &Path, user: &str, tokens: &[(&str, &str)]) -> Result<
         let mark = if old.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
         let edited = tokens
             .iter()
-            .try_fold(Text::decode(old).content, |text, (key, token)| set(&text, user, key, token));
+            .try_fold(Text::decode(&old).content, |text, (key, token)| set(&text, user, key, token));
         let new = edited.ok_or_else(|| io::Error::other("the user's entry is no longer there"))?;
         overwrite(kubeconfig, format!("{mark}{new}").as_bytes())
     };

@@ -7,7 +7,6 @@ use globset::GlobBuilder;
 use serde_json::{Value, json};
 
 use super::template::{Parameters, Templates};
-use crate::disk::paths;
 use crate::source::build::derived::{Composition, embedded};
 use crate::source::build::field::Field;
 use crate::source::build::unbuilt::Unbuilt;
@@ -132,23 +131,16 @@ impl Generators<'_> {
         };
         let patterns: Vec<_> =
             git.items(if of_folders { "directories" } else { "files" }).iter().filter_map(pattern).collect();
-        let is_selected = |path: &String| {
+        let is_selected = |path: &str| {
             let matching = || patterns.iter().filter(|(glob, _)| glob.is_match(path));
             matching().next().is_some() && matching().all(|(_, is_excluded)| !is_excluded)
         };
-        let files = self.repository.all_files();
         let below = |base: PathBuf| {
-            let files = files.iter().filter(|file| file.starts_with(&base));
-            let paths: BTreeSet<&Path> = match of_folders {
-                true => files
-                    .flat_map(|file| file.ancestors().skip(1).take_while(|above| *above != base))
-                    .collect(),
-                false => files.map(PathBuf::as_path).collect(),
-            };
-            let relative = paths.into_iter().map(|path| paths::relative(path, &base));
+            let paths = self.repository.paths_below(&base);
+            let relative = if of_folders { &paths.folders } else { &paths.files }.iter();
             let visible =
                 relative.filter(|path| !of_folders || !path.split('/').any(|part| part.starts_with('.')));
-            let selected: BTreeSet<String> = visible.filter(is_selected).collect();
+            let selected: BTreeSet<String> = visible.filter(|path| is_selected(path)).cloned().collect();
             (!selected.is_empty()).then_some((base, selected))
         };
         Ok(self

@@ -52,7 +52,7 @@ fn expand(set: &Field, generator: &Field, generators: &mut Generators<'_>) -> Re
         for (tree, origin) in filled[1]
             .as_str()
             .into_iter()
-            .flat_map(|text| parse_leniently(Text::decode(text.into())))
+            .flat_map(|text| parse_leniently(Text::decode(text.as_bytes())))
             .zip(&patch)
         {
             Some(tree.root().to_json())
