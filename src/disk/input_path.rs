@@ -47,7 +47,7 @@ impl WorkingFolder {
     }
 
     /// As [`paths::repository_root`], but each folder is looked at once for all the files below it.
-    fn repository_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+    pub fn repository_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
         let mut roots = self.0.repository_roots.lock().unwrap_or_else(PoisonError::into_inner);
         path.ancestors().find(|folder| match roots.get(folder.as_os_str()) {
             Some(is_root) => *is_root,

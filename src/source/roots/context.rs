@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::repository::Repository;
 use super::scope::Scope;
-use crate::disk::paths;
 use crate::memo::Memo;
 use crate::model::{Object, is_built_in_group};
 use crate::source::build::Tools;
@@ -63,7 +62,11 @@ impl<'a> Context<'a> {
 
     /// The one that holds the file.
     pub fn checkout(&self, file: &Path) -> Arc<Checkout> {
-        let top = paths::repository_root(file)
+        let top = self
+            .options
+            .request
+            .working_folder
+            .repository_of(file)
             .map_or_else(|| self.tools.workspace.top_without_git(file), Path::to_owned);
         self.checkouts.get_or(top.clone(), || Checkout::new(&top))
     }

@@ -1,6 +1,7 @@
 //! Reads a chart from a folder or an archive. Helm would follow a link anywhere, and we follow none that leads out.
 
 use std::collections::BTreeMap;
+use std::fs::FileType;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -54,11 +55,15 @@ impl Loader<'_> {
         let entries = std::fs::read_dir(folder).map_err(|error| unreadable(folder, load::explain(&error)))?;
         for entry in entries.flatten().filter(|entry| entry.file_name() != ".git") {
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            let Ok(target) = (if is_link { entry.path().canonicalize() } else { Ok(entry.path()) }) else {
-                continue;
+            let follow = |kind: FileType| match kind.is_symlink() {
+                true => entry
+                    .path()
+                    .canonicalize()
+                    .and_then(|target| Ok((target.metadata()?.file_type(), target))),
+                false => Ok((kind, entry.path())),
             };
-            let is_folder = target.is_dir();
+            let Ok((kind, target)) = entry.file_type().and_then(follow) else { continue };
+            let is_folder = kind.is_dir();
             if ignored.matched(&name, is_folder).is_ignore()
                 || layout::is_side_file(&target)
                 || open.contains(&target)
@@ -76,7 +81,7 @@ impl Loader<'_> {
                 open.pop();
             } else if is_folder {
                 return Err(too_deep());
-            } else if target.is_file() {
+            } else if kind.is_file() {
                 let blob = self.workspace.read(&target);
                 let blob =
                     blob.map_err(|why| Unbuilt::broken(format!("{}: {why}", self.workspace.name(&target))))?;
