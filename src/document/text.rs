@@ -1,9 +1,6 @@
 //! Decoded source text, and byte offsets turned into lines and columns.
 
-use std::io::{self, Read};
 use std::sync::OnceLock;
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// A range of bytes in a [`Text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,18 +53,8 @@ impl Text {
     }
 
     /// A byte order mark selects the encoding; without one it is UTF-8. Invalid bytes become U+FFFD.
-    pub fn read(bytes: impl Read, expected_size: usize) -> io::Result<Self> {
-        let mut decoded = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding_rs::UTF_8))
-            .bom_override(true)
-            .build(bytes);
-        let mut content = String::with_capacity(expected_size);
-        decoded.read_to_string(&mut content)?;
-        Ok(Self::new(content))
-    }
-
     pub fn decode(bytes: &[u8]) -> Self {
-        Self::read(bytes, bytes.len()).unwrap_or_default()
+        Self::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
     }
 
     pub fn slice(&self, span: Span) -> &str {

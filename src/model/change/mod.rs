@@ -13,7 +13,7 @@ mod written;
 
 pub use changes::{Change, Changes, Operation};
 pub use difference::{differences, is_rewritten};
-pub use place::path_of;
+pub use place::{path_of, root_identity};
 pub use restart::restarts;
 pub use snapshot::Snapshot;
 pub use written::wrote;

@@ -46,7 +46,7 @@ pub fn path_of(path: &InputPath) -> String {
 }
 
 /// A declared root is the same wherever its file moves.
-pub(super) fn root_identity(root: &Root) -> (RootKind, String) {
+pub fn root_identity(root: &Root) -> (RootKind, String) {
     let name = declared_name(root);
     (root.kind, if name.is_empty() { path_of(&root.file) } else { name.to_owned() })
 }

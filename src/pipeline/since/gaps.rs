@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::disk::{InputPath, short_commit};
-use crate::model::change::{is_rewritten, path_of};
+use crate::model::change::{is_rewritten, path_of, root_identity};
 use crate::model::{Input, Object, Problem, ProblemReason, Root, RootKind, SkipReason, Skipped, UnbuiltRoot};
 use crate::scan::Report;
 use crate::source::revision::OldCheckout;
@@ -41,27 +41,29 @@ impl<'a> Gap<'a> {
 
     /// The same in both revisions.
     fn name(&self) -> (Option<RootKind>, String) {
-        self.root.map_or_else(|| (None, path_of(self.path)), |root| (Some(root.kind), root.name.clone()))
+        self.root
+            .map(root_identity)
+            .map_or_else(|| (None, path_of(self.path)), |(kind, name)| (Some(kind), name))
     }
 }
 
 struct Side<'a> {
     input: &'a Input,
     names: FxHashSet<(Option<RootKind>, String)>,
-    unbuilt: FxHashMap<(RootKind, &'a str), Vec<&'a UnbuiltRoot>>,
+    unbuilt: FxHashMap<(RootKind, String), Vec<&'a UnbuiltRoot>>,
 }
 
 impl<'a> Side<'a> {
     fn new(input: &'a Input) -> Self {
         let mut unbuilt = FxHashMap::<_, Vec<_>>::default();
         for it in &input.roots.unbuilt {
-            unbuilt.entry((it.root.kind, it.root.name.as_str())).or_default().push(it);
+            unbuilt.entry(root_identity(&it.root)).or_default().push(it);
         }
         Self { input, names: gaps_of(input).map(|gap| gap.name()).collect(), unbuilt }
     }
 
     fn unbuilt_like(&self, root: &'a Root) -> impl Iterator<Item = &'a UnbuiltRoot> {
-        self.unbuilt.get(&(root.kind, root.name.as_str())).into_iter().flatten().copied()
+        self.unbuilt.get(&root_identity(root)).into_iter().flatten().copied()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Files and pipes to text, within the limit on size.
 
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use crate::disk::InputPath;
@@ -51,10 +51,12 @@ fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
     if expected_size > LIMIT {
         return Err(ErrorKind::FileTooLarge.into());
     }
-    let mut reader =
-        BufReader::with_capacity(expected_size.clamp(1 << 12, 1 << 16) as usize, reader.take(LIMIT + 1));
-    let text = Text::read(&mut reader, expected_size as usize)?;
-    if reader.into_inner().limit() == 0 { Err(ErrorKind::FileTooLarge.into()) } else { Ok(text) }
+    // One byte more, to meet the end without growing.
+    let mut bytes = Vec::with_capacity(expected_size as usize + 1);
+    if reader.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 > LIMIT {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    Ok(Text::decode(&bytes))
 }
 
 pub fn problem(path: &InputPath, error: &io::Error) -> Problem {

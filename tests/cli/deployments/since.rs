@@ -171,3 +171,19 @@ fn a_file_that_git_ignores_serves_both_revisions() {
     let run = since(&project, &[]);
     assert_eq!((run.code, run.changes("changed")), (0, vec!["Deployment/web".into()]), "{}", run.stdout);
 }
+
+#[test]
+fn a_root_that_was_broken_before_does_not_fail_however_the_path_is_spelt() {
+    let files =
+        [("broken/kustomization.yaml", "resources: [gone.yaml]\n"), ("web.yaml", &deployment("web", GOOD))];
+    let Some(project) = repository(&files) else { return };
+    project.commit();
+    project.write("api.yaml", deployment("api", GOOD));
+    let (absolute, elsewhere) = (project.path(".").canonicalize().unwrap(), Project::new(&[]));
+    for (from, path) in
+        [(&project, "."), (&project, absolute.to_str().unwrap()), (&elsewhere, absolute.to_str().unwrap())]
+    {
+        let run = from.scan(&[path, "--since", "HEAD"]);
+        assert_eq!((run.code, &run.json()["skipped"][0]["code"]), (0, &"broken-before".into()), "{path}");
+    }
+}
