@@ -43,7 +43,7 @@ pub use kinds::{BuiltInKind, built_in_kinds, group_of_kind, is_built_in_group, i
 pub use lineage::{Lineage, is_old_replica_set, ownership_depth};
 pub use manager::{Manager, ManagerKind};
 pub use needs::Needs;
-pub use object::{Controller, MadeFrom, Object, Revision, Template};
+pub use object::{Controller, MadeFrom, Object, Revision, Template, address};
 pub use owners::Owners;
 pub use placeholder::{could_become, name_has_placeholder, vault_placeholders};
 pub use pod_defaults::PodDefaults;

@@ -87,6 +87,11 @@ pub enum Revision {
     Retired,
 }
 
+/// A key for this very object: two objects can have the same kind, namespace and name.
+pub fn address(object: &Arc<Object>) -> usize {
+    Arc::as_ptr(object).addr()
+}
+
 impl Object {
     /// `api_version` and `kind` are given, because the items of a typed list take them from the list.
     pub fn new(
@@ -185,6 +190,11 @@ impl Object {
 
     pub fn is_live(&self) -> bool {
         matches!(self.source.origin, Origin::Cluster)
+    }
+
+    /// No operator completes a built-in kind, so such a fragment is a patch.
+    pub fn is_built_in_fragment(&self) -> bool {
+        self.is_fragment && is_built_in_group(self.group())
     }
 
     pub fn uid(&self) -> Option<&str> {

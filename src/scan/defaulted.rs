@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::finding::{Action, Edit, Finding, Fix, Objection, Related};
 use crate::document::{Kind, Node, NodeId, Provenance};
-use crate::model::{Object, PodDefaults, Site};
+use crate::model::{Object, PodDefaults, Site, address};
 
 pub(super) struct Defaulted<'a> {
     defaults: &'a PodDefaults,
@@ -144,8 +144,4 @@ impl<'a> Defaulted<'a> {
 fn key(finding: &Finding) -> impl Eq + std::hash::Hash + use<> {
     let place = finding.site.as_ref().map(|site| (site.node, site.span.map(|span| span.start)));
     (place, finding.rule.id.clone(), finding.message.clone())
-}
-
-fn address(object: &Arc<Object>) -> usize {
-    Arc::as_ptr(object) as usize
 }

@@ -14,7 +14,7 @@ use super::identity::Identity;
 use super::judge::Failure;
 use super::pitfall::Pitfall;
 use crate::document::{Node, NodeId, Patch, Provenance};
-use crate::model::{MadeFrom, Members, Object, Owners, Revision, Site, Template};
+use crate::model::{MadeFrom, Members, Object, Owners, Revision, Site, Template, address};
 use crate::rule::Severity;
 
 pub(super) struct Running<'a> {
@@ -204,8 +204,4 @@ impl<'a> Variant<'a> {
         }
         Some(reached.id())
     }
-}
-
-fn address(object: &Arc<Object>) -> usize {
-    Arc::as_ptr(object).addr()
 }

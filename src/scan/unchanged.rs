@@ -1,12 +1,10 @@
 //! Tells the findings that a change brings in from those that the old revision has too.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pitfall::text;
 use super::{Finding, Identity};
-use crate::model::Object;
+use crate::model::address;
 use crate::model::change::{Changes, Operation};
 use crate::rule::Target;
 
@@ -90,8 +88,4 @@ fn field_or_container(finding: &Finding) -> String {
 fn covers(old: &Finding, new: &Finding) -> bool {
     let known: FxHashSet<String> = old.objects_to.iter().flatten().map(text).collect();
     old.severity >= new.severity && new.objects_to.iter().flatten().all(|it| known.contains(&text(it)))
-}
-
-fn address(object: &Arc<Object>) -> usize {
-    Arc::as_ptr(object).addr()
 }

@@ -10,9 +10,9 @@ use super::difference::{Difference, differences, is_rewritten};
 use super::exempt::{Patches, is_not_applied, is_only_created};
 use super::pairing::{Pair, has_random_name, kind_and_name, pair};
 use super::place::{Place, path_of};
-use super::snapshot::{Snapshot, address};
+use super::snapshot::Snapshot;
 use crate::disk::InputPath;
-use crate::model::{ApplyMode, Object, Site, SyncPolicy};
+use crate::model::{ApplyMode, Object, Site, SyncPolicy, address};
 
 /// What a change does to an object, in the words of an admission request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -267,7 +267,7 @@ impl Comparison<'_> {
 
     /// Whether the object is deployed on its own side, and surely not on the other.
     fn is_certain(&self, object: &Arc<Object>, own: &Snapshot, other: &Snapshot) -> bool {
-        let is_patch = object.is_fragment && crate::model::is_built_in_group(object.group());
+        let is_patch = object.is_built_in_fragment();
         own.is_reported(object)
             && self.is_deployed(own, object)
             && !is_patch

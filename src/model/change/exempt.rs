@@ -34,7 +34,7 @@ pub(super) fn is_only_created(object: &Object) -> bool {
 /// It lacks a field without which the server would refuse it, so a patch must supply that.
 fn is_fragment(object: &Object) -> bool {
     let (node, lacks) = (object.node(), |path: &[&str]| object.node().at(path).is_none());
-    object.is_fragment && !object.is_live() && crate::model::is_built_in_group(object.group())
+    object.is_built_in_fragment() && !object.is_live()
         || object.source.context.is_patch
         || match kind_and_name(object) {
             ("", "Service", _) => {

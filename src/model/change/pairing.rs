@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::difference::is_rewritten;
 use super::place::{Place, tail};
-use super::snapshot::{Snapshot, address};
-use crate::model::{Object, Site};
+use super::snapshot::Snapshot;
+use crate::model::{Object, Site, address};
 
 /// How many segments of two paths are compared to follow a folder that has moved.
 const LONGEST_TAIL: usize = 6;

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::place::{Place, path_of, root_identity};
 use crate::disk::InputPath;
-use crate::model::{Input, Object, Problem, RootKind, Skipped, Source, SyncPolicy, WorkloadKinds};
+use crate::model::{Input, Object, Problem, RootKind, Skipped, Source, SyncPolicy, WorkloadKinds, address};
 
 /// What a revision or a cluster holds.
 #[derive(Debug, Default)]
@@ -169,8 +169,4 @@ impl Snapshot {
 fn unit_of(place: &Place) -> Place {
     let file = if place.deployer.is_empty() { place.folder() } else { &place.file };
     Place { file: file.to_owned(), ..place.clone() }
-}
-
-pub(super) fn address(object: &Arc<Object>) -> usize {
-    Arc::as_ptr(object).addr()
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::merge;
 use crate::document::{Node, NodeId, Patch, Provenance};
-use crate::model::{Input, MadeFrom, Object, Revision, Site, Template, is_built_in_group};
+use crate::model::{Input, MadeFrom, Object, Revision, Site, Template, address, is_built_in_group};
 use crate::rule::cel::Variable;
 use crate::scan::{Finding, Fix, Related};
 
@@ -42,7 +42,7 @@ impl<'a> After<'a> {
         // By the address of each stored object that is replaced: its new template.
         let mut replaced = FxHashMap::<usize, Arc<Template>>::default();
         for manifest in &files.objects {
-            let is_patch = manifest.is_fragment && is_built_in_group(manifest.group());
+            let is_patch = manifest.is_built_in_fragment();
             // The scope of a custom resource cannot be told from its manifest.
             let mut namespaces = [manifest.namespace.as_deref(), None].into_iter();
             let stored =
@@ -176,8 +176,4 @@ fn find_changed(own: Node<'_>, stored: Option<Node<'_>>, changed: &mut Vec<NodeI
 /// Some of Kubernetes' own kinds have moved between its groups.
 fn kind_and_name(object: &Object) -> (&str, &str, &str) {
     (if is_built_in_group(object.group()) { "" } else { object.group() }, &object.kind, &object.name)
-}
-
-fn address(object: &Arc<Object>) -> usize {
-    Arc::as_ptr(object).addr()
 }

@@ -43,8 +43,8 @@ pub(super) fn namespaces(files: &Input, default: &str) -> BTreeSet<String> {
 /// A change can bring a finding to another object only through a rule that looks beyond that object.
 /// `compared` are the files, if the cluster is their old state.
 pub(super) fn needs(rules: &RuleSet, settings: &Settings, compared: Option<&Input>) -> Needs {
-    let (mut needs, mut looking_around) = (scan::needs(rules, settings, true), rules.clone());
-    looking_around.retain(|rule| !rule.program.uses().lookups.is_empty());
+    let mut needs = scan::needs(rules, settings, true);
+    let looking_around = rules.only(|rule| !rule.program.uses().lookups.is_empty());
     let affected = scan::needs(&looking_around, settings, true).subjects;
     // Pods show what admission does to a file's template.
     needs.subjects.retain(|kind| affected.contains(kind) || *kind == KindPattern::Workload);

@@ -9,8 +9,6 @@ use crate::document::{Text, Tree, limits, parse_leniently};
 use crate::model::{Problem, ProblemReason};
 use crate::program::{Failure, Program};
 
-const LIMIT: u64 = limits::FILE_BYTES as u64;
-
 pub fn file(path: &Path) -> io::Result<Text> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
@@ -20,8 +18,7 @@ pub fn file(path: &Path) -> io::Result<Text> {
 /// Never waits on a pipe.
 pub fn bytes(path: &Path) -> io::Result<Vec<u8>> {
     match path.metadata()? {
-        file if file.len() > LIMIT => Err(ErrorKind::FileTooLarge.into()),
-        file if file.is_file() => std::fs::read(path),
+        file if file.is_file() => all_bytes(File::open(path)?, file.len()),
         _ => Err(io::Error::other("it is a folder, a pipe or a device")),
     }
 }
@@ -48,15 +45,20 @@ pub fn documents(path: &Path) -> Vec<Tree> {
 }
 
 fn all(reader: impl Read, expected_size: u64) -> io::Result<Text> {
-    if expected_size > LIMIT {
+    all_bytes(reader, expected_size).map(|bytes| Text::decode(&bytes))
+}
+
+fn all_bytes(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
+    let limit = limits::FILE_BYTES as u64;
+    if expected_size > limit {
         return Err(ErrorKind::FileTooLarge.into());
     }
     // One byte more, to meet the end without growing.
     let mut bytes = Vec::with_capacity(expected_size as usize + 1);
-    if reader.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 > LIMIT {
+    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(ErrorKind::FileTooLarge.into());
     }
-    Ok(Text::decode(&bytes))
+    Ok(bytes)
 }
 
 pub fn problem(path: &InputPath, error: &io::Error) -> Problem {
