@@ -18,14 +18,18 @@ type Map = serde_json::Map<String, Value>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=rules");
-    let mut files = Vec::new();
+    let (out, mut files) = (PathBuf::from(env::var("OUT_DIR")?), Vec::new());
     collect(Path::new("rules"), &mut files)?;
     files.sort();
     let mut embedded = Vec::new();
     for file in files {
         let path = file.to_string_lossy().replace('\\', "/");
         // The YAML under rules/data belongs to the model, which embeds it itself.
-        if path.ends_with(".tsv") || path.ends_with(".yaml") && !path.starts_with("rules/data/") {
+        if let Some(name) = path.strip_prefix("rules/data/").and_then(|name| name.strip_suffix(".yaml")) {
+            let data: Value =
+                serde_yaml::from_str(&fs::read_to_string(&file)?).map_err(|it| format!("{path}: {it}"))?;
+            fs::write(out.join(format!("{name}.json")), data.to_string())?;
+        } else if path.ends_with(".tsv") || path.ends_with(".yaml") {
             let text = fs::read_to_string(&file)?;
             // A file that does not parse is reported with its line when the rules are loaded.
             let keys = serde_yaml::from_str::<Map>(&text).ok();
@@ -34,7 +38,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let files_of_terms = embedded.iter().filter(|(path, ..)| path.ends_with("/terms.yaml"));
     let terms: Map = files_of_terms.flat_map(|(.., keys)| keys.clone().unwrap_or_default()).collect();
-    let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut texts = IndexSet::new();
     for (key, value) in embedded.iter().flat_map(|(.., keys)| keys).flatten() {
         if !["note", "examples", "data"].contains(&key.as_str()) {

@@ -62,9 +62,10 @@ namesBrokenByNdots(lower): >-
   (hostUses.filter(use, use.dots >= lower && !use.host.matches('[.]$|[.]svc[.]|[.]cluster[.]local$') && !isIP(use.host)
     && !_isOutside(use) && (_isDialled(use) || mayBeShortClusterName(use.host))).map(use, use.host)
    + _clusterNamesInTexts).filter(host, dotsIn(host) >= lower && (!ndotsIsKnown || dotsIn(host) < ndots)).distinct()
-# Such as kubernetes.default, db.$(POD_NAMESPACE) and db.data.svc.
+# Such as kubernetes.default, db.$(POD_NAMESPACE) and db.data.svc. The first search leaves little of a long script.
 _clusterNamesInTexts: >-
   _textsOfPod.filter(text, text.contains('.svc') || text.contains('kubernetes.default')
     || text.contains('NAMESPACE') && text.contains('.$'))
+  .map(text, text.findAll('\\S*[.](?:svc|default|[$])\\S*')).flatten()
   .map(text, text.findAll('(?:[a-z0-9.-]|[$][({][A-Z0-9_]+[)}]|[$][A-Z0-9_]+)+')).flatten()
   .filter(word, word == 'kubernetes.default' || word.matches('^[^.].*[.](svc|[$][({]?[A-Z0-9_]*NAMESPACE[)}]?)$'))

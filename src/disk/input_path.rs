@@ -72,14 +72,18 @@ impl WorkingFolder {
         self.resolved_input(paths::relative(&absolute, self.path()).into(), absolute)
     }
 
-    /// For a caller that has resolved the path already, as a walk has. This makes no system call.
+    /// For a caller that has resolved the path already. This makes no system call.
     pub fn resolved_input(&self, given: PathBuf, absolute: PathBuf) -> InputPath {
-        let file = OnDisk {
-            absolute,
-            working_folder: self.clone(),
-            link_target: OnceLock::new(),
-            in_repository: OnceLock::new(),
-        };
+        self.on_disk(given, absolute, OnceLock::new())
+    }
+
+    /// The same, for a walk that has seen that the path is a file and no link.
+    pub fn plain_file(&self, given: PathBuf, absolute: PathBuf) -> InputPath {
+        self.on_disk(given, absolute, Entry::File.into())
+    }
+
+    fn on_disk(&self, given: PathBuf, absolute: PathBuf, entry: OnceLock<Entry>) -> InputPath {
+        let file = OnDisk { absolute, working_folder: self.clone(), entry, in_repository: OnceLock::new() };
         InputPath(Arc::new(Inner { given, file: Some(file) }))
     }
 }
@@ -97,8 +101,26 @@ struct Inner {
 struct OnDisk {
     absolute: PathBuf,
     working_folder: WorkingFolder,
-    link_target: OnceLock<Option<PathBuf>>,
+    entry: OnceLock<Entry>,
     in_repository: OnceLock<String>,
+}
+
+enum Entry {
+    File,
+    /// With where it leads.
+    Link(PathBuf),
+    /// A folder, or nothing.
+    Other,
+}
+
+impl OnDisk {
+    fn entry(&self) -> &Entry {
+        self.entry.get_or_init(|| match self.absolute.symlink_metadata() {
+            Ok(own) if own.is_file() => Entry::File,
+            Ok(own) if own.is_symlink() => self.absolute.canonicalize().map_or(Entry::Other, Entry::Link),
+            _ => Entry::Other,
+        })
+    }
 }
 
 impl InputPath {
@@ -114,21 +136,21 @@ impl InputPath {
 
     /// The same, but for a link to a file, which is followed.
     pub fn target(&self) -> Option<&Path> {
-        let OnDisk { absolute, link_target, .. } = self.0.file.as_ref()?;
-        let target =
-            link_target.get_or_init(|| absolute.is_symlink().then(|| absolute.canonicalize().ok())?);
-        Some(target.as_deref().unwrap_or(absolute))
+        let file = self.0.file.as_ref()?;
+        Some(if let Entry::Link(target) = file.entry() { target } else { &file.absolute })
     }
 
     /// The path from the repository's root, with every link resolved, so it is the same from any working folder.
     /// Outside a repository it starts at the working folder, or else stays absolute.
     pub fn in_repository(&self) -> Option<&str> {
-        let (OnDisk { working_folder, in_repository, .. }, path) = (self.0.file.as_ref()?, self.target()?);
+        let (file @ OnDisk { working_folder, in_repository, .. }, path) =
+            (self.0.file.as_ref()?, self.target()?);
         Some(in_repository.get_or_init(|| {
             let below = |root: &Path| path.strip_prefix(root).ok();
+            let folder = path.parent().filter(|_| matches!(file.entry(), Entry::File)).unwrap_or(path);
             // The working folder's repository comes first, so that a submodule's files keep their prefix.
             let relative = (working_folder.repository().and_then(below))
-                .or_else(|| working_folder.repository_of(path).and_then(below))
+                .or_else(|| working_folder.repository_of(folder).and_then(below))
                 .or_else(|| below(working_folder.path()));
             paths::with_slashes(relative.unwrap_or(path))
         }))

@@ -81,7 +81,9 @@ impl Tree {
             (kind, flags, parent, end, key_span, span, node.key(), node.scalar())
         }
         let (ours, theirs) = (self.root().written_descendants(), other.root().written_descendants());
-        self.directives == other.directives && ours.map(facts).eq(theirs.map(facts))
+        self.directives == other.directives
+            && self.spellings == other.spellings
+            && ours.map(facts).eq(theirs.map(facts))
     }
 
     /// Whether the string is a slice of this tree's own text, and not merely equal to one.
@@ -105,7 +107,8 @@ impl Tree {
     fn is_equal(&self, chars: Chars, other: &str) -> bool {
         let start = chars.start as usize;
         (chars.length & !Chars::OWNED) as usize == other.len()
-            && self.buffer(chars).0.as_bytes().get(start..start + other.len()) == Some(other.as_bytes())
+            && (self.buffer(chars).0.as_bytes().get(start..start + other.len()))
+                .is_some_and(|own| are_equal(own, other.as_bytes()))
     }
 
     #[inline]
@@ -114,6 +117,16 @@ impl Tree {
             Some(text) if chars.length & Chars::OWNED == 0 => (&text.content, chars.length as usize),
             _ => (&self.owned, (chars.length & !Chars::OWNED) as usize),
         }
+    }
+}
+
+/// For two of the same length. Most keys fit in two overlapping words, which spares a call of `memcmp`.
+#[inline]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+        _ => a == b,
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use memchr::memmem;
 
 use super::names::can_be_secret;
 use super::patterns;
@@ -45,21 +46,32 @@ pub fn holds_secret(object: Node<'_>) -> bool {
 /// Whether a template or unparsed text may hold a Secret: it has the word `Secret` or `SecretList`, but not only
 /// `imagePullSecrets`.
 pub fn mentions_secret(text: &str) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), "Secret")
+    memmem::find_iter(text.as_bytes(), "Secret")
         .any(|at| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
 }
 
-/// Whether the text has a `kind: Secret` or `kind: SecretList`, in YAML or JSON.
-fn declares_secret(text: &str) -> bool {
-    memchr::memmem::find_iter(text.as_bytes(), "Secret").any(|at| {
+/// Where the text has a `kind: Secret` or `kind: SecretList`, in YAML or JSON.
+fn declared_secrets(text: &str) -> impl Iterator<Item = usize> {
+    memmem::find_iter(text.as_bytes(), "Secret").filter(|&at| {
         let before = text[..at].trim_end_matches([' ', '\t', '\r', '\n', '"', '\'']).strip_suffix(':');
         before.is_some_and(|before| before.trim_end_matches([' ', '"', '\'']).ends_with("kind"))
     })
 }
 
+fn documents_that_declare_secrets(stream: &str) -> impl Iterator<Item = &str> {
+    const SEPARATOR: &str = "\n---";
+    let (bytes, mut end) = (stream.as_bytes(), 0);
+    declared_secrets(stream).filter_map(move |at| {
+        let before = bytes.get(end..at)?;
+        let start = end + memmem::rfind(before, SEPARATOR.as_bytes()).map_or(0, |at| at + SEPARATOR.len());
+        end = memmem::find(&bytes[at..], SEPARATOR.as_bytes()).map_or(bytes.len(), |length| at + length);
+        Some(&stream[start..end])
+    })
+}
+
 /// Text that gave no object may hold a Secret's value anywhere. Only the `---` lines around it are safe to show.
 pub(super) fn unparsed_secret(text: &str, range: Range<usize>) -> Option<Range<usize>> {
-    let part = text.get(range.clone()).filter(|part| declares_secret(part))?;
+    let part = text.get(range.clone()).filter(|part| declared_secrets(part).next().is_some())?;
     let is_marker = |c: char| c.is_whitespace() || c == '-' || c == '.';
     Some(
         range.end - part.trim_start_matches(is_marker).len()
@@ -70,9 +82,7 @@ pub(super) fn unparsed_secret(text: &str, range: Range<usize>) -> Option<Range<u
 /// Every form in which the Secrets of these YAML or JSON streams may have been copied to another field.
 pub fn secret_values_in<'a>(streams: impl IntoIterator<Item = &'a str>) -> Values {
     let mut values = Vec::new();
-    let documents =
-        streams.into_iter().filter(|stream| declares_secret(stream)).flat_map(|stream| stream.split("\n---"));
-    for document in documents.filter(|document| declares_secret(document)) {
+    for document in streams.into_iter().flat_map(documents_that_declare_secrets) {
         for tree in parse_leniently(Text::new(document.to_owned())) {
             for data in secret_data_in(tree.root()) {
                 for value in data.written_descendants().map(Node::scalar).filter(|value| can_be_secret(value))

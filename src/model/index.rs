@@ -86,6 +86,8 @@ pub struct Index<'a> {
     /// Complete input is one unit.
     is_one_unit: bool,
     some_omit_namespace: bool,
+    /// Among the objects, by the name of their kind.
+    positions: OnceLock<FxHashMap<String, Vec<u32>>>,
     indexes: Mutex<ByKind>,
 }
 
@@ -98,6 +100,7 @@ impl<'a> Index<'a> {
             objects,
             is_one_unit,
             some_omit_namespace: objects.iter().any(|object| omits(object)),
+            positions: OnceLock::new(),
             indexes: Mutex::default(),
         }
     }
@@ -126,11 +129,26 @@ impl<'a> Index<'a> {
         }
     }
 
+    /// The objects of a kind, wherever they are, each with its position.
+    pub fn matching(&self, kind: &KindPattern) -> Vec<(u32, &'a Arc<Object>)> {
+        let with_object = |position: u32| (position, &self.objects[position as usize]);
+        let matches = |(_, object): &(u32, &Arc<Object>)| kind.matches(object);
+        let (KindPattern::BuiltIn(name) | KindPattern::Exact { kind: name, .. }) = kind else {
+            return (0..).zip(self.objects).filter(matches).collect();
+        };
+        let positions = self.positions.get_or_init(|| {
+            let mut positions = FxHashMap::<&str, Vec<u32>>::default();
+            (0..)
+                .zip(self.objects)
+                .for_each(|(at, object)| positions.entry(&object.kind).or_default().push(at));
+            positions.into_iter().map(|(kind, positions)| (kind.to_owned(), positions)).collect()
+        });
+        positions.get(name).into_iter().flatten().copied().map(with_object).filter(matches).collect()
+    }
+
     fn build(&self, kind: &KindPattern, index_by: &IndexBy, is_cluster_scoped: bool) -> Entries {
-        let belongs =
-            |object: &Object| kind.matches(object) && object.is_cluster_scoped() == is_cluster_scoped;
-        let members: Vec<(u32, &Arc<Object>)> =
-            (0..).zip(self.objects).filter(|(_, object)| belongs(object)).collect();
+        let mut members = self.matching(kind);
+        members.retain(|(_, object)| object.is_cluster_scoped() == is_cluster_scoped);
         let counts =
             if *index_by == IndexBy::Selector { label_counts(&members) } else { FxHashMap::default() };
         let mut entries = Entries::with_capacity_and_hasher(members.len(), Default::default());

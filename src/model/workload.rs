@@ -49,13 +49,15 @@ pub struct Pod {
 #[derive(Clone, Debug)]
 pub struct WorkloadKinds(Vec<WorkloadKind>);
 
+/// build.rs has turned the files of rules/data into JSON.
 static SHIPPED: LazyLock<Vec<WorkloadKind>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/data/workloads.yaml"))
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/workloads.json")))
         .expect("every scan in the tests reads this file")
 });
 
 static TEMPLATES: LazyLock<Vec<WorkloadKind>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/data/pod-templates.yaml")).expect("a test reads this file")
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/pod-templates.json")))
+        .expect("a test reads this file")
 });
 
 /// Those of a pod spec. A Tekton Task and an Argo workflow have theirs under other keys too.

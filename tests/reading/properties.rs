@@ -146,6 +146,28 @@ fn the_quick_parser_takes_ordinary_manifests() {
 }
 
 #[test]
+fn both_parsers_agree_on_anchors_aliases_and_directives() {
+    use prop::sample::select;
+    let start = select(vec!["a:", "b:", "c:", "<<:", "-", "- d:", "", ":e:"]);
+    let words = "&x|&x|&y|*x|*x|*y|1|text|'q'|[f]|{g: 1}|>|:h|&|*x:|&x*y|# c|# Pitfalls: ignore i|||";
+    let word = select(Vec::from_iter(words.split('|')));
+    let line = (select(vec![0, 0, 0, 2, 2, 4]), start, word.clone(), word);
+    let taken = std::cell::Cell::new(0);
+    check(20_000, prop::collection::vec(line, 1..5), |lines| {
+        let line = |(column, start, first, second)| format!("{:column$}{start} {first} {second}\n", "");
+        let text: String = lines.into_iter().map(line).collect();
+        let text = Arc::new(Text::new(format!("k: &y\n  l: 1\nm: &x 2\nn:\n{text}")));
+        taken.set(
+            taken.get() + document::compare_parsers(&text).unwrap_or_else(|_| panic!("{}", text.content)),
+        );
+    });
+    assert!(taken.get() > 500, "{taken:?}");
+    let usual =
+        "name: &app shop\nprobe: &probe\n  port: 80\nsame: *probe\nmore:\n  <<: *probe\n  hosts:\n  - *app\n";
+    assert_eq!(document::compare_parsers(&Arc::new(Text::new(usual.into()))), Ok(1));
+}
+
+#[test]
 fn real_files_keep_the_invariants() {
     let corpus = std::env::var_os("PITFALLS_CORPUS")
         .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata").into());

@@ -12,7 +12,7 @@ type Result<T> = std::result::Result<T, SyntaxError>;
 
 const DIRECTIVE_MARK: &[u8] = b"pitfalls:";
 
-fn is_directive(comment: &[u8]) -> bool {
+pub(super) fn is_directive(comment: &[u8]) -> bool {
     let mut colons = memchr::memchr_iter(b':', comment);
     colons.any(|colon| {
         comment[(colon + 1).saturating_sub(DIRECTIVE_MARK.len())..=colon].eq_ignore_ascii_case(DIRECTIVE_MARK)
@@ -20,7 +20,7 @@ fn is_directive(comment: &[u8]) -> bool {
 }
 
 /// Also true if the `#` is inside a string, which only a parser can tell.
-pub(super) fn may_hold_directives(mut piece: &[u8]) -> bool {
+fn may_hold_directives(mut piece: &[u8]) -> bool {
     while let Some(hash) = memchr::memchr(b'#', piece) {
         let end = memchr::memchr(b'\n', &piece[hash..]).map_or(piece.len(), |length| hash + length);
         if is_directive(&piece[hash..end]) {

@@ -9,7 +9,7 @@ use crate::model::{Image, Type};
 
 /// By the name of a type, and then by field.
 static DEFAULTS: LazyLock<FxHashMap<String, FxHashMap<String, String>>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../../rules/data/server-defaults.yaml"))
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/server-defaults.json")))
         .expect("a test reads this file")
 });
 

@@ -61,8 +61,12 @@ impl Declarations {
     }
 
     pub fn declare_constant(&mut self, name: &str, value: serde_json::Value) -> Result<(), CompileError> {
-        let body =
-            Compiled { expr: Expr::Constant(value), level: Level::SCAN, uses: Uses::default(), height: 1 };
+        let body = Compiled {
+            expr: Expr::Constant(value.into()),
+            level: Level::SCAN,
+            uses: Uses::default(),
+            height: 1,
+        };
         self.add(name, name, Entry::Constant(self.definition(name, 0, body)))
     }
 

@@ -3,8 +3,6 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::expr::{Definition, Expr, Level, LookupKind, Variable};
 use super::functions::{Function, change_of, object_of, sync_policy_of};
 use super::long_loops::LongLoops;
@@ -136,7 +134,7 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub fn eval(&mut self, expr: &'a Expr) -> EvalResult<Value<'a>> {
         match expr {
-            Expr::Constant(value) => Ok(Value::constant(value)),
+            Expr::Constant(value) => Ok(value.value()),
             Expr::Local(position) => Ok(self.local(*position).clone()),
             _ => self.read(expr),
         }
@@ -185,6 +183,9 @@ impl<'a> Evaluator<'a> {
     fn field_path(&self, expr: &Expr) -> Option<(&'a Arc<Object>, Option<NodeId>)> {
         let start = match expr {
             Expr::Select { operand, field, optional } => return self.field_of(operand, field, *optional),
+            Expr::Index { operand, index, optional } => {
+                return self.field_of(operand, index.as_constant_str()?, *optional);
+            }
             Expr::Variable(Variable::Container) => {
                 return Some((self.subject.object?, Some(self.subject.container?)));
             }
@@ -278,7 +279,7 @@ impl<'a> Evaluator<'a> {
                 return self.lookups.find(lookup, &operands, self.subject.origin_of_lookups());
             }
             Expr::Table(table, None) => table.rows(),
-            Expr::Table(table, Some((column, value))) => table.rows_with(column, self.eval(value)?.str()?),
+            Expr::Table(table, Some(filter)) => table.rows_with(&filter.0, self.eval(&filter.1)?.str()?),
             Expr::OwnerInInput(object) => {
                 Value::Bool(self.environment.owners.is_owned(object_of(&self.eval(object)?)?))
             }
@@ -326,8 +327,7 @@ impl<'a> Evaluator<'a> {
     fn compare(&mut self, operator: Operator, [left, right]: &'a [Expr; 2]) -> EvalResult<bool> {
         let left = self.eval(left)?;
         // The commonest comparison by far.
-        if let (Operator::Equal | Operator::NotEqual, Expr::Constant(Json::String(wanted))) =
-            (operator, right)
+        if let (Operator::Equal | Operator::NotEqual, Some(wanted)) = (operator, right.as_constant_str())
             && let Some(text) = left.as_known_str()
         {
             return self.steps.spend(1).map(|()| (text == wanted) == (operator == Operator::Equal));

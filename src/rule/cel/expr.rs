@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::constant::Constant;
 use super::functions::Function;
 use super::operators::Operator;
 use super::pattern::{Pattern, PatternUse};
@@ -9,9 +10,11 @@ use super::syntax::LoopKind;
 use super::table::Table;
 use crate::model::{IndexBy, KindPattern};
 
+/// Evaluation waits mostly for memory, so a node is kept small. A plain tag is quicker to read than one in a niche.
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Expr {
-    Constant(serde_json::Value),
+    Constant(Constant),
     /// `string`, `int` and so on, to compare with `type(x)`.
     Type(&'static str),
     Variable(Variable),
@@ -22,9 +25,9 @@ pub enum Expr {
     Term(Arc<Definition>),
     Apply(Arc<Definition>, Vec<Expr>),
     Select {
+        optional: bool,
         operand: Box<Expr>,
         field: String,
-        optional: bool,
     },
     Index {
         operand: Box<Expr>,
@@ -47,11 +50,11 @@ pub enum Expr {
     Binary(Operator, Box<[Expr; 2]>),
     Loop(Box<Loop>),
     /// The operands are the text and the regular expression.
-    Match(PatternUse, Box<[Expr; 2]>, Pattern),
+    Match(PatternUse, Box<[Expr; 2]>, Box<Pattern>),
     Call(&'static Function, Vec<Expr>),
     Lookup(Arc<Lookup>, Vec<Expr>),
     /// All rows, or those with a value in a column.
-    Table(Arc<Table>, Option<(String, Box<Expr>)>),
+    Table(Arc<Table>, Option<Box<(String, Expr)>>),
     OwnerInInput(Box<Expr>),
     /// The operand's value in the old state.
     Before(Box<Expr>),
@@ -234,8 +237,13 @@ impl Expr {
             Self::Loop(looped) => {
                 [&looped.range].into_iter().chain(&looped.filter).chain([&looped.body]).collect()
             }
-            Self::Table(_, filter) => filter.iter().map(|(_, value)| &**value).collect(),
+            Self::Table(_, filter) => filter.iter().map(|filter| &filter.1).collect(),
         }
+    }
+
+    #[inline]
+    pub fn as_constant_str(&self) -> Option<&str> {
+        if let Self::Constant(Constant::String(text)) = self { Some(text) } else { None }
     }
 
     /// Whether the value may be absent. At run time a present optional is just its value.

@@ -64,7 +64,7 @@ impl<'a> Lookups<'a> {
         match lookup.how {
             LookupKind::Everywhere => {
                 return Ok(list(
-                    environment.index.objects.iter().filter(|object| lookup.kind.matches(object)),
+                    environment.index.matching(&lookup.kind).into_iter().map(|(_, object)| object),
                 ));
             }
             LookupKind::Listable => {

@@ -4,6 +4,7 @@
 
 mod compile_error;
 mod compiler;
+mod constant;
 mod declarations;
 mod eval;
 mod expr;
@@ -31,6 +32,7 @@ mod variables;
 
 pub use compile_error::CompileError;
 pub use compiler::Compiler;
+pub use constant::Constant;
 pub use declarations::Declarations;
 pub use eval::Evaluator;
 pub use expr::{Compiled, Definition, Expr, Level, Lookup, LookupKind, Loop, Uses, Variable};

@@ -39,7 +39,9 @@ impl EvalError {
 
 pub type EvalResult<T> = Result<T, EvalError>;
 
+/// With a tag of a whole word, a value is copied as three words and not piece by piece.
 #[derive(Clone, Debug)]
+#[repr(u64)]
 pub enum Value<'a> {
     /// An optional without a value.
     Absent,
@@ -50,20 +52,21 @@ pub enum Value<'a> {
     Int(i64),
     Double(f64),
     Str(&'a str),
-    Text(Rc<str>),
-    /// A string whose `size` is in bytes.
-    Bytes(Rc<Value<'a>>),
-    List(Rc<Vec<Value<'a>>>),
-    Map(Rc<Vec<(Value<'a>, Value<'a>)>>),
     /// A constant list or map.
     Json(&'a Json),
     Field(&'a Arc<Object>, NodeId),
     Place(&'a Site),
     Version(Option<Version>),
-    Quantity(Rc<Quantity>),
     /// In seconds.
     Duration(f64),
     Type(&'static str),
+    // Those that own memory come last, so that dropping any other takes one comparison.
+    Text(Rc<str>),
+    /// A string whose `size` is in bytes.
+    Bytes(Rc<Value<'a>>),
+    List(Rc<Vec<Value<'a>>>),
+    Map(Rc<Vec<(Value<'a>, Value<'a>)>>),
+    Quantity(Rc<Quantity>),
     Extension(Rc<Extension>),
 }
 

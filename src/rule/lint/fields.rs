@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
+use serde_json::json;
 
 use super::shape::{Alternative, Shape};
 use crate::data_file::KeyPath;
 use crate::model::{KindPattern, Type, WorkloadKinds};
-use crate::rule::cel::{Definition, Expr, Loop, LoopKind, Operator, Template, Variable};
+use crate::rule::cel::{Constant, Definition, Expr, Loop, LoopKind, Operator, Template, Variable};
 use crate::rule::format::Target;
 use crate::rule::loaded::Rule;
 use crate::rule::program::{Arm, Change, Condition, FixAction};
@@ -157,9 +157,10 @@ impl<'r> Walker<'r> {
         let operands: Vec<Shape> = expr.operands().into_iter().map(|operand| self.infer(operand)).collect();
         let pod_spec = Shape::api(Type::pod_spec());
         match expr {
-            Expr::Constant(Json::Array(items)) if items.is_empty() => Shape::default(),
-            Expr::Constant(Json::Object(map)) if map.is_empty() => Shape::default(),
-            Expr::Constant(value) if !value.is_array() && !value.is_object() => Shape::default(),
+            Expr::Constant(Constant::Collection(json)) if **json != json!([]) && **json != json!({}) => {
+                Shape::unknown()
+            }
+            Expr::Constant(_) => Shape::default(),
             Expr::Variable(Variable::Object | Variable::OldObject) => self.object.clone(),
             Expr::Variable(Variable::PodSpec) => pod_spec,
             Expr::Variable(Variable::Container) => pod_spec.field("containers").0.items(),
@@ -171,13 +172,13 @@ impl<'r> Walker<'r> {
             Expr::Select { field, optional, .. } => self.field(expr, &operands[0], field, !optional),
             Expr::Has(_, field) => self.field(expr, &operands[0], field, false),
             Expr::Index { index, optional, .. } => match &**index {
-                Expr::Constant(Json::String(key)) => self.field(expr, &operands[0], key, !optional),
+                Expr::Constant(Constant::String(key)) => self.field(expr, &operands[0], key, !optional),
                 _ => operands[0].values(),
             },
             Expr::List(_) => Shape::list_of(Shape::union(operands)),
             Expr::Map(entries) => {
                 let fields = entries.iter().zip(operands.chunks(2)).map(|((key, _), pair)| match key {
-                    Expr::Constant(Json::String(key)) => Some((key.clone(), pair[1].clone())),
+                    Expr::Constant(Constant::String(key)) => Some((key.to_string(), pair[1].clone())),
                     _ => None,
                 });
                 fields.collect::<Option<_>>().map_or(Alternative::Unknown, Alternative::Record).into()

@@ -28,7 +28,7 @@ impl Program {
         let (mut found, mut visited) = (BTreeSet::new(), FxHashSet::default());
         while let Some(expr) = pending.pop() {
             match expr {
-                Expr::Constant(value) => add_versions(value, &mut found),
+                Expr::Constant(value) => add_versions(&value.to_json(), &mut found),
                 Expr::Term(term) | Expr::Apply(term, _) if visited.insert(term.slot) => {
                     pending.push(&term.body.expr)
                 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,7 +21,8 @@ pub(super) struct Plan {
     pub kustomization_folders: BTreeSet<PathBuf>,
     /// Those of them that are named, or lie in a named folder.
     pub kustomizations: BTreeSet<PathBuf>,
-    task_of: FxHashMap<PathBuf, usize>,
+    /// By the bytes of a resolved path, which are quicker to hash than its parts.
+    task_of: FxHashMap<OsString, usize>,
 }
 
 impl Plan {
@@ -38,9 +40,14 @@ impl Plan {
         plan
     }
 
+    /// Whether a file will be read at this very path, which then holds no link.
+    pub fn has_file(&self, path: &Path) -> bool {
+        self.task_of.get(path.as_os_str()).is_some_and(|&at| matches!(self.tasks[at], Task::File(_)))
+    }
+
     /// What is both met in a walk and named counts as named.
     fn add(&mut self, task: Task) {
-        let position = match self.task_of.entry(task.key().unwrap_or_default()) {
+        let position = match self.task_of.entry(task.key().unwrap_or_default().into()) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 entry.insert(self.tasks.len());

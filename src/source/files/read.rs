@@ -40,9 +40,9 @@ pub fn read(
     reading: Reading<'_>,
     is_wanted: impl Fn(&Path) -> bool + Sync,
 ) -> Written {
-    let Plan { mut tasks, kustomization_folders, kustomizations, .. } = Plan::new(options);
-    let listed = Listed::by(kustomization_folders.iter().map(PathBuf::as_path));
-    let reader = Reader { options, reading, listed };
+    let plan = Plan::new(options);
+    let reader = Reader { options, reading, listed: Listed::of(&plan) };
+    let Plan { mut tasks, kustomization_folders, kustomizations, .. } = plan;
     let charts = tasks.extract_if(.., |task| matches!(task, Task::Chart(_)));
     let charts =
         charts.filter_map(|task| if let Task::Chart(chart) = task { Some(chart) } else { None }).collect();

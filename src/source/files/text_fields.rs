@@ -32,7 +32,7 @@ struct TextFields {
 }
 
 static FIELDS: LazyLock<TextFields> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../../rules/data/text-fields.yaml"))
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/text-fields.json")))
         .expect("every scan in the tests reads this file")
 });
 

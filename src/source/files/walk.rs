@@ -1,5 +1,6 @@
 //! Finds the manifests and charts below a folder, and the files that would produce objects.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -68,11 +69,18 @@ impl Walk<'_> {
         // Links come last, so that a file goes by its own name.
         entries
             .sort_unstable_by(|a, b| (a.is_link, a.path.as_os_str()).cmp(&(b.is_link, b.path.as_os_str())));
-        let is_chart_file = |entry: &&Entry| entry.path.ends_with(CHART_FILE) && entry.path.is_file();
-        let charts: FxHashSet<&Path> =
-            entries.iter().filter(is_chart_file).filter_map(|entry| entry.path.parent()).collect();
+        let is_chart_file =
+            |entry: &&Entry| entry.path.file_name() == Some(CHART_FILE.as_ref()) && entry.path.is_file();
+        let charts: FxHashSet<&OsStr> = entries
+            .iter()
+            .filter(is_chart_file)
+            .filter_map(|entry| Some(entry.path.parent()?.as_os_str()))
+            .collect();
         let chart_names = std::cell::LazyCell::new(|| {
-            charts.iter().filter_map(|folder| charts::name_in_folder(folder)).collect::<FxHashSet<_>>()
+            charts
+                .iter()
+                .filter_map(|folder| charts::name_in_folder(folder.as_ref()))
+                .collect::<FxHashSet<_>>()
         });
 
         let (mut folder, mut is_beside_chart) = (Arc::new(PathBuf::new()), false);
@@ -81,9 +89,9 @@ impl Walk<'_> {
             if folder.as_os_str() != parent {
                 folder = Arc::new(parent.to_owned());
                 is_beside_chart =
-                    !charts.is_empty() && parent.ancestors().any(|above| charts.contains(above));
+                    !charts.is_empty() && parent.ancestors().any(|above| charts.contains(above.as_os_str()));
             }
-            if KUSTOMIZATION_FILES.iter().any(|known| path.ends_with(known)) {
+            if path.file_name().is_some_and(|name| KUSTOMIZATION_FILES.iter().any(|known| name == *known)) {
                 found.kustomization_folders.push(parent.to_owned());
             }
             found.tasks.extend(match entry.kind {
@@ -106,7 +114,15 @@ impl Walk<'_> {
                         FileContext { is_discovered: true, is_beside_chart, ..FileContext::default() };
                     let target = entry.is_link.then(|| path.canonicalize().ok()).flatten();
                     let target = target.unwrap_or_else(|| path.to_owned());
-                    Some(Task::File(File { path: self.input(path), target, folder: folder.clone(), context }))
+                    let path = match entry.is_link {
+                        true => self.input(path),
+                        false => self
+                            .options
+                            .request
+                            .working_folder
+                            .plain_file(self.as_given(path), path.to_owned()),
+                    };
+                    Some(Task::File(File { path, target, folder: folder.clone(), context }))
                 }
                 EntryKind::File => None,
             });
@@ -121,9 +137,13 @@ impl Walk<'_> {
     }
 
     fn input(&self, path: &Path) -> InputPath {
+        self.options.request.working_folder.resolved_input(self.as_given(path), path.to_owned())
+    }
+
+    fn as_given(&self, path: &Path) -> PathBuf {
         let below = path.strip_prefix(self.root).unwrap_or(path);
-        let given = if self.given == Path::new(".") { below.to_owned() } else { self.given.join(below) };
-        self.options.request.working_folder.resolved_input(given.components().collect(), path.to_owned())
+        let given = if self.given == Path::new(".") { Path::new("") } else { self.given };
+        given.components().chain(below.components()).collect()
     }
 
     fn is_in_chart_folder(&self, path: &Path) -> bool {

@@ -22,7 +22,12 @@ impl Reader<'_, '_, '_> {
         while self.column == Some(column) {
             self.key(false)?;
             let after_colon = self.at;
-            if !self.is_line_done() {
+            let mut is_line_done = self.is_line_done();
+            if self.byte() == b'&' {
+                self.anchor()?;
+                is_line_done = self.is_line_done();
+            }
+            if !is_line_done {
                 self.value(column)?;
                 continue;
             }
@@ -56,6 +61,9 @@ impl Reader<'_, '_, '_> {
         if self.column > Some(parent) {
             return self.node(parent);
         }
+        if self.has_anchor() {
+            return None;
+        }
         self.out.plain("", Span::new(after_indicator, after_indicator)).ok().map(drop)
     }
 
@@ -71,7 +79,7 @@ impl Reader<'_, '_, '_> {
             self.out.string_key(key.unwrap_or(&self.buffer), Span::new(start, self.at));
         } else {
             let (key, stop) = self.plain_start(in_flow)?;
-            if stop != Stop::Colon || key == "<<" {
+            if stop != Stop::Colon {
                 return None;
             }
             self.out.plain_key(key, Span::new(start, start + key.len())).ok()?;
@@ -97,6 +105,7 @@ impl Reader<'_, '_, '_> {
             b'|' | b'>' => return self.block_scalar(parent),
             b'"' | b'\'' => self.quoted_value(Some(parent))?,
             b'[' | b'{' => self.flow_value()?,
+            b'*' => self.alias()?,
             _ => return self.plain_value(parent),
         }
         self.is_line_done().then(|| self.finish_line())?

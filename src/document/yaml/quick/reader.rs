@@ -1,6 +1,10 @@
 //! The quick parser's position in the text, and the steps that move it.
 
+use rustc_hash::FxHashMap;
+
+use crate::document::NodeId;
 use crate::document::compose::Composer;
+use crate::document::yaml::general::is_directive;
 
 pub(super) struct Reader<'a, 'b, 'c> {
     pub source: &'a str,
@@ -10,6 +14,8 @@ pub(super) struct Reader<'a, 'b, 'c> {
     pub out: &'b mut Composer<'c>,
     /// For a scalar that has to be decoded.
     pub buffer: String,
+    pub anchors: FxHashMap<&'a str, NodeId>,
+    pub latest_anchor: Option<NodeId>,
 }
 
 impl Reader<'_, '_, '_> {
@@ -20,8 +26,19 @@ impl Reader<'_, '_, '_> {
     }
 
     pub fn finish_line(&mut self) -> Option<()> {
-        self.at = self.line_end() + 1;
+        self.next_line()?;
         self.next_content()
+    }
+
+    /// Moves past the line's end, and a comment before it. A directive is left to the general parser.
+    #[inline]
+    pub fn next_line(&mut self) -> Option<()> {
+        let end = self.line_end();
+        if self.byte() == b'#' && is_directive(&self.source.as_bytes()[self.at..end]) {
+            return None;
+        }
+        self.at = end + 1;
+        Some(())
     }
 
     /// Moves from the start of a line to the next character that is no blank and in no comment.
@@ -29,7 +46,7 @@ impl Reader<'_, '_, '_> {
         while self.at < self.source.len() {
             self.column = Some(self.skip_spaces());
             match self.byte() {
-                b'\n' | b'#' => self.at = self.line_end() + 1,
+                b'\n' | b'#' => self.next_line()?,
                 b'\t' => return None,
                 _ => return Some(()),
             }

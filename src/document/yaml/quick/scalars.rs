@@ -34,7 +34,9 @@ impl<'a> Reader<'a, '_, '_> {
     #[inline]
     pub(super) fn plain_start(&mut self, in_flow: bool) -> Option<(&'a str, Stop)> {
         let is_lone_dash = self.byte() == b'-' && b" \t\n,[]{}".contains(&self.byte_at(self.at + 1));
-        if NO_PLAIN_START[usize::from(self.byte())] || is_lone_dash {
+        // Prometheus names its recording rules like `:node_memory:sum`.
+        let is_name = || self.byte() == b':' && !in_flow && self.byte_at(self.at + 1).is_ascii_alphabetic();
+        if NO_PLAIN_START[usize::from(self.byte())] && !is_name() || is_lone_dash {
             return None;
         }
         // In flow style, a dash just before a bracket or comma is an error.
@@ -169,7 +171,7 @@ impl<'a> Reader<'a, '_, '_> {
         let chomping = self.byte();
         self.at += usize::from(chomping == b'-');
         self.is_line_done().then_some(())?;
-        self.at = self.line_end() + 1;
+        self.next_line()?;
         let first_column = self.skip_spaces();
         let indent = stated.map_or(first_column, |stated| parent + usize::from(stated));
         if indent <= parent || self.byte() == b'\t' || stated.is_none() && self.byte() == b'\n' {

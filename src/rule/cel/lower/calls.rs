@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use cel::common::ast::operators;
-use serde_json::Value as Json;
 
 use super::expression::{Lowered, Lowering, unknown};
 use super::scope::is_identifier;
 use crate::document::PathPattern;
 use crate::model::{IndexBy, KindPattern};
 use crate::rule::cel::compile_error::CompileError;
+use crate::rule::cel::constant::Constant;
 use crate::rule::cel::expr::{Expr, Level, Lookup, LookupKind, Variable};
 use crate::rule::cel::functions;
 use crate::rule::cel::operators::Operator;
@@ -120,13 +120,13 @@ impl<'l> Lowering<'l> {
             (_, [pattern], Some(usage)) => {
                 let source = self.value(pattern)?;
                 let pattern = match &source {
-                    Expr::Constant(Json::String(literal)) if self.scope.is_thorough() => {
+                    Expr::Constant(Constant::String(literal)) if self.scope.is_thorough() => {
                         Pattern::checked(literal).map_err(CompileError::new)?
                     }
-                    Expr::Constant(Json::String(source_text)) => Pattern::literal(source_text),
+                    Expr::Constant(Constant::String(source_text)) => Pattern::literal(source_text),
                     _ => Pattern::Computed,
                 };
-                Ok(Expr::Match(usage, Box::new([self.value(receiver)?, source]), pattern))
+                Ok(Expr::Match(usage, Box::new([self.value(receiver)?, source]), Box::new(pattern)))
             }
             _ => self.function(name, Some(receiver), arguments),
         }
@@ -240,7 +240,7 @@ impl<'l> Lowering<'l> {
             );
             return Err(CompileError::new(format!("unknown column `{column}`")).with_help(help));
         }
-        Ok(Expr::Table(table, Some((column.to_owned(), Box::new(self.value(value)?)))))
+        Ok(Expr::Table(table, Some(Box::new((column.to_owned(), self.value(value)?)))))
     }
 
     fn literal_text(&self, syntax: &'l Syntax<'l>, what: &str) -> Result<&'l str, CompileError> {

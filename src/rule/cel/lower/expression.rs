@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::scope::{Resolved, Scope};
 use crate::data_file::nearest;
 use crate::rule::cel::compile_error::CompileError;
+use crate::rule::cel::constant::Constant;
 use crate::rule::cel::expr::{Compiled, Definition, Expr, Level, Loop, Uses, Variable};
 use crate::rule::cel::syntax::{LoopKind, MAX_DEPTH, Syntax};
 
@@ -60,11 +61,11 @@ impl<'l> Lowering<'l> {
         self.depth += 1;
         self.height = self.height.max(self.depth);
         let lowered = match syntax {
-            Syntax::Null => Ok(Expr::Constant(Json::Null)),
-            Syntax::Bool(value) => Ok(Expr::Constant((*value).into())),
-            Syntax::Int(value) => Ok(Expr::Constant((*value).into())),
-            Syntax::Double(value) => Ok(Expr::Constant((*value).into())),
-            Syntax::String(value) => Ok(Expr::Constant((*value).into())),
+            Syntax::Null => Ok(Expr::Constant(Constant::Null)),
+            Syntax::Bool(value) => Ok(Expr::Constant(Constant::Bool(*value))),
+            Syntax::Int(value) => Ok(Expr::Constant(Constant::Int(*value))),
+            Syntax::Double(value) => Ok(Expr::Constant(Constant::Double(*value))),
+            Syntax::String(value) => Ok(Expr::Constant(Constant::String((*value).into()))),
             Syntax::Name(name) => self.name(name),
             Syntax::Has(operand, field) => Ok(Expr::Has(Box::new(self.lower(operand)?), (*field).to_owned())),
             Syntax::Select(operand, field) => self.select(operand, field, false),
@@ -125,9 +126,7 @@ impl<'l> Lowering<'l> {
         self.uses.extend(&definition.body.uses);
         self.height = self.height.max(self.depth + definition.body.height);
         Ok(match &definition.body.expr {
-            Expr::Constant(value) if arguments.is_empty() && count_items(value) <= MAX_INLINED_ITEMS => {
-                Expr::Constant(value.clone())
-            }
+            Expr::Constant(value) if arguments.is_empty() && is_small(value) => Expr::Constant(value.clone()),
             _ if arguments.is_empty() => Expr::Term(definition),
             _ => Expr::Apply(
                 definition,
@@ -162,8 +161,8 @@ impl<'l> Lowering<'l> {
         for (item, is_optional) in syntax {
             items.push((self.lower(item)?, *is_optional));
         }
-        let constants: Option<Json> = items.iter().map(|(item, _)| constant(item).cloned()).collect();
-        Ok(constants.map_or(Expr::List(items), Expr::Constant))
+        let constants: Option<Json> = items.iter().map(|(item, _)| constant(item)).collect();
+        Ok(constants.map_or(Expr::List(items), |json| Expr::Constant(json.into())))
     }
 
     fn map(&mut self, syntax: &'l [(Syntax<'l>, Syntax<'l>)]) -> Lowered {
@@ -171,12 +170,14 @@ impl<'l> Lowering<'l> {
         for (key, value) in syntax {
             entries.push((self.value(key)?, self.lower(value)?));
         }
-        let constants: Option<Json> = entries
-            .iter()
-            .map(|(key, value)| Some((constant(key)?.as_str()?, constant(value)?.clone())))
-            .collect();
-        Ok(constants.map_or(Expr::Map(entries), Expr::Constant))
+        let constants: Option<Json> =
+            entries.iter().map(|(key, value)| Some((key.as_constant_str()?, constant(value)?))).collect();
+        Ok(constants.map_or(Expr::Map(entries), |json| Expr::Constant(json.into())))
     }
+}
+
+fn is_small(constant: &Constant) -> bool {
+    !matches!(constant, Constant::Collection(json) if count_items(json) > MAX_INLINED_ITEMS)
 }
 
 fn count_items(value: &Json) -> usize {
@@ -187,9 +188,9 @@ fn count_items(value: &Json) -> usize {
     }
 }
 
-fn constant(expr: &Expr) -> Option<&Json> {
+fn constant(expr: &Expr) -> Option<Json> {
     match expr {
-        Expr::Constant(value) => Some(value),
+        Expr::Constant(value) => Some(value.to_json()),
         _ => None,
     }
 }
