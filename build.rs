@@ -16,6 +16,8 @@ use serde_json::Value;
 
 type Map = serde_json::Map<String, Value>;
 
+const TERMS: &str = "/terms.yaml";
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=rules");
     let (out, mut files) = (PathBuf::from(env::var("OUT_DIR")?), Vec::new());
@@ -36,7 +38,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             embedded.push((path, text, keys));
         }
     }
-    let files_of_terms = embedded.iter().filter(|(path, ..)| path.ends_with("/terms.yaml"));
+    let files_of_terms = embedded.iter().filter(|(path, ..)| path.ends_with(TERMS));
     let terms: Map = files_of_terms.flat_map(|(.., keys)| keys.clone().unwrap_or_default()).collect();
     let mut texts = IndexSet::new();
     for (key, value) in embedded.iter().flat_map(|(.., keys)| keys).flatten() {
@@ -47,12 +49,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     write_expressions(&texts, &out)?;
     let mut list = String::from("&[");
     for (path, text, keys) in embedded {
+        let (of_terms, of_rule) = if path.ends_with(TERMS) { (keys, None) } else { (None, keys) };
         let [header, conditions, logic, note, examples] =
-            keys.map(|keys| parts(keys, &terms)).unwrap_or_default();
+            of_rule.map(|keys| parts(keys, &terms)).unwrap_or_default();
+        let own_terms =
+            of_terms.iter().flatten().map(|(signature, source)| Some((signature, source.as_str()?)));
+        let own_terms = own_terms.collect::<Option<Vec<_>>>().unwrap_or_default();
         write!(
             list,
             "Embedded {{ path: {path:?}, text: {text:?}, header: {header:?}, conditions: {conditions:?}, \
-             logic: {logic:?}, note: {note:?}, examples: {examples:?} }},"
+             logic: {logic:?}, note: {note:?}, examples: {examples:?}, terms: &{own_terms:?} }},"
         )?;
     }
     Ok(fs::write(out.join("rule_files.rs"), list + "]")?)
@@ -71,14 +77,15 @@ fn add_texts<'v>(value: &'v Value, texts: &mut IndexSet<&'v str>) {
     }
 }
 
-/// For src/rule/cel/preparsed.rs. What is no expression is left out.
+/// For src/rule/cel/parsed.rs. What is no expression is left out.
 fn write_expressions(texts: &IndexSet<&str>, out: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let (mut encoded, mut offsets) = (Vec::new(), Vec::new());
-    for (text, parsed) in texts.iter().filter_map(|text| Some((text, syntax::parse(text).ok()?))) {
+    let (mut encoded, mut offsets, mut words) = (Vec::new(), Vec::new(), syntax::Words::default());
+    for (text, nodes) in texts.iter().filter_map(|text| Some((text, syntax::parse(text, &mut words).ok()?))) {
         offsets.push((syntax::hash(text), encoded.len()));
-        encoded.extend(postcard::to_allocvec(&(text, syntax::Syntax::new(&parsed)))?);
+        encoded.extend(postcard::to_allocvec(&(text, nodes))?);
     }
     offsets.sort_unstable();
+    fs::write(out.join("words.txt"), words.text)?;
     fs::write(out.join("expressions.bin"), encoded)?;
     Ok(fs::write(out.join("expressions.rs"), format!("{offsets:?}"))?)
 }

@@ -22,6 +22,8 @@ pub struct Embedded {
     pub logic: &'static str,
     pub note: &'static str,
     pub examples: &'static str,
+    /// A file of terms has these in place of those parts.
+    pub terms: &'static [(&'static str, &'static str)],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -94,14 +94,16 @@ impl Loader {
 /// All files of terms share one layer, so that they can use each other in any order.
 fn declare_terms(files: &[&SourceFile], terms: &mut Declarations) -> Result<(), FileError> {
     for file in files {
-        let embedded = file.embedded.filter(|_| !terms.is_thorough);
-        let written: Bindings = match embedded.and_then(|it| serde_json::from_str(it.logic).ok()) {
-            Some(written) => written,
-            None => file.yaml().parse("rule file")?.unwrap_or_default(),
+        let declared = match file.embedded.filter(|it| !terms.is_thorough && !it.terms.is_empty()) {
+            Some(embedded) => {
+                embedded.terms.iter().try_for_each(|&(name, source)| terms.declare(name, source))
+            }
+            None => {
+                let written: Bindings = file.yaml().parse("rule file")?.unwrap_or_default();
+                written.into_iter().try_for_each(|(signature, source)| terms.declare(signature, source))
+            }
         };
-        for (signature, source) in &written {
-            terms.declare(signature, source).map_err(|error| place(error, file))?;
-        }
+        declared.map_err(|error| place(error, file))?;
     }
     Compiler::new(terms).check_definitions().map_err(|error| {
         let holder = files.iter().find(|file| file.yaml().has(&error.path));

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::compile_error::CompileError;
-use super::declarations::{Declarations, Entry, split_signature};
+use super::declarations::{Declarations, Entry, Source, split_signature};
 use super::expr::{Compiled, Definition, Expr, Level, Uses};
 use super::lower::{Resolved, Scope, lower};
-use super::preparsed;
-use super::syntax::{self, Syntax};
+use super::parsed::Parsed;
 use super::table::Table;
 
 /// The parser does not limit chains such as `a.b.c`, so the length of the text must.
@@ -70,7 +69,7 @@ impl<'d> Compiler<'d> {
     fn define(
         &mut self,
         position: usize,
-        signature: &str,
+        signature: &Source,
         source: &str,
     ) -> Result<Arc<Definition>, CompileError> {
         let (name, parameters) = split_signature(signature);
@@ -89,7 +88,7 @@ impl<'d> Compiler<'d> {
             .compile(source, &parameters)
             .map_err(|error| if error.path.is_root() { error.under(signature) } else { error })?;
         self.in_progress.pop();
-        Ok(self.declarations.definition(signature, parameters.len(), body))
+        Ok(self.declarations.definition(signature.clone(), parameters.len(), body))
     }
 
     fn compile(&mut self, source: &str, parameters: &[&str]) -> Result<Compiled, CompileError> {
@@ -101,10 +100,7 @@ impl<'d> Compiler<'d> {
             return Err(CompileError::new(format!("the expression is longer than {MAX_BYTES} bytes"))
                 .with_help("name parts of it under `let`, and keep long lists under `data`"));
         }
-        let compiled = match preparsed::find(source) {
-            Some(syntax) => lower(self, parameters, &syntax)?,
-            None => lower(self, parameters, &Syntax::new(&parse(source)?))?,
-        };
+        let compiled = lower(self, parameters, &parse(source)?)?;
         if compiled.height > MAX_DEPTH_WITH_TERMS {
             let message =
                 format!("with its terms, the expression is more than {MAX_DEPTH_WITH_TERMS} levels deep");
@@ -156,8 +152,8 @@ impl Scope for Compiler<'_> {
     }
 }
 
-fn parse(source: &str) -> Result<cel::common::ast::IdedExpr, CompileError> {
-    syntax::parse(source).map_err(|errors| {
+fn parse(source: &str) -> Result<Parsed, CompileError> {
+    Parsed::new(source).map_err(|errors| {
         let first =
             errors.errors.first().map(|error| format!("{} (at character {})", error.msg, error.pos.1));
         CompileError::new(format!("`{}` is not valid CEL: {}", excerpt(source), first.unwrap_or_default()))

@@ -1,5 +1,6 @@
 //! A literal, or a value under `data`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -13,7 +14,7 @@ pub enum Constant {
     Bool(bool),
     Int(i64),
     Double(f64),
-    String(Box<str>),
+    String(Cow<'static, str>),
     /// A list or a map.
     Collection(Arc<Json>),
 }
@@ -50,7 +51,7 @@ impl From<Json> for Constant {
             Value::Bool(value) => Self::Bool(value),
             Value::Int(value) => Self::Int(value),
             Value::Double(value) => Self::Double(value),
-            Value::Str(text) => Self::String(text.into()),
+            Value::Str(text) => Self::String(text.to_owned().into()),
             _ => Self::Collection(Arc::new(json)),
         }
     }

@@ -1,5 +1,6 @@
 //! The names that the files of terms, a rule or an arm define.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -11,11 +12,14 @@ use super::expr::{Compiled, Definition, Expr, Level, Uses};
 use super::lower::is_identifier;
 use super::table::Table;
 
+/// Borrowed for the built-in terms, which every start declares.
+pub(super) type Source = Cow<'static, str>;
+
 /// One layer of names. The layers are the built-in terms, the user's terms, a rule, and an arm.
 #[derive(Debug, Default)]
 pub struct Declarations {
     pub(super) outer: Option<Arc<Self>>,
-    pub(super) entries: IndexMap<String, Entry, FxBuildHasher>,
+    pub(super) entries: IndexMap<Source, Entry, FxBuildHasher>,
     /// Set where the first mistake must be found at once. Otherwise nothing is compiled before its first use.
     pub is_thorough: bool,
     /// An arm may hide a term, but no name of its rule.
@@ -27,7 +31,7 @@ pub struct Declarations {
 
 #[derive(Debug)]
 pub(super) enum Entry {
-    Expression { signature: String, parameters: usize, source: String, compiled: OnceLock<Arc<Definition>> },
+    Expression { signature: Source, parameters: usize, source: Source, compiled: OnceLock<Arc<Definition>> },
     Constant(Arc<Definition>),
     Each(usize),
 }
@@ -49,15 +53,21 @@ impl Declarations {
     }
 
     /// `signature` is `name` or `name(parameter, ...)`.
-    pub fn declare(&mut self, signature: &str, source: &str) -> Result<(), CompileError> {
-        let (name, parameters) = split_signature(signature);
-        let entry = Entry::Expression {
-            signature: signature.to_owned(),
-            parameters: parameters.count(),
-            source: source.to_owned(),
-            compiled: OnceLock::new(),
+    pub fn declare(
+        &mut self,
+        signature: impl Into<Source>,
+        source: impl Into<Source>,
+    ) -> Result<(), CompileError> {
+        let signature = signature.into();
+        let name: Source = match &signature {
+            Cow::Borrowed(signature) => split_signature(signature).0.into(),
+            Cow::Owned(signature) => split_signature(signature).0.to_owned().into(),
         };
-        self.add(signature, name, entry)
+        self.check_name(&signature, &name)?;
+        let (parameters, source) = (split_signature(&signature).1.count(), source.into());
+        self.entries
+            .insert(name, Entry::Expression { signature, parameters, source, compiled: OnceLock::new() });
+        Ok(())
     }
 
     pub fn declare_constant(&mut self, name: &str, value: serde_json::Value) -> Result<(), CompileError> {
@@ -67,7 +77,7 @@ impl Declarations {
             uses: Uses::default(),
             height: 1,
         };
-        self.add(name, name, Entry::Constant(self.definition(name, 0, body)))
+        self.add(name, Entry::Constant(self.definition(name.to_owned().into(), 0, body)))
     }
 
     /// Declares the next variable of `each`, and gives its depth.
@@ -76,7 +86,7 @@ impl Declarations {
             let message = format!("`each` has more than {} variables", Level::MAX_EACH);
             return Err(CompileError::about_key(name, message));
         }
-        self.add(name, name, Entry::Each(self.each_depth))?;
+        self.add(name, Entry::Each(self.each_depth))?;
         self.each_depth += 1;
         Ok(self.each_depth - 1)
     }
@@ -92,9 +102,7 @@ impl Declarations {
 
     /// Each name with the number of its parameters, the innermost layer first.
     pub fn names(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.layers()
-            .flat_map(|layer| &layer.entries)
-            .map(|(name, entry)| (name.as_str(), entry.parameters()))
+        self.layers().flat_map(|layer| &layer.entries).map(|(name, entry)| (&**name, entry.parameters()))
     }
 
     /// This layer, and then those around it.
@@ -107,11 +115,17 @@ impl Declarations {
         self.slots.fetch_add(1, Ordering::Relaxed)
     }
 
-    pub(super) fn definition(&self, signature: &str, parameters: usize, body: Compiled) -> Arc<Definition> {
-        Arc::new(Definition { signature: signature.to_owned(), slot: self.new_slot(), parameters, body })
+    pub(super) fn definition(&self, signature: Source, parameters: usize, body: Compiled) -> Arc<Definition> {
+        Arc::new(Definition { signature, slot: self.new_slot(), parameters, body })
     }
 
-    fn add(&mut self, key: &str, name: &str, entry: Entry) -> Result<(), CompileError> {
+    fn add(&mut self, name: &str, entry: Entry) -> Result<(), CompileError> {
+        self.check_name(name, name)?;
+        self.entries.insert(name.to_owned().into(), entry);
+        Ok(())
+    }
+
+    fn check_name(&self, key: &str, name: &str) -> Result<(), CompileError> {
         if !is_identifier(name) {
             return Err(CompileError::about_key(key, format!("`{name}` is not a valid name"))
                 .with_help("use letters, digits and `_`"));
@@ -119,7 +133,6 @@ impl Declarations {
         if self.layers().take(1 + usize::from(self.extends_outer)).any(|it| it.entries.contains_key(name)) {
             return Err(CompileError::about_key(key, format!("`{name}` is already defined")));
         }
-        self.entries.insert(name.to_owned(), entry);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! An expression with every name resolved.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::constant::Constant;
@@ -27,14 +28,14 @@ pub enum Expr {
     Select {
         optional: bool,
         operand: Box<Expr>,
-        field: String,
+        field: Cow<'static, str>,
     },
     Index {
         operand: Box<Expr>,
         index: Box<Expr>,
         optional: bool,
     },
-    Has(Box<Expr>, String),
+    Has(Box<Expr>, Cow<'static, str>),
     /// Each item, and whether it is left out when absent.
     List(Vec<(Expr, bool)>),
     Map(Vec<(Expr, Expr)>),
@@ -192,7 +193,7 @@ pub struct Compiled {
 #[derive(Debug)]
 pub struct Definition {
     /// Its key in the file: `name`, or `name(parameter, ...)`.
-    pub signature: String,
+    pub signature: Cow<'static, str>,
     /// Where an evaluator caches the value.
     pub slot: usize,
     pub parameters: usize,

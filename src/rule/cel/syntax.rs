@@ -4,38 +4,68 @@ use std::hash::BuildHasher;
 
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, IdedExpr, LiteralValue, operators};
 use cel::parser::{ParseErrors, PrattParser};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_DEPTH: usize = 64;
 
-#[derive(Debug, Deserialize, PartialEq, Serialize)]
-pub enum Syntax<'s> {
+/// One node. All nodes of an expression lie in one list, with the root last, so that reading them takes one allocation.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub enum Syntax {
     Null,
     Bool(bool),
     Int(i64),
     Double(f64),
-    String(&'s str),
-    Name(&'s str),
-    Select(Box<Self>, &'s str),
-    Has(Box<Self>, &'s str),
+    String(Word),
+    Name(Word),
+    /// With the position of its operand.
+    Select(u32, Word),
+    Has(u32, Word),
     /// An operator too, under the name that `cel::common::ast::operators` gives it.
     Call {
-        name: &'s str,
-        receiver: Option<Box<Self>>,
-        arguments: Vec<Self>,
+        name: Word,
+        receiver: Option<u32>,
+        arguments: Nodes,
     },
+    /// The variables are names.
     Loop {
         kind: LoopKind,
-        range: Box<Self>,
-        variables: Vec<&'s str>,
-        filter: Option<Box<Self>>,
-        body: Box<Self>,
+        range: u32,
+        variables: Nodes,
+        filter: Option<u32>,
+        body: u32,
     },
-    /// Each item, and whether it is left out when absent.
-    List(Vec<(Self, bool)>),
-    Map(Vec<(Self, Self)>),
+    List(Nodes),
+    /// An item of a list that is left out when it is absent.
+    OptionalItem(u32),
+    /// Each key, and then its value.
+    Map(Nodes),
     /// Valid CEL that rules cannot use, with the message that says so.
-    Unsupported(&'s str),
+    Unsupported(Word),
+}
+
+/// The start and the length of a run of nodes.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Nodes(pub u32, pub u32);
+
+/// The start and the length of a name or a string in [`Words::text`].
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Word(pub u32, pub u32);
+
+/// The names and strings of one or many expressions, each once.
+#[derive(Default)]
+pub struct Words {
+    pub text: String,
+    known: FxHashMap<String, Word>,
+}
+
+impl Words {
+    fn add(&mut self, word: &str) -> Word {
+        *self.known.entry(word.to_owned()).or_insert_with(|| {
+            self.text.push_str(word);
+            Word((self.text.len() - word.len()) as u32, word.len() as u32)
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Serialize)]
@@ -47,9 +77,13 @@ pub enum LoopKind {
     Collect,
 }
 
-pub fn parse(source: &str) -> Result<IdedExpr, ParseErrors> {
+pub fn parse(source: &str, words: &mut Words) -> Result<Vec<Syntax>, ParseErrors> {
     let parser = PrattParser::new().enable_optional_syntax(true).enable_ident_escape_syntax(true);
-    parser.max_recursion_depth(MAX_DEPTH as u16).max_expression_node_count(1500).parse(source)
+    let parsed =
+        parser.max_recursion_depth(MAX_DEPTH as u16).max_expression_node_count(1500).parse(source)?;
+    let mut builder = Builder { nodes: Vec::new(), words, depth: 0 };
+    builder.add(&parsed);
+    Ok(builder.nodes)
 }
 
 /// What the expressions that were parsed ahead of time are found by.
@@ -57,64 +91,100 @@ pub fn hash(source: &str) -> u32 {
     rustc_hash::FxBuildHasher.hash_one(source) as u32
 }
 
-impl<'s> Syntax<'s> {
-    pub fn new(parsed: &'s IdedExpr) -> Self {
-        Self::at_depth(parsed, 0)
+struct Builder<'w> {
+    nodes: Vec<Syntax>,
+    words: &'w mut Words,
+    depth: usize,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, parsed: &IdedExpr) -> u32 {
+        let node = self.node(parsed);
+        self.add_run(vec![node]).0
     }
 
-    fn at_depth(parsed: &'s IdedExpr, depth: usize) -> Self {
+    fn add_run(&mut self, run: Vec<Syntax>) -> Nodes {
+        let nodes = Nodes(self.nodes.len() as u32, run.len() as u32);
+        self.nodes.extend(run);
+        nodes
+    }
+
+    fn add_all<'p>(&mut self, parsed: impl IntoIterator<Item = &'p IdedExpr>) -> Nodes {
+        let run = parsed.into_iter().map(|parsed| self.node(parsed)).collect();
+        self.add_run(run)
+    }
+
+    /// Adds what lies below the node, but not the node itself.
+    fn node(&mut self, parsed: &IdedExpr) -> Syntax {
         // The parser does not limit a chain such as `a.b.c`. Lowering refuses it before it gets to this node.
-        if depth > MAX_DEPTH {
-            return Self::Unsupported("the expression is too deep");
+        if self.depth > MAX_DEPTH {
+            return self.unsupported("the expression is too deep");
         }
-        let part = |part| Self::at_depth(part, depth + 1);
-        let new_loop = |Loop { kind, range, variables, filter, body }| Self::Loop {
-            kind,
-            range: Box::new(part(range)),
-            variables,
-            filter: filter.map(|filter| Box::new(part(filter))),
-            body: Box::new(part(body)),
-        };
-        match &parsed.expr {
-            Expr::Literal(literal) => Self::literal(literal),
-            Expr::Ident(name) => Self::Name(name),
-            Expr::Select(select) if select.test => Self::Has(Box::new(part(&select.operand)), &select.field),
-            Expr::Select(select) => Self::Select(Box::new(part(&select.operand)), &select.field),
-            Expr::Call(call) => Loop::with_two_variables(call).map(new_loop).unwrap_or_else(|| Self::Call {
-                name: &call.func_name,
-                receiver: call.target.as_deref().map(|receiver| Box::new(part(receiver))),
-                arguments: call.args.iter().map(part).collect(),
-            }),
-            Expr::Comprehension(fold) => {
-                Loop::of_fold(fold).map_or(Self::Unsupported("this kind of loop is not supported"), new_loop)
+        self.depth += 1;
+        let node = match &parsed.expr {
+            Expr::Literal(literal) => self.literal(literal),
+            Expr::Ident(name) => Syntax::Name(self.words.add(name)),
+            Expr::Select(select) => {
+                let new = if select.test { Syntax::Has } else { Syntax::Select };
+                new(self.add(&select.operand), self.words.add(&select.field))
             }
+            Expr::Call(call) => match Loop::with_two_variables(call) {
+                Some(looped) => self.new_loop(looped),
+                None => Syntax::Call {
+                    name: self.words.add(&call.func_name),
+                    receiver: call.target.as_deref().map(|receiver| self.add(receiver)),
+                    arguments: self.add_all(&call.args),
+                },
+            },
+            Expr::Comprehension(fold) => match Loop::of_fold(fold) {
+                Some(looped) => self.new_loop(looped),
+                None => self.unsupported("this kind of loop is not supported"),
+            },
             Expr::List(list) => {
-                let item = |(position, item)| (part(item), list.optional_indices.contains(&position));
-                Self::List(list.elements.iter().enumerate().map(item).collect())
+                let item = |(position, item)| match list.optional_indices.contains(&position) {
+                    true => Syntax::OptionalItem(self.add(item)),
+                    false => self.node(item),
+                };
+                let items = list.elements.iter().enumerate().map(item).collect();
+                Syntax::List(self.add_run(items))
             }
             Expr::Map(map) => {
                 let entries = map.entries.iter().map(|entry| match &entry.expr {
-                    EntryExpr::MapEntry(it) if !it.optional => Some((part(&it.key), part(&it.value))),
+                    EntryExpr::MapEntry(it) if !it.optional => Some([&it.key, &it.value]),
                     _ => None,
                 });
-                let unsupported = Self::Unsupported("optional map entries are not supported");
-                entries.collect::<Option<_>>().map_or(unsupported, Self::Map)
+                match entries.collect::<Option<Vec<_>>>() {
+                    Some(entries) => Syntax::Map(self.add_all(entries.into_flattened())),
+                    None => self.unsupported("optional map entries are not supported"),
+                }
             }
-            Expr::Struct(_) | Expr::Unspecified => Self::Unsupported("message literals are not supported"),
+            Expr::Struct(_) | Expr::Unspecified => self.unsupported("message literals are not supported"),
+        };
+        self.depth -= 1;
+        node
+    }
+
+    fn new_loop(&mut self, Loop { kind, range, variables, filter, body }: Loop<'_>) -> Syntax {
+        let variables = variables.into_iter().map(|name| Syntax::Name(self.words.add(name))).collect();
+        let (range, variables) = (self.add(range), self.add_run(variables));
+        Syntax::Loop { kind, range, variables, filter: filter.map(|it| self.add(it)), body: self.add(body) }
+    }
+
+    fn literal(&mut self, literal: &LiteralValue) -> Syntax {
+        match literal {
+            LiteralValue::Null => Syntax::Null,
+            LiteralValue::Boolean(value) => Syntax::Bool(*value.inner()),
+            LiteralValue::Int(value) => Syntax::Int(*value.inner()),
+            LiteralValue::Double(value) => Syntax::Double(*value.inner()),
+            LiteralValue::String(value) => Syntax::String(self.words.add(value.inner())),
+            LiteralValue::UInt(_) | LiteralValue::Bytes(_) => {
+                self.unsupported("unsigned and bytes literals are not supported")
+            }
         }
     }
 
-    fn literal(literal: &'s LiteralValue) -> Self {
-        match literal {
-            LiteralValue::Null => Self::Null,
-            LiteralValue::Boolean(value) => Self::Bool(*value.inner()),
-            LiteralValue::Int(value) => Self::Int(*value.inner()),
-            LiteralValue::Double(value) => Self::Double(*value.inner()),
-            LiteralValue::String(value) => Self::String(value.inner()),
-            LiteralValue::UInt(_) | LiteralValue::Bytes(_) => {
-                Self::Unsupported("unsigned and bytes literals are not supported")
-            }
-        }
+    fn unsupported(&mut self, message: &str) -> Syntax {
+        Syntax::Unsupported(self.words.add(message))
     }
 }
 

@@ -171,7 +171,8 @@ fn condition(
 ) -> Checked<(Condition, Uses)> {
     let depths = each.keys().map(|name| names.declare_each(name).map_err(|error| error.under("each")));
     let depths = depths.collect::<Checked<Vec<_>>>()?;
-    let declared = lets.iter().try_for_each(|(signature, source)| names.declare(signature, source));
+    let declared =
+        lets.iter().try_for_each(|(signature, source)| names.declare(signature.clone(), source.clone()));
     let mut scope = Compiler::new(names);
     declared.and_then(|()| scope.check_definitions()).map_err(|error| error.under("let"))?;
     let mut condition = Condition::default();

@@ -14,7 +14,7 @@ use crate::rule::cel::expr::{Expr, Level, Lookup, LookupKind, Variable};
 use crate::rule::cel::functions;
 use crate::rule::cel::operators::Operator;
 use crate::rule::cel::pattern::{Pattern, PatternUse};
-use crate::rule::cel::syntax::Syntax;
+use crate::rule::cel::syntax::{Syntax, Word};
 
 /// Each lookup, with the fewest and most arguments that it takes.
 const LOOKUPS: [(&str, LookupKind, usize, usize); 9] = [
@@ -42,12 +42,14 @@ impl<'l> Lowering<'l> {
     pub(super) fn call(
         &mut self,
         name: &str,
-        receiver: Option<&'l Syntax<'l>>,
-        arguments: &'l [Syntax<'l>],
+        receiver: Option<&'l Syntax>,
+        arguments: &'l [Syntax],
     ) -> Lowered {
         match receiver {
-            Some(Syntax::Name(space)) if self.is_namespace(space, name, arguments.len()) => {
-                self.function(&format!("{space}.{name}"), None, arguments)
+            Some(&Syntax::Name(space))
+                if self.is_namespace(self.parsed.word(space), name, arguments.len()) =>
+            {
+                self.function(&format!("{}.{name}", self.parsed.word(space)), None, arguments)
             }
             Some(receiver) => self.method(name, receiver, arguments),
             None if is_identifier(name) => self.global(name, arguments),
@@ -64,7 +66,7 @@ impl<'l> Lowering<'l> {
             }) || !self.locals.contains(&space) && !self.scope.names().contains(&space))
     }
 
-    fn operator(&mut self, name: &str, operands: &'l [Syntax<'l>]) -> Lowered {
+    fn operator(&mut self, name: &str, operands: &'l [Syntax]) -> Lowered {
         Ok(match (name, operands) {
             (operators::LOGICAL_NOT, [operand]) => Expr::Not(Box::new(self.value(operand)?)),
             (operators::LOGICAL_AND, _) => Expr::And(self.chain(name, operands)?),
@@ -74,7 +76,7 @@ impl<'l> Lowering<'l> {
             }
             (operators::NEGATE, [operand]) => Expr::Call(&functions::NEGATE, vec![self.value(operand)?]),
             (operators::OPT_SELECT, [operand, field]) => {
-                self.select(operand, self.literal_text(field, "a field")?, true)?
+                self.select(operand, literal(field, "a field")?, true)?
             }
             (operators::INDEX | operators::OPT_INDEX, [operand, index]) => {
                 let (operand, index) = (Box::new(self.lower(operand)?), Box::new(self.value(index)?));
@@ -94,7 +96,7 @@ impl<'l> Lowering<'l> {
     }
 
     /// `a && b && c` as one list.
-    fn chain(&mut self, operator: &str, operands: &'l [Syntax<'l>]) -> Result<Vec<Expr>, CompileError> {
+    fn chain(&mut self, operator: &str, operands: &'l [Syntax]) -> Result<Vec<Expr>, CompileError> {
         let mut chain = Vec::new();
         for operand in operands {
             match (self.value(operand)?, operator) {
@@ -107,7 +109,7 @@ impl<'l> Lowering<'l> {
         Ok(chain)
     }
 
-    fn method(&mut self, name: &str, receiver: &'l Syntax<'l>, arguments: &'l [Syntax<'l>]) -> Lowered {
+    fn method(&mut self, name: &str, receiver: &'l Syntax, arguments: &'l [Syntax]) -> Lowered {
         match (name, arguments, PatternUse::ALL.into_iter().find(|usage| usage.name() == name)) {
             ("orValue", [fallback], _) => Ok(Expr::Otherwise {
                 operands: Box::new([self.lower(receiver)?, self.value(fallback)?]),
@@ -132,7 +134,7 @@ impl<'l> Lowering<'l> {
         }
     }
 
-    fn global(&mut self, name: &str, arguments: &'l [Syntax<'l>]) -> Lowered {
+    fn global(&mut self, name: &str, arguments: &'l [Syntax]) -> Lowered {
         if let Some(defined) = self.defined(name, arguments)? {
             return Ok(defined);
         }
@@ -163,12 +165,7 @@ impl<'l> Lowering<'l> {
         }
     }
 
-    fn function(
-        &mut self,
-        name: &str,
-        receiver: Option<&'l Syntax<'l>>,
-        arguments: &'l [Syntax<'l>],
-    ) -> Lowered {
+    fn function(&mut self, name: &str, receiver: Option<&'l Syntax>, arguments: &'l [Syntax]) -> Lowered {
         let same_style = || functions::all().filter(|function| function.is_method == receiver.is_some());
         let Some(function) = functions::find(name, receiver.is_some()) else {
             let known = same_style().map(|function| function.name);
@@ -190,7 +187,7 @@ impl<'l> Lowering<'l> {
         Ok(Expr::Call(function, operands.collect::<Result<_, _>>()?))
     }
 
-    fn lookup(&mut self, name: &str, how: LookupKind, arguments: &'l [Syntax<'l>]) -> Lowered {
+    fn lookup(&mut self, name: &str, how: LookupKind, arguments: &'l [Syntax]) -> Lowered {
         let (kind, rest) = match how {
             LookupKind::SelectedBy | LookupKind::NearlySelectedBy => (KindPattern::Workload, arguments),
             _ => (
@@ -222,7 +219,7 @@ impl<'l> Lowering<'l> {
         Ok(Expr::Lookup(lookup, rest.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?))
     }
 
-    fn table(&mut self, arguments: &'l [Syntax<'l>]) -> Lowered {
+    fn table(&mut self, arguments: &'l [Syntax]) -> Lowered {
         let (name, filter) = match arguments {
             [name] => (name, None),
             [name, column, value] => (name, Some((self.literal_text(column, "a column")?, value))),
@@ -243,10 +240,14 @@ impl<'l> Lowering<'l> {
         Ok(Expr::Table(table, Some(Box::new((column.to_owned(), self.value(value)?)))))
     }
 
-    fn literal_text(&self, syntax: &'l Syntax<'l>, what: &str) -> Result<&'l str, CompileError> {
-        match syntax {
-            Syntax::String(text) => Ok(text),
-            _ => Err(CompileError::new(format!("{what} must be named by a string literal"))),
-        }
+    fn literal_text(&self, syntax: &'l Syntax, what: &str) -> Result<&'l str, CompileError> {
+        Ok(self.parsed.word(literal(syntax, what)?))
+    }
+}
+
+fn literal(syntax: &Syntax, what: &str) -> Result<Word, CompileError> {
+    match syntax {
+        Syntax::String(text) => Ok(*text),
+        _ => Err(CompileError::new(format!("{what} must be named by a string literal"))),
     }
 }

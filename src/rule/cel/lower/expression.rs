@@ -9,7 +9,8 @@ use crate::data_file::nearest;
 use crate::rule::cel::compile_error::CompileError;
 use crate::rule::cel::constant::Constant;
 use crate::rule::cel::expr::{Compiled, Definition, Expr, Level, Loop, Uses, Variable};
-use crate::rule::cel::syntax::{LoopKind, MAX_DEPTH, Syntax};
+use crate::rule::cel::parsed::Parsed;
+use crate::rule::cel::syntax::{LoopKind, MAX_DEPTH, Syntax, Word};
 
 /// A constant is copied to where it is used. Without a limit, constants that hold each other would double at each level.
 const MAX_INLINED_ITEMS: usize = 1000;
@@ -19,6 +20,7 @@ pub(super) type Lowered = Result<Expr, CompileError>;
 
 pub(super) struct Lowering<'l> {
     pub scope: &'l mut dyn Scope,
+    pub parsed: &'l Parsed,
     pub locals: Vec<&'l str>,
     pub uses: Uses,
     pub calls_everywhere: bool,
@@ -30,12 +32,20 @@ pub(super) struct Lowering<'l> {
 pub fn lower<'l>(
     scope: &'l mut dyn Scope,
     parameters: &[&'l str],
-    syntax: &'l Syntax<'l>,
+    parsed: &'l Parsed,
 ) -> Result<Compiled, CompileError> {
     let (locals, uses) = (parameters.to_vec(), Uses::default());
-    let mut lowering =
-        Lowering { scope, locals, uses, calls_everywhere: false, level: Level::SCAN, depth: 0, height: 0 };
-    let expr = lowering.lower(syntax)?;
+    let mut lowering = Lowering {
+        scope,
+        parsed,
+        locals,
+        uses,
+        calls_everywhere: false,
+        level: Level::SCAN,
+        depth: 0,
+        height: 0,
+    };
+    let expr = lowering.lower(parsed.root())?;
     let Lowering { level, uses, height, calls_everywhere, .. } = lowering;
     if calls_everywhere && (level > Level::SCAN || !parameters.is_empty()) {
         return Err(CompileError::new("`everywhere` would run for each object here")
@@ -54,35 +64,42 @@ impl<'l> Lowering<'l> {
         self.level = self.level.max(level);
     }
 
-    pub fn lower(&mut self, syntax: &'l Syntax<'l>) -> Lowered {
+    pub fn lower(&mut self, syntax: &'l Syntax) -> Lowered {
         if self.depth == MAX_DEPTH {
             return Err(CompileError::new(format!("the expression is more than {MAX_DEPTH} levels deep")));
         }
         self.depth += 1;
         self.height = self.height.max(self.depth);
-        let lowered = match syntax {
+        let parsed = self.parsed;
+        let lowered = match *syntax {
             Syntax::Null => Ok(Expr::Constant(Constant::Null)),
-            Syntax::Bool(value) => Ok(Expr::Constant(Constant::Bool(*value))),
-            Syntax::Int(value) => Ok(Expr::Constant(Constant::Int(*value))),
-            Syntax::Double(value) => Ok(Expr::Constant(Constant::Double(*value))),
-            Syntax::String(value) => Ok(Expr::Constant(Constant::String((*value).into()))),
-            Syntax::Name(name) => self.name(name),
-            Syntax::Has(operand, field) => Ok(Expr::Has(Box::new(self.lower(operand)?), (*field).to_owned())),
-            Syntax::Select(operand, field) => self.select(operand, field, false),
-            Syntax::Call { name, receiver, arguments } => self.call(name, receiver.as_deref(), arguments),
-            Syntax::Loop { kind, range, variables, filter, body } => {
-                self.new_loop(*kind, range, variables, filter.as_deref(), body)
+            Syntax::Bool(value) => Ok(Expr::Constant(Constant::Bool(value))),
+            Syntax::Int(value) => Ok(Expr::Constant(Constant::Int(value))),
+            Syntax::Double(value) => Ok(Expr::Constant(Constant::Double(value))),
+            Syntax::String(value) => Ok(Expr::Constant(Constant::String(parsed.lasting_word(value)))),
+            Syntax::Name(name) => self.name(parsed.word(name)),
+            Syntax::Has(operand, field) => {
+                Ok(Expr::Has(Box::new(self.lower(parsed.node(operand))?), parsed.lasting_word(field)))
             }
-            Syntax::List(items) => self.list(items),
-            Syntax::Map(entries) => self.map(entries),
-            Syntax::Unsupported(message) => Err(CompileError::new(*message)),
+            Syntax::Select(operand, field) => self.select(parsed.node(operand), field, false),
+            Syntax::Call { name, receiver, arguments } => {
+                self.call(parsed.word(name), receiver.map(|it| parsed.node(it)), parsed.nodes(arguments))
+            }
+            Syntax::Loop { kind, range, variables, filter, body } => {
+                let filter = filter.map(|it| parsed.node(it));
+                self.new_loop(kind, parsed.node(range), parsed.nodes(variables), filter, parsed.node(body))
+            }
+            Syntax::List(items) => self.list(parsed.nodes(items)),
+            Syntax::OptionalItem(item) => self.lower(parsed.node(item)),
+            Syntax::Map(entries) => self.map(parsed.nodes(entries).as_chunks().0),
+            Syntax::Unsupported(message) => Err(CompileError::new(parsed.word(message))),
         };
         self.depth -= 1;
         lowered
     }
 
     /// Lowers an operand that must not be an optional. In Kubernetes, comparing one with a value is silently false.
-    pub fn value(&mut self, syntax: &'l Syntax<'l>) -> Lowered {
+    pub fn value(&mut self, syntax: &'l Syntax) -> Lowered {
         let expr = self.lower(syntax)?;
         if expr.is_optional() {
             return Err(CompileError::new("an optional (`.?`) stands where a value belongs")
@@ -110,7 +127,7 @@ impl<'l> Lowering<'l> {
     }
 
     /// A use of a term, a `let`, a constant or a variable of `each`, if one has this name and takes these arguments.
-    pub fn defined(&mut self, name: &str, arguments: &'l [Syntax<'l>]) -> Result<Option<Expr>, CompileError> {
+    pub fn defined(&mut self, name: &str, arguments: &'l [Syntax]) -> Result<Option<Expr>, CompileError> {
         match self.scope.resolve(name, arguments.len())? {
             Some(Resolved::Each(depth)) => {
                 self.depends_on(Level::each(depth));
@@ -121,7 +138,7 @@ impl<'l> Lowering<'l> {
         }
     }
 
-    fn apply(&mut self, definition: Arc<Definition>, arguments: &'l [Syntax<'l>]) -> Lowered {
+    fn apply(&mut self, definition: Arc<Definition>, arguments: &'l [Syntax]) -> Lowered {
         self.depends_on(definition.body.level);
         self.uses.extend(&definition.body.uses);
         self.height = self.height.max(self.depth + definition.body.height);
@@ -135,39 +152,47 @@ impl<'l> Lowering<'l> {
         })
     }
 
-    pub fn select(&mut self, operand: &'l Syntax<'l>, field: &str, optional: bool) -> Lowered {
+    pub fn select(&mut self, operand: &'l Syntax, field: Word, optional: bool) -> Lowered {
         let operand = Box::new(self.lower(operand)?);
-        Ok(Expr::Select { optional: optional || operand.is_optional(), operand, field: field.to_owned() })
+        Ok(Expr::Select {
+            optional: optional || operand.is_optional(),
+            operand,
+            field: self.parsed.lasting_word(field),
+        })
     }
 
     fn new_loop(
         &mut self,
         kind: LoopKind,
-        range: &'l Syntax<'l>,
-        variables: &[&'l str],
-        filter: Option<&'l Syntax<'l>>,
-        body: &'l Syntax<'l>,
+        range: &'l Syntax,
+        variables: &[Syntax],
+        filter: Option<&'l Syntax>,
+        body: &'l Syntax,
     ) -> Lowered {
         let range = self.value(range)?;
-        self.locals.extend(variables);
+        let name = |it: &Syntax| if let Syntax::Name(name) = it { self.parsed.word(*name) } else { "" };
+        self.locals.extend(variables.iter().map(name));
         let filter = filter.map(|filter| self.value(filter)).transpose()?;
         let body = if kind == LoopKind::Collect { self.lower(body)? } else { self.value(body)? };
         self.locals.truncate(self.locals.len() - variables.len());
         Ok(Expr::Loop(Box::new(Loop { kind, range, has_two_variables: variables.len() == 2, filter, body })))
     }
 
-    fn list(&mut self, syntax: &'l [(Syntax<'l>, bool)]) -> Lowered {
+    fn list(&mut self, syntax: &'l [Syntax]) -> Lowered {
         let mut items = Vec::with_capacity(syntax.len());
-        for (item, is_optional) in syntax {
-            items.push((self.lower(item)?, *is_optional));
+        for item in syntax {
+            items.push(match *item {
+                Syntax::OptionalItem(item) => (self.lower(self.parsed.node(item))?, true),
+                _ => (self.lower(item)?, false),
+            });
         }
         let constants: Option<Json> = items.iter().map(|(item, _)| constant(item)).collect();
         Ok(constants.map_or(Expr::List(items), |json| Expr::Constant(json.into())))
     }
 
-    fn map(&mut self, syntax: &'l [(Syntax<'l>, Syntax<'l>)]) -> Lowered {
+    fn map(&mut self, syntax: &'l [[Syntax; 2]]) -> Lowered {
         let mut entries = Vec::with_capacity(syntax.len());
-        for (key, value) in syntax {
+        for [key, value] in syntax {
             entries.push((self.value(key)?, self.lower(value)?));
         }
         let constants: Option<Json> =
