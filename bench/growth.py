@@ -30,10 +30,9 @@ def items(entries: Iterable[str]) -> str:
     return "".join(f"    - {{{entry}}}\n" for entry in entries)
 
 
-def write(path: Path, text: str) -> list[str]:
+def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
-    return scan(path.parent)
 
 
 def scan(folder: Path, *flags: str) -> list[str]:
@@ -53,23 +52,27 @@ def commit(folder: Path) -> None:
 
 def variables(folder: Path, count: int) -> list[str]:
     env = items(f"name: V{n}, value: x" for n in range(count))
-    return write(folder / "pod.yaml", pod("p", container=f"    env:\n{env}"))
+    write(folder / "pod.yaml", pod("p", container=f"    env:\n{env}"))
+    return scan(folder)
 
 
 def variables_twice(folder: Path, count: int) -> list[str]:
     env = items(f"name: V{n}, value: x" for n in range(count // 2))
-    return write(folder / "pod.yaml", pod("p", container=f"    env:\n{env}{env}"))
+    write(folder / "pod.yaml", pod("p", container=f"    env:\n{env}{env}"))
+    return scan(folder)
 
 
 def named_ports(folder: Path, count: int) -> list[str]:
     ports = items(f"name: p{n}, containerPort: {n + 1}" for n in range(count))
     targets = (f"name: p{n}, port: {n + 1}, targetPort: p{n}" for n in range(count))
     text = pod("p", labels="app: a", container=f"    ports:\n{ports}") + service("s", "app: a", targets)
-    return write(folder / "pod.yaml", text)
+    write(folder / "pod.yaml", text)
+    return scan(folder)
 
 
 def comments(folder: Path, count: int) -> list[str]:
-    return write(folder / "pod.yaml", pod("p", spec="  # pitfalls: ignore service-links-enabled\n" * count))
+    write(folder / "pod.yaml", pod("p", spec="  # pitfalls: ignore service-links-enabled\n" * count))
+    return scan(folder)
 
 
 def overrides(folder: Path, count: int) -> list[str]:
@@ -93,12 +96,14 @@ def selectors_that_match_all(folder: Path, count: int) -> list[str]:
         pod(f"p{n}", labels="app: a", container=ports) + service(f"s{n}", "app: a", ["port: 80, targetPort: http"])
         for n in range(count)
     )
-    return write(folder / "all.yaml", "".join(pairs))
+    write(folder / "all.yaml", "".join(pairs))
+    return scan(folder)
 
 
 def json_array(folder: Path, count: int) -> list[str]:
     write(folder / "pod.yaml", pod("p"))
-    return write(folder / "data.json", "[" + "1234," * count + "0]")
+    write(folder / "data.json", "[" + "1234," * count + "0]")
+    return scan(folder)
 
 
 def routes(folder: Path, count: int) -> list[str]:

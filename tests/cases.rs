@@ -59,7 +59,7 @@ fn check_rule_case(file: &str) {
 }
 
 fn bad_names(text: &str) -> BTreeSet<String> {
-    let objects = read_text("case", text.into(), &WorkloadKinds::default()).objects;
+    let objects = read_text("case", text, &WorkloadKinds::default()).objects;
     let bad = objects.iter().filter(|object| {
         object.name.starts_with("bad-")
             || object.node().str_at(&["metadata", "annotations", "case"]) == Some("bad")

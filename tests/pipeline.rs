@@ -94,7 +94,7 @@ fn a_rule_that_panics_is_a_problem_and_the_other_rules_still_run() {
 
     // No reader makes such an object: its pod's metadata is a node that the tree does not have.
     let kinds = WorkloadKinds::default();
-    let mut input = files::read_text("pod.yaml", POD.into(), &kinds);
+    let mut input = files::read_text("pod.yaml", POD, &kinds);
     let read = input.objects[0].clone();
     let mut broken = Object::new(read.tree.clone(), read.root, ("v1", "Pod"), read.source.clone(), &kinds);
     broken.pods[0].metadata = Some(u32::MAX);

@@ -27,12 +27,12 @@ impl DataFile {
             let message = format!("the {what} is larger than {}", limits::in_mib(limits::FILE_BYTES));
             return Err(FileError::new(path, None, message));
         }
-        let file = Self::new(path, bytes);
+        let file = Self::new(path, &bytes);
         file.check_is_text().and_then(|()| file.check_is_merged()).map(|()| file)
     }
 
-    pub fn new(path: &InputPath, bytes: Vec<u8>) -> Self {
-        let mut text = Text::decode(&bytes);
+    pub fn new(path: &InputPath, bytes: &[u8]) -> Self {
+        let mut text = Text::decode(bytes);
         if text.content.contains('\r') {
             text.content = text.content.replace("\r\n", "\n").replace('\r', "\n");
         }

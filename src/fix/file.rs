@@ -34,14 +34,15 @@ pub struct Content {
 
 impl EditedFile {
     /// Reads the bytes again, because the source's text lacks the byte order mark.
-    pub(super) fn open(source: &Source, reread: impl Fn(Vec<u8>) -> Input) -> io::Result<Self> {
+    pub(super) fn open(source: &Source, reread: impl Fn(&[u8]) -> Input) -> io::Result<Self> {
         let (Origin::File, Some(path)) = (&source.origin, source.path.absolute()) else {
             return Err(io::Error::other("this is not a file"));
         };
         let path = path.canonicalize()?;
         Replacement::check(&path)?;
         let bytes = std::fs::read(&path)?;
-        let content = Arc::new(Content::new(bytes.clone(), &reread(bytes)));
+        let input = reread(&bytes);
+        let content = Arc::new(Content::new(bytes, &input));
         if source.text.as_ref().is_none_or(|text| text.content != content.text.content) {
             return Err(io::Error::other(CHANGED_MEANWHILE));
         }

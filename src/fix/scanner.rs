@@ -20,5 +20,5 @@ pub trait Scanner: Sync {
     /// Reads and builds the whole input, with these contents in place of some files'.
     fn read(&self, contents: &FxHashMap<PathBuf, Vec<u8>>) -> Input;
     /// Reads these bytes as if they were the content of the source's file.
-    fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input;
+    fn reread(&self, source: &Source, bytes: &[u8]) -> Input;
 }

@@ -54,10 +54,8 @@ pub fn attempt(
         let mut splices: Vec<_> = edits.iter().flat_map(|edit| &edit.change.splices).collect();
         splices.sort_by_key(|splice| splice.range.start);
         let bytes = open_files.get(*name)?.after.spliced(&splices);
-        Some((
-            InputPath::clone(name),
-            Arc::new(Content::new(bytes.clone(), &scanner.reread(edits[0].source(), bytes))),
-        ))
+        let input = scanner.reread(edits[0].source(), &bytes);
+        Some((InputPath::clone(name), Arc::new(Content::new(bytes, &input))))
     };
     let files: BTreeMap<_, _> = edits.par_iter().filter_map(edit_file).collect();
     let unreadable = files.iter().filter(|(name, content)| content.unread > open_files[*name].after.unread);

@@ -15,7 +15,7 @@ impl Setup {
         rules.retain(|other| other.id == rule.id);
         let plain = Example { pod_spec: Some(String::new()), ..Example::default() };
         [&plain].into_iter().chain(rule.examples().iter().filter(|example| example.fires())).any(|example| {
-            let input = files::read_text("example", example.to_manifest().into_bytes(), &self.workloads);
+            let input = files::read_text("example", example.to_manifest(), &self.workloads);
             let own_version = example.kube_version.as_ref().and_then(|version| version.parse().ok());
             let settings =
                 Settings { kube_version: self.settings.kube_version.or(own_version), ..self.settings };

@@ -157,7 +157,7 @@ impl Scanner for FileScanner<'_> {
         self.reader.read(&files::Options { edits: Some(contents), ..*self.options }).unwrap_or_default()
     }
 
-    fn reread(&self, source: &Source, bytes: Vec<u8>) -> Input {
+    fn reread(&self, source: &Source, bytes: &[u8]) -> Input {
         files::reread(source, bytes, self.options)
     }
 }

@@ -87,7 +87,7 @@ impl SourceFile {
     pub fn yaml(&self) -> &Arc<YamlFile> {
         self.yaml.get_or_init(|| {
             let text = self.embedded.map_or("", |embedded| embedded.text);
-            Arc::new(YamlFile::new(DataFile::new(&self.path, text.into())))
+            Arc::new(YamlFile::new(DataFile::new(&self.path, text.as_bytes())))
         })
     }
 

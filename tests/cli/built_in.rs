@@ -101,7 +101,7 @@ fn failures_on_mutations(
     all: &RuleSet,
     kinds: &WorkloadKinds,
 ) -> Option<String> {
-    let objects = read_text("example", example.to_manifest().into(), kinds).objects;
+    let objects = read_text("example", example.to_manifest(), kinds).objects;
     let documents: Vec<Value> = objects
         .iter()
         .filter(|object| object.holder.is_none())
@@ -122,7 +122,7 @@ fn failures_on_mutations(
     mutations(&json!(documents)).into_iter().find_map(|mutated| {
         let text: String =
             mutated.as_array().unwrap().iter().map(|document| format!("{document}\n")).collect();
-        let input = read_text("mutated", text.clone().into(), kinds);
+        let input = read_text("mutated", &text, kinds);
         let problems = scan::run(&only, &input, &settings).problems;
         problems.get(input.problems.len()).map(|problem| format!("{}\n{text}", problem.message))
     })

@@ -81,7 +81,7 @@ fn an_object_from_a_cluster_gets_no_defaults() {
     let project = project(DEFAULTS, "");
     let config = Config::read(&WorkingFolder::new(&project.path("")).input(".pitfalls.yaml")).unwrap();
     let (defaults, kinds) = (config.pod_defaults.unwrap(), WorkloadKinds::default());
-    let written = read_text("a.yaml", pod("p", APP).into(), &kinds).objects.remove(0);
+    let written = read_text("a.yaml", pod("p", APP), &kinds).objects.remove(0);
     let cluster = Arc::new(Source::new(InputPath::without_file("prod"), None, Origin::Cluster));
     let live = Object::new(written.tree.clone(), written.root, ("v1", "Pod"), cluster, &kinds);
     assert!(defaults.apply(&written).is_some() && defaults.apply(&live).is_none());

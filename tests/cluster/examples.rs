@@ -49,7 +49,7 @@ fn cases<'a>(rules: &'a RuleSet, server: &ControlPlane) -> Vec<Case<'a>> {
                 .is_none_or(|own| Version::parse(own).map(Version::release) == release)
         })
         .map(|(name, example)| Case {
-            input: read_text(&name, example.to_manifest().into(), &workloads),
+            input: read_text(&name, example.to_manifest(), &workloads),
             name,
             example,
         })

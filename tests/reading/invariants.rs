@@ -18,7 +18,7 @@ pub fn check(bytes: &[u8], workloads: &WorkloadKinds) {
     for tree in document::parse_stream(&text, |document| document.tree).documents.iter().flatten() {
         tree.root().written_descendants().for_each(|node| check_span(node, &text));
     }
-    let input = files::read_text("input", bytes.to_vec(), workloads);
+    let input = files::read_text("input", bytes, workloads);
     assert!(input.problems.is_empty() || input.coverage.has_any_gap());
     let objects = input.objects.iter().map(|object| Site::of(object, object.root));
     let sites = input.remarks.iter().flat_map(|remark| remark.other.iter().chain([&remark.site]).cloned());

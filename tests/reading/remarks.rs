@@ -7,7 +7,7 @@ const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\n
 const JSON: &str = r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c"}}"#;
 
 fn read(text: &str) -> Input {
-    files::read_text("input", text.into(), &Default::default())
+    files::read_text("input", text, &Default::default())
 }
 
 fn marked(site: &Site) -> &str {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::difference::is_rewritten;
@@ -60,7 +60,7 @@ pub(super) fn has_random_name(object: &Arc<Object>) -> bool {
 #[derive(Default)]
 struct Pairs<'a> {
     list: Vec<Pair<'a>>,
-    addresses: IndexSet<[usize; 2]>,
+    addresses: FxHashSet<[usize; 2]>,
     paired: FxHashSet<usize>,
 }
 

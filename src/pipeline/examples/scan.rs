@@ -41,7 +41,7 @@ impl ExampleScanner {
     }
 
     pub fn scan(&self, manifest: String) -> (Input, Report) {
-        let read = |text: String| files::read_text("example", text.into_bytes(), &WorkloadKinds::default());
+        let read = |text: String| files::read_text("example", text, &WorkloadKinds::default());
         // The old state's lines are numbered on from the new one's, as in `Example::marked_text`.
         let old = self.old_manifest.as_ref().map(|old| read("\n".repeat(manifest.lines().count()) + old));
         let mut input = read(manifest);

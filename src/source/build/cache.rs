@@ -28,17 +28,18 @@ impl Cache {
         Self { folder, pruned: Once::new() }
     }
 
-    pub fn get(&self, input: &Digest) -> Option<Vec<u8>> {
+    pub fn get(&self, input: &Digest) -> Option<String> {
         let mut bytes = fs::read(self.folder.join(BUILDS).join(name_for(input.as_ref()))).ok()?;
         let nonce =
             Nonce::try_assume_unique_for_key(&bytes.split_off(bytes.len().checked_sub(NONCE_LEN)?)).ok()?;
         let length = key(input)?.open_in_place(nonce, Aad::empty(), &mut bytes).ok()?.len();
         bytes.truncate(length);
-        Some(bytes)
+        String::from_utf8(bytes).ok()
     }
 
     /// A cache that cannot be written costs only time.
-    pub fn put(&self, input: &Digest, mut output: Vec<u8>) -> Option<()> {
+    pub fn put(&self, input: &Digest, output: &str) -> Option<()> {
+        let mut output = output.as_bytes().to_vec();
         let nonce: [u8; NONCE_LEN] = ring::rand::generate(&SystemRandom::new()).ok()?.expose();
         key(input)?
             .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut output)

@@ -73,10 +73,10 @@ impl Runner {
         self.outputs.get_or(key.as_ref().to_vec(), || {
             let cache = self.cache.as_ref().filter(|_| !job.is_online && installed.version.is_some());
             if let Some(output) = cache.and_then(|cache| cache.get(&key)) {
-                return Ok(Arc::new(Text::decode(&output)));
+                return Ok(Arc::new(Text::new(output)));
             }
             let output = execute(job, &installed)?;
-            cache.and_then(|cache| cache.put(&key, output.content.clone().into_bytes()));
+            cache.and_then(|cache| cache.put(&key, &output.content));
             Ok(Arc::new(output))
         })
     }

@@ -1,7 +1,7 @@
 //! The version of a program, which is a part of each cache key.
 //!
-//! It is asked of the program itself: behind a version manager's shim, the file on the PATH never changes. But Helm is
-//! slower to start than a warm scan is to finish, so its answer is cached for a file that is known to be Helm itself.
+//! It is asked of the program itself: behind a version manager's shim, the file on the PATH never changes. But Helm and
+//! kubectl are slower to start than a warm scan is to finish, so the answer is cached for a file that is no wrapper.
 
 use std::fs;
 use std::path::PathBuf;
@@ -12,23 +12,30 @@ use super::cache::Cache;
 use crate::program::Failure;
 
 /// Go writes the path of the main package into each binary.
-const IN_HELM_ITSELF: &[u8] = b"path\thelm.sh/helm/v";
+fn main_package(name: &str) -> &'static str {
+    match name {
+        "helm" => "path\thelm.sh/helm/v",
+        "kustomize" => "path\tsigs.k8s.io/kustomize/kustomize/v",
+        // Google's dispatcher, which starts one of several versions, is `cmd/kubectl-sdk`.
+        _ => "path\tk8s.io/kubernetes/cmd/kubectl\n",
+    }
+}
 
 pub(super) fn of(
     name: &str,
     cache: Option<&Cache>,
     ask: impl FnOnce() -> Result<String, Failure>,
 ) -> Result<String, Failure> {
-    let Some((cache, (file, key))) = cache.filter(|_| name == "helm").and_then(|it| Some((it, find(name)?)))
-    else {
+    let Some((cache, (file, key))) = cache.and_then(|cache| Some((cache, find(name)?))) else {
         return ask();
     };
-    if let Some(version) = cache.get(&key).and_then(|bytes| String::from_utf8(bytes).ok()) {
+    if let Some(version) = cache.get(&key) {
         return Ok(version);
     }
     let version = ask()?;
-    if fs::read(file).is_ok_and(|bytes| memchr::memmem::find(&bytes, IN_HELM_ITSELF).is_some()) {
-        cache.put(&key, version.clone().into_bytes());
+    if fs::read(file).is_ok_and(|bytes| memchr::memmem::find(&bytes, main_package(name).as_bytes()).is_some())
+    {
+        cache.put(&key, &version);
     }
     Ok(version)
 }

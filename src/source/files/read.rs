@@ -66,15 +66,18 @@ pub fn read(
 }
 
 /// One stream, as if it came on stdin.
-pub fn read_text(name: &str, bytes: Vec<u8>, workloads: &WorkloadKinds) -> Input {
-    let source =
-        Source::new(InputPath::without_file(name), Some(Arc::new(Text::decode(&bytes))), Origin::Stream);
+pub fn read_text(name: &str, bytes: impl AsRef<[u8]>, workloads: &WorkloadKinds) -> Input {
+    let source = Source::new(
+        InputPath::without_file(name),
+        Some(Arc::new(Text::decode(bytes.as_ref()))),
+        Origin::Stream,
+    );
     manifest::read(source, Reading { workloads, namespace: None, reports: &|_| true })
 }
 
 /// A file that [`read`] gave, with other bytes in its place.
-pub fn reread(old: &Source, bytes: Vec<u8>, options: &Options<'_>) -> Input {
-    let source = Source::new(old.path.clone(), Some(Arc::new(Text::decode(&bytes))), Origin::File);
+pub fn reread(old: &Source, bytes: &[u8], options: &Options<'_>) -> Input {
+    let source = Source::new(old.path.clone(), Some(Arc::new(Text::decode(bytes))), Origin::File);
     manifest::read(Source { unit: old.unit.clone(), context: old.context, ..source }, Reading::under(options))
 }
 

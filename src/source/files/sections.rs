@@ -19,12 +19,11 @@ pub struct Section {
 impl Sections {
     pub fn of(text: &str) -> Self {
         let mut sections = Vec::<Section>::new();
-        for start in memchr::memmem::find_iter(text.as_bytes(), COMMENT) {
-            let is_new = sections.last().is_none_or(|last| last.span.end as usize <= start);
-            if !is_new || start > 0 && !text[..start].ends_with('\n') {
+        for (start, template) in lines_after(text, COMMENT) {
+            if sections.last().is_some_and(|last| start < last.span.end as usize) {
                 continue;
             }
-            let template = text[start + COMMENT.len()..].lines().next().unwrap_or_default().trim();
+            let template = template.trim();
             let is_crd = template.contains("crds/") && !template.contains("/templates/");
             // People also write such a comment to say where they copied a manifest from.
             if (is_crd || template.contains("/templates/")) && !template.contains(':') {
@@ -54,4 +53,12 @@ impl Section {
         let is_plain = self.template.split(['/', '\\']).all(|part| !part.is_empty() && part != "..");
         self.template.split_once('/').filter(|_| is_plain)
     }
+}
+
+/// The offset and the rest of each line that starts with `prefix`. Helm's output can be megabytes of CRDs.
+pub fn lines_after<'t>(text: &'t str, prefix: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
+    let starts = memchr::memmem::find_iter(text.as_bytes(), prefix);
+    starts
+        .filter(|&start| start == 0 || text[..start].ends_with('\n'))
+        .map(|start| (start, text[start + prefix.len()..].lines().next().unwrap_or_default()))
 }

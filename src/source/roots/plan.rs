@@ -59,8 +59,8 @@ impl From<Start> for Recipe {
 pub(super) struct Inputs {
     /// Those that are judged only as built. A chart counts by its folder too.
     pub used: BTreeSet<PathBuf>,
-    /// The other files of its charts.
-    pub read: BTreeSet<PathBuf>,
+    /// All files of its charts.
+    pub read: Vec<PathBuf>,
     pub references: Vec<Arc<Object>>,
     /// A named file has a part in all of its objects: in its declaration, its values or its chart.
     pub is_named: bool,
@@ -123,9 +123,11 @@ impl Preparation<'_> {
         // Its files may be what is named, and then its dependencies are worth a download.
         let chart = self.context.library.open(path, false)?;
         self.use_chart(&chart);
-        let chart = self.context.library.open(path, self.is_needed())?;
-        self.use_chart(&chart);
-        Ok(chart)
+        let complete = self.context.library.open(path, self.is_needed())?;
+        if !Arc::ptr_eq(&complete, &chart) {
+            self.use_chart(&complete);
+        }
+        Ok(complete)
     }
 
     /// Ask for the values first: a chart is downloaded only for a root that is reported on.
@@ -190,9 +192,9 @@ impl Preparation<'_> {
     fn use_chart(&mut self, chart: &Chart) {
         self.inputs.may_declare |=
             chart.path.is_some() && DECLARING_GROUPS.iter().any(|group| chart.mentions(group));
-        let (used, read) = chart.inputs();
-        self.inputs.is_named |= used.iter().chain(&read).any(|file| self.context.scope.holds(file));
-        self.inputs.used.extend(used);
-        self.inputs.read.extend(read);
+        let files = || chart.files_on_disk(|_| true);
+        self.inputs.is_named |= chart.own_inputs().chain(files()).any(|file| self.context.scope.holds(file));
+        self.inputs.used.extend(chart.own_inputs().cloned());
+        self.inputs.read.extend(files().cloned());
     }
 }

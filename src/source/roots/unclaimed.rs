@@ -137,9 +137,8 @@ impl<'a> Unclaimed<'a> {
         let opened: Vec<_> =
             self.charts.par_iter().map(|chart| context.library.open(&chart.target, false).ok()).collect();
         let parents = opened.iter().flatten().filter(|chart| !chart.is_library);
-        let dependencies: FxHashSet<PathBuf> = parents
-            .flat_map(|it| it.inputs().0.into_iter().filter(|path| Some(path) != it.path.as_ref()))
-            .collect();
+        let dependencies: FxHashSet<&PathBuf> =
+            parents.flat_map(|it| it.own_inputs().filter(|path| Some(*path) != it.path.as_ref())).collect();
         let is_root = |(at, chart): &(usize, &Chart)| {
             let declares = || {
                 opened[*at].as_ref().is_some_and(|it| DECLARING_GROUPS.iter().any(|group| it.mentions(group)))

@@ -44,12 +44,11 @@ fn new_findings(rules: &RuleSet, example: &Example, kinds: &WorkloadKinds) -> Op
     let version = |text: &Option<String>| text.as_ref().map(|text| text.parse().unwrap());
     let (kube_version, upgrade_to) = (version(&example.kube_version), version(&example.upgrade_to));
     let flags = Settings { kube_version, upgrade_to, complete: example.complete, ..Settings::default() };
-    let objects = read_text("a.yaml", example.to_manifest().into(), kinds).objects;
+    let objects = read_text("a.yaml", example.to_manifest(), kinds).objects;
     let own = objects.iter().filter(|object| object.holder.is_none());
     let mut documents: Vec<Value> = own.map(|object| object.node().to_json()).collect();
-    let run = |documents: &[Value]| {
-        scan::run(rules, &read_text("a.yaml", manifest(documents).into(), kinds), &flags)
-    };
+    let run =
+        |documents: &[Value]| scan::run(rules, &read_text("a.yaml", manifest(documents), kinds), &flags);
     let before = run(&documents);
     documents.iter_mut().for_each(|document| edit_around("", document));
     documents.reverse();

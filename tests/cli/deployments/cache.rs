@@ -75,30 +75,32 @@ fn a_damaged_entry_is_built_again_and_none_holds_plain_text() {
 }
 
 #[test]
-fn only_helm_itself_is_asked_once_for_its_version() {
-    let Some(project) = repository(&[]) else { return };
-    write_chart(&project, "web", BAD);
-    let helm = find_program("helm").unwrap();
-    let times_asked_in_two_scans = |comment: &str| {
-        let asked = project.path(".git/asked");
-        let script =
-            format!("#!/bin/sh\n# {comment}\n[ $1 = version ] && echo >> {asked:?}\nexec {helm:?} \"$@\"\n");
-        project.write(".git/bin/helm", script);
-        project.write(".git/asked", "");
-        std::fs::set_permissions(project.path(".git/bin/helm"), std::fs::Permissions::from_mode(0o755))
-            .unwrap();
+fn only_a_program_that_is_no_wrapper_is_asked_once_for_its_version() {
+    for (name, main_package, times_asked_in_two_scans) in [
+        ("helm", "a shim", 2),
+        ("helm", "path\thelm.sh/helm/v3", 1),
+        ("helm", "path\thelm.sh/helm/v4", 1),
+        ("kustomize", "path\thelm.sh/helm/v4", 2),
+        ("kustomize", "path\tsigs.k8s.io/kustomize/kustomize/v5", 1),
+        ("kubectl", "path\tk8s.io/kubernetes/cmd/kubectl-sdk", 2),
+        ("kubectl", "path\tk8s.io/kubernetes/cmd/kubectl", 1),
+    ] {
+        let Some((project, real)) = repository(&[]).zip(find_program(name)) else { return };
+        if name == "helm" {
+            write_chart(&project, "web", BAD);
+        } else {
+            project.write("web/kustomization.yaml", "resources: [app.yaml]\n");
+            project.write("web/app.yaml", deployment("web", BAD));
+        }
+        let (asked, file) = (project.path(".git/asked"), format!(".git/bin/{name}"));
+        let count = format!("[ $1 = version ] && echo >> {asked:?}");
+        project.write(&file, format!("#!/bin/sh\n# {main_package}\n{count}\nexec {real:?} \"$@\"\n"));
+        std::fs::set_permissions(project.path(&file), std::fs::Permissions::from_mode(0o755)).unwrap();
         for _ in 0..2 {
             let mut command = project.command();
-            let run = Run::of(command.env("PATH", project.path(".git/bin")).args([
-                "scan",
-                ".",
-                "--cache-dir=cache",
-            ]));
-            assert_eq!(run.code, 1);
+            command.env("PATH", project.path(".git/bin")).args(["scan", ".", "-ojson", "--cache-dir=cache"]);
+            assert_eq!(roots(&Run::of(&mut command)), (1, 1));
         }
-        project.read(".git/asked").len()
-    };
-    assert_eq!(times_asked_in_two_scans("a shim"), 2);
-    assert_eq!(times_asked_in_two_scans("path\thelm.sh/helm/v3"), 1);
-    assert_eq!(times_asked_in_two_scans("path\thelm.sh/helm/v4"), 1);
+        assert_eq!(project.read(".git/asked").len(), times_asked_in_two_scans, "{name}: {main_package}");
+    }
 }

@@ -67,7 +67,7 @@ fn the_limit_holds_on_any_terminal_and_no_finding_goes_uncounted() {
         let folders = [WorkingFolder::new(&project.path("")).input(".rules")];
         let mut rules = RuleSet::load(&folders).unwrap();
         rules.retain(|rule| !rule.is_built_in);
-        let input = files::read_text("maps.yaml", config_maps(objects).into(), &WorkloadKinds::default());
+        let input = files::read_text("maps.yaml", config_maps(objects), &WorkloadKinds::default());
         let mut report = kubectl_pitfalls::scan::run(&rules, &input, &Default::default());
         let text_at = |report: &Report, width| {
             let mut out = Vec::new();

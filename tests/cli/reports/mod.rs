@@ -120,7 +120,7 @@ fn live_report(manifests: &str) -> Report {
     let kinds = WorkloadKinds::default();
     let source = Source::new(kubectl_pitfalls::disk::InputPath::without_file("prod"), None, Origin::Cluster);
     let source = Arc::new(source);
-    let objects = files::read_text("", manifests.into(), &kinds).objects.into_iter().map(|read| {
+    let objects = files::read_text("", manifests, &kinds).objects.into_iter().map(|read| {
         Arc::new(Object::new(
             read.tree.clone(),
             read.root,

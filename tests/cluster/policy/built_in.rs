@@ -65,8 +65,7 @@ fn the_policies_for_deny_object_to_exactly_what_a_scan_reports() {
     let compare = |object: &Value| {
         // kubectl refuses a field that the server does not know, and a policy never sees it.
         let warnings = server.dry_run(object).filter(|warnings| !warnings.contains("unknown field"))?;
-        let findings =
-            scan::run(&rules, &read_text("case", object.to_string().into(), &kinds), &settings).findings;
+        let findings = scan::run(&rules, &read_text("case", object.to_string(), &kinds), &settings).findings;
         let ours: BTreeSet<String> = findings.iter().map(|finding| finding.rule.id.clone()).collect();
         if warning_rules(&warnings) != ours || is_from_an_error(&warnings) {
             differences.push(format!("{object}\nscan: {ours:?}\n{warnings}"));

@@ -1,6 +1,6 @@
 //! A chart in memory, with its subcharts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -113,17 +113,15 @@ impl Chart {
         std::iter::once(self).chain(self.subcharts.iter().flat_map(|chart| chart.family())).collect()
     }
 
-    /// The paths on disk that it was read from. The first are the charts themselves, their defaults and their CRDs.
-    pub fn inputs(&self) -> (BTreeSet<PathBuf>, BTreeSet<PathBuf>) {
-        let (mut own, mut others) = (BTreeSet::new(), BTreeSet::new());
-        for chart in self.family() {
-            own.extend(chart.path.clone());
-            for (name, file) in &chart.files {
-                let is_own = name.starts_with("crds/") || name == "values.yaml" || name == CHART_FILE;
-                if is_own { &mut own } else { &mut others }.extend(file.on_disk.clone());
-            }
-        }
-        (own, others)
+    /// The charts of the family on disk, with their defaults and their CRDs.
+    pub fn own_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_own = |name: &str| name.starts_with("crds/") || name == "values.yaml" || name == CHART_FILE;
+        self.family().into_iter().filter_map(|chart| chart.path.as_ref()).chain(self.files_on_disk(is_own))
+    }
+
+    pub fn files_on_disk(&self, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = &PathBuf> {
+        let files = self.family().into_iter().flat_map(|chart| &chart.files);
+        files.filter(move |(name, _)| is_wanted(name)).filter_map(|(_, file)| file.on_disk.as_ref())
     }
 
     /// A file of this chart by its path there.

@@ -1,8 +1,6 @@
 //! Renders a release.
 
-use std::sync::{Arc, LazyLock};
-
-use regex::Regex;
+use std::sync::Arc;
 
 use super::capabilities::is_unserved;
 use super::chart::MISSING_MARK;
@@ -15,6 +13,7 @@ use crate::source::build::Tools;
 use crate::source::build::output::Output;
 use crate::source::build::runner::JobError;
 use crate::source::build::unbuilt::Unbuilt;
+use crate::source::files::sections::lines_after;
 
 /// `path` is what the output goes by.
 pub fn render(release: &Release, path: &InputPath, tools: &Arc<Tools>) -> Result<Output, Unbuilt> {
@@ -23,8 +22,7 @@ pub fn render(release: &Release, path: &InputPath, tools: &Arc<Tools>) -> Result
         JobError::Failed(stderr) => errors::explain(release, &stderr, &tools.workspace),
         JobError::NoAnswer(unbuilt) => unbuilt,
     })?;
-    let missed: Vec<&str> =
-        first.content.lines().filter_map(|line| line.strip_prefix(MISSING_MARK)).collect();
+    let missed: Vec<&str> = lines_after(&first.content, MISSING_MARK).map(|(_, name)| name).collect();
     if !missed.is_empty() {
         return Err(errors::missing_dependencies(release, &missed, &tools.workspace));
     }
@@ -37,15 +35,16 @@ pub fn render(release: &Release, path: &InputPath, tools: &Arc<Tools>) -> Result
 }
 
 fn has_unserved_api(text: &Text, release: &Release) -> bool {
-    static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m-u)^(apiVersion|kind): *["']?([\w./-]+)"#).expect("every rendering uses it")
-    });
     let version = release.capabilities.version_for(release.chart.kube_version.as_deref());
-    text.content.split("\n---").any(|document| {
-        let value =
-            |key: &str| Some(HEADER.captures_iter(document).find(|it| &it[1] == key)?.get(2)?.as_str());
-        value("apiVersion")
-            .zip(value("kind"))
+    let separators = lines_after(&text.content, "---").map(|(start, _)| start);
+    let bounds = Vec::from_iter([0].into_iter().chain(separators).chain([text.content.len()]));
+    bounds.array_windows().any(|&[start, end]| {
+        let value = |key| {
+            let (_, rest) = lines_after(&text.content[start..end], key).next()?;
+            rest.split([' ', '\t', '"', '\'']).find(|word| !word.is_empty())
+        };
+        value("apiVersion:")
+            .zip(value("kind:"))
             .is_some_and(|(api_version, kind)| is_unserved(api_version, kind, version))
     })
 }

@@ -1,6 +1,7 @@
 //! Picks the values that may have set a field. A guess is often wrong, so each is then changed to see if the field follows.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -25,7 +26,13 @@ pub(super) struct Candidates(Vec<Candidate>);
 pub(super) struct Candidate {
     /// A scalar, a map or a list.
     field: Field,
-    /// The map that holds it at the top of its document, and the keys above that for a subchart's defaults.
+    layer: Arc<Layer>,
+}
+
+/// One document of values, or one `--set`.
+#[derive(Debug)]
+struct Layer {
+    /// The map at the top of the document, and the keys above that for a subchart's defaults.
     top: Field,
     prefix: Steps,
     /// Its place in the release's values; none for a default.
@@ -42,8 +49,7 @@ impl Candidates {
         strongest_first.sort_by_key(|(position, values)| (is_document(values), Reverse(*position)));
         for (position, values) in strongest_first {
             if let Some(top) = values.written() {
-                let candidate = Candidate {
-                    field: top.clone(),
+                let candidate = Candidate::top_of(Layer {
                     top: top.clone(),
                     prefix: Steps::new(),
                     position: Some(position),
@@ -52,7 +58,7 @@ impl Candidates {
                     } else {
                         None
                     },
-                };
+                });
                 if is_document(values) {
                     candidates.add_below(&candidate, &mut Steps::new(), &mut seen)
                 } else {
@@ -76,7 +82,7 @@ impl Candidates {
             chart.file("values.yaml").and_then(|(_, path)| path).filter(|path| release.is_editable(path));
         if let Some(top) = file.and_then(|file| workspace.parse(file).documents.first().map(Field::root)) {
             let candidate =
-                Candidate { field: top.clone(), top, prefix: prefix.clone(), position: None, set_to: None };
+                Candidate::top_of(Layer { top, prefix: prefix.clone(), position: None, set_to: None });
             self.add_below(&candidate, &mut prefix.clone(), seen);
         }
         for (name, subchart) in chart.named_subcharts() {
@@ -94,14 +100,14 @@ impl Candidates {
     fn add_below(&mut self, map: &Candidate, path: &mut Steps, seen: &mut FxHashSet<Steps>) {
         for field in map.field.children() {
             path.push(field.node().key().to_owned());
-            let candidate = Candidate { field, ..map.clone() };
+            let candidate = Candidate { field, layer: map.layer.clone() };
             if candidate.field.node().kind() == Kind::Map {
                 self.0.push(candidate.clone());
                 self.add_below(&candidate, path, seen);
             } else if seen.insert(path.clone()) {
                 let inner =
                     candidate.field.node().written_descendants().map(|node| candidate.field.with(node));
-                self.0.extend(inner.map(|field| Candidate { field, ..map.clone() }));
+                self.0.extend(inner.map(|field| Candidate { field, layer: map.layer.clone() }));
             }
             path.pop();
         }
@@ -145,8 +151,12 @@ impl Candidates {
 }
 
 impl Candidate {
+    fn top_of(layer: Layer) -> Self {
+        Self { field: layer.top.clone(), layer: Arc::new(layer) }
+    }
+
     fn text(&self) -> &str {
-        self.set_to.as_deref().unwrap_or(self.field.scalar())
+        self.layer.set_to.as_deref().unwrap_or(self.field.scalar())
     }
 
     pub fn site(&self) -> Site {
@@ -155,14 +165,20 @@ impl Candidate {
 
     /// The same for two candidates that make the same change.
     pub fn change_name(&self) -> String {
-        format!("{:?} {:?} {:?}", self.position, self.prefix, first_leaf(self.field.node()).map(Node::id))
+        format!(
+            "{:?} {:?} {:?}",
+            self.layer.position,
+            self.layer.prefix,
+            first_leaf(self.field.node()).map(Node::id)
+        )
     }
 
     /// The release's values, with this one changed a little.
     pub fn changed(&self, values: &[Values]) -> Vec<Values> {
         let mut values = values.to_vec();
         let Some(leaf) = first_leaf(self.field.node()) else { return values };
-        if let Some(Values::Set { argument, .. }) = self.position.map(|position| &mut values[position]) {
+        if let Some(Values::Set { argument, .. }) = self.layer.position.map(|position| &mut values[position])
+        {
             let (key, value) = argument.split_once('=').unwrap_or_default();
             *argument = format!(
                 "{key}={}",
@@ -171,7 +187,7 @@ impl Candidate {
             return values;
         }
         // A list is replaced whole, so the change starts at the outermost one.
-        let top = self.top.node().id();
+        let top = self.layer.top.node().id();
         let lists =
             leaf.ancestors().take_while(|node| node.id() != top).filter(|node| node.kind() == Kind::List);
         let start = lists.last().unwrap_or(leaf);
@@ -190,10 +206,10 @@ impl Candidate {
                 _ => changed_text(leaf.scalar()).into(),
             };
         }
-        let keys = self.prefix.iter().cloned().chain(steps_between(top, start));
+        let keys = self.layer.prefix.iter().cloned().chain(steps_between(top, start));
         let document = keys.rev().fold(json, |inner, key| Value::from_iter([(key, inner)]));
         let change = Values::Document { blob: Blob::new(document.to_string()), written: None };
-        values.insert(self.position.map_or(0, |position| position + 1), change);
+        values.insert(self.layer.position.map_or(0, |position| position + 1), change);
         values
     }
 }

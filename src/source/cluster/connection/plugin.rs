@@ -64,7 +64,7 @@ impl Plugin {
         if !status.success() {
             return Err(format!("{plugin} failed ({status})"));
         }
-        read_credential(stdout, &plugin)
+        read_credential(&stdout, &plugin)
     }
 
     fn command(&self, program: &str, is_interactive: bool) -> Command {
@@ -86,8 +86,8 @@ impl Plugin {
 }
 
 /// No error quotes the output.
-fn read_credential(stdout: Vec<u8>, plugin: &str) -> Result<Credential, String> {
-    let printed = file::parse(Text::decode(&stdout)).ok().flatten();
+fn read_credential(stdout: &[u8], plugin: &str) -> Result<Credential, String> {
+    let printed = file::parse(Text::decode(stdout)).ok().flatten();
     let status = printed.as_ref().and_then(|tree| tree.root().get("status"));
     let status = status.ok_or_else(|| format!("{plugin} printed no ExecCredential"))?;
     let field = |key| Some(file::text_of(status, key)).filter(|text| !text.is_empty());

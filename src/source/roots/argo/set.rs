@@ -52,7 +52,7 @@ fn expand(set: &Field, generator: &Field, generators: &mut Generators<'_>) -> Re
         for (tree, origin) in filled[1]
             .as_str()
             .into_iter()
-            .flat_map(|text| parse_leniently(Text::decode(text.as_bytes())))
+            .flat_map(|text| parse_leniently(Text::new(text.to_owned())))
             .zip(&patch)
         {
             Some(tree.root().to_json())
