@@ -46,7 +46,7 @@ impl ControlPlane {
         have_programs(&PROGRAMS).then(lock).inspect(|server| server.reset())
     }
 
-    /// A new server, for a test that stops it.
+    /// A new server, for a test that stops it, or that would keep the others waiting for long.
     pub fn start() -> Option<Self> {
         Self::start_with("")
     }

@@ -20,6 +20,8 @@ impl Guard {
     pub fn server(program: &str, args: &str, folder: &Path) -> Self {
         let script = r#""$0" "$@" >"${0##*/}.log" 2>&1 </dev/null & read -r _; kill -9 $!; wait"#;
         let mut shell = Command::new("sh");
+        // Go's default collects garbage so often that it takes much of a busy server's time.
+        shell.env("GOGC", "400").env("GOMEMLIMIT", "1GiB");
         shell.args(["-c", script]).arg(find_program(program).unwrap()).args(args.split_whitespace());
         Self::spawn(shell.current_dir(folder))
     }

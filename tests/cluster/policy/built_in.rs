@@ -41,7 +41,7 @@ fn all_objects(rules: &RuleSet, kinds: &WorkloadKinds) -> Vec<Value> {
 
 #[test]
 fn the_policies_for_deny_object_to_exactly_what_a_scan_reports() {
-    let Some(server) = ControlPlane::exclusive() else { return };
+    let Some(server) = ControlPlane::start() else { return };
     let (mut rules, kinds, version) =
         (RuleSet::load(&[]).unwrap(), WorkloadKinds::default(), server.version());
     let objects = all_objects(&rules, &kinds);
