@@ -1,10 +1,12 @@
 """Wall time, CPU time and peak memory of a command."""
 
+import random
 import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 # Linux counts a parent's memory in its child's peak, so each command is started from a fresh, small interpreter.
@@ -52,6 +54,7 @@ def warmed_up(run: Callable[[], Cost]) -> Cost:
 
 
 def in_turns(clients: dict[str, Callable[[], Cost]], runs: int) -> dict[str, Cost]:
-    """In turns, so that a change in the machine's load hits them all."""
-    rounds = [{name: warmed_up(run) for name, run in clients.items()} for _ in range(runs)]
+    """In turns, so that a change in load hits them all, and in varying order: what follows a long run is slower."""
+    shuffled = partial(random.Random(0).sample, list(clients), len(clients))
+    rounds = [{name: warmed_up(clients[name]) for name in shuffled()} for _ in range(runs)]
     return {name: summarise([costs[name] for costs in rounds]) for name in clients}

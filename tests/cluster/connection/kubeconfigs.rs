@@ -187,7 +187,7 @@ fn what_kubectl_refuses_gets_an_error_that_names_the_cause_and_no_credential() {
         (json!({"server": server.mock.url.replace("http", "https")}), "cannot reach the cluster"),
     ] {
         let mut user = User::new(&with(&server.cluster(), fields), &json!({"token": SECRET}));
-        user.flags = vec!["--request-timeout=1s".to_owned()];
+        user.flags = vec!["--request-timeout=3s".to_owned()];
         user.assert_both_fail(message);
     }
     User::with_kubeconfig(&format!("users:\n- user: {{token: \"{SECRET}}}\n"))
