@@ -171,7 +171,9 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn expected(&self, what: &str) -> SyntaxError {
-        if self.at < self.source.len() {
+        if self.source.get(self.at..).is_some_and(|rest| rest.starts_with('\u{feff}')) {
+            SyntaxError::new(self.at, "invalid JSON: a byte order mark in the middle; remove it")
+        } else if self.at < self.source.len() {
             SyntaxError::new(self.at, format!("invalid JSON: expected {what}"))
         } else {
             SyntaxError::new(self.source.trim_end().len(), "invalid JSON: the text is cut short")

@@ -50,10 +50,8 @@ pub fn parse_stream<T: Send>(text: &Arc<Text>, take: impl Fn(Document) -> T + Sy
     let next = split::next_content(source, start).map_or("", |line| &source[line]);
     not_json.is_yaml =
         rest.iter().all(Result::is_ok) && (count == 0 || next.is_empty() || next.starts_with("---"));
-    let looks_like_json = next.strip_prefix('{').is_some_and(|_| {
-        let inside = json::skip_blanks(source, json::skip_blanks(source, start) + 1);
-        source[inside..].starts_with('"')
-    });
+    let looks_like_json = (source[json::skip_blanks(source, start)..].strip_prefix('{'))
+        .is_some_and(|inside| inside[json::skip_blanks(inside, 0)..].starts_with('"'));
     if let [Err(yaml_error)] = rest.as_mut_slice()
         && yaml_error.cause == Cause::Syntax
         && looks_like_json

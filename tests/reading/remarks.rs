@@ -14,7 +14,7 @@ fn marked(site: &Site) -> &str {
     site.source.text.as_ref().unwrap().slice(site.span().unwrap())
 }
 
-/// The kind and the marked text, then `=` and what it becomes, and `!` if it is is_fixable.
+/// The kind and the marked text, then `=` and what it becomes, and `!` if it can be fixed.
 fn remarks(text: &str) -> Vec<String> {
     let input = read(text);
     let describe = |remark: &kubectl_pitfalls::model::Remark| {
@@ -62,6 +62,18 @@ fn json_is_a_stream_only_from_the_first_character_on() {
     assert_eq!(remarks(&format!("{JSON}\n---\n{JSON}")), ["not-json - !"]);
     // A leading `---` would lose the second object.
     assert_eq!(remarks(&format!("{JSON}\n{CONFIG_MAP}")), ["not-json a"]);
+}
+
+/// As `cat` joins files that were saved on Windows. kubectl too reads one such mark, and no more.
+#[test]
+fn a_byte_order_mark_between_json_values_is_read_or_named() {
+    for between in ["\u{feff}", "\n\u{feff}", "\r\n\u{feff}\r\n"] {
+        let input = read(&format!("{JSON}{between}{JSON}"));
+        assert_eq!((input.objects.len(), input.problems.len()), (2, 0), "{between:?}");
+        let input = read(&format!("{JSON}\n{JSON}{between}{JSON}"));
+        assert_eq!(input.objects.len(), 2);
+        assert!(input.problems[0].message.contains("byte order mark"), "{}", input.problems[0].message);
+    }
 }
 
 #[test]
