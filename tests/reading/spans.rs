@@ -36,6 +36,15 @@ fn a_value_runs_from_its_first_to_its_last_character() {
 }
 
 #[test]
+fn a_document_starts_after_a_marker_in_a_file_whose_lines_end_in_cr() {
+    for (text, expected) in
+        [("#\r---\ra: b\r", "a: b"), ("#\r...\r- a\r", "- a"), ("#\r---a: b\r", "---a: b")]
+    {
+        assert_eq!(written(tree(text).root()), expected);
+    }
+}
+
+#[test]
 fn aliases_are_marked_and_spelled_as_their_anchors() {
     let tree = tree("used: &a 0644\nunused: &b 1\nlist: &c [*a]\ncopy: *c\n&k key: 1\nnamed: *k\n");
     let has = |key, flags| tree.root().get(key).unwrap().flags().has(flags);

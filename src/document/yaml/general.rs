@@ -237,9 +237,17 @@ impl<'a> Reader<'a, '_, '_> {
             rest = match rest.as_bytes().first() {
                 Some(b'#') => rest.trim_start_matches(|c| !matches!(c, '\r' | '\n')),
                 Some(b'&' | b'!') => rest.trim_start_matches(|c| !ends_property(c)),
+                _ if self.open.is_empty() && self.is_marker_after_cr(rest) => &rest[3..],
                 _ => return self.source.len() - rest.len(),
             };
         }
+    }
+
+    /// The stream is cut only at a `---` or `...` that follows an LF, so a piece can start with such a one.
+    fn is_marker_after_cr(&self, rest: &str) -> bool {
+        let after = rest.strip_prefix("---").or(rest.strip_prefix("..."));
+        self.source[..self.source.len() - rest.len()].ends_with('\r')
+            && after.is_some_and(|after| after.starts_with([' ', '\t', '\r', '\n']))
     }
 
     /// From the header to the end of the last line that is not blank.
