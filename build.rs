@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut embedded = Vec::new();
     for file in files {
         let path = file.to_string_lossy().replace('\\', "/");
-        // The YAML under rules/data belongs to the model, which embeds it itself.
+        // The YAML under rules/data is no rule. The code embeds it as JSON, which is quicker to parse.
         if let Some(name) = path.strip_prefix("rules/data/").and_then(|name| name.strip_suffix(".yaml")) {
             let data: Value =
                 serde_yaml::from_str(&fs::read_to_string(&file)?).map_err(|it| format!("{path}: {it}"))?;

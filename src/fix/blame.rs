@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::Candidate;
 use crate::disk::InputPath;
-use crate::model::{Object, Site, Source};
+use crate::model::{Object, Site, Source, address};
 
 /// A part of the input, which stands for the edits in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +25,7 @@ pub enum Scope {
 
 impl Scope {
     pub fn object(object: &Arc<Object>) -> Self {
-        Self::Object(Arc::as_ptr(object.holder.as_ref().map_or(object, |(holder, _)| holder)) as usize)
+        Self::Object(address(object.holder.as_ref().map_or(object, |(holder, _)| holder)))
     }
 
     pub fn field(site: &Site) -> Option<Self> {

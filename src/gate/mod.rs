@@ -38,8 +38,7 @@ pub struct Gate {
 impl Gate {
     pub fn new(config: Config, known: RuleSet, selection: &Selection) -> Result<Self, FileErrors> {
         let levels = Levels::new(&config, &selection.named);
-        let mut rules = known.clone();
-        rules.retain(|rule| selection.includes(&rule.id) && !levels.is_off_everywhere(&rule.id));
+        let rules = known.only(|rule| selection.includes(&rule.id) && !levels.is_off_everywhere(&rule.id));
         let gate = Self { config, rules, known, levels, walked: Vec::new() };
         let unknown = gate.config.levels.iter().filter(|entry| gate.known.get(&entry.rule).is_none());
         let errors = unknown.map(|entry| {

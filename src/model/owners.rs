@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::lineage::{Lineage, is_old_replica_set, ownership_depth};
-use super::object::{MadeFrom, Object};
+use super::object::{MadeFrom, Object, address};
 
 /// Longer than any real chain, and the end of a loop.
 const LONGEST_CHAIN: usize = 8;
@@ -55,7 +55,7 @@ impl<'a> Owners<'a> {
         for workload in workloads {
             let made_from = lineage.made_from(workload);
             lineage.add(workload, made_from.as_ref());
-            copies.extend(made_from.map(|made_from| (Arc::as_ptr(workload).addr(), made_from)));
+            copies.extend(made_from.map(|made_from| (address(workload), made_from)));
         }
         copies
     }

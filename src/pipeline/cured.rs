@@ -11,8 +11,7 @@ impl Setup {
     /// A policy for such a rule would object to workloads for lacking what their pods are about to be given.
     pub fn pod_defaults_cure(&self, rule: &Rule) -> bool {
         let Some(defaults) = &self.gate.config.pod_defaults else { return false };
-        let mut rules = self.gate.rules.clone();
-        rules.retain(|other| other.id == rule.id);
+        let rules = self.gate.rules.only(|other| other.id == rule.id);
         let plain = Example { pod_spec: Some(String::new()), ..Example::default() };
         [&plain].into_iter().chain(rule.examples().iter().filter(|example| example.fires())).any(|example| {
             let input = files::read_text("example", example.to_manifest(), &self.workloads);

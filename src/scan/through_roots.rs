@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, Upgrade};
 use super::identity::field_path;
-use crate::model::{Build, BuiltFor, Input, Site, Source};
+use crate::model::{Build, BuiltFor, Input, Site, Source, address};
 use crate::rule::Severity;
 
 fn build_of(finding: &Finding) -> Option<&Arc<Build>> {
@@ -115,7 +115,7 @@ fn cause(
         .zip(site.node())
         .map(|(object, node)| (object.kind.clone(), field_path(node, object.root)));
     let is_line_of_a_file = location.place.is_some() && template.is_none();
-    let owner = site.object.as_ref().filter(|_| is_line_of_a_file).map(|object| Arc::as_ptr(object).addr());
+    let owner = site.object.as_ref().filter(|_| is_line_of_a_file).map(address);
     Some((
         (finding.rule.id.clone(), location.file, location.place.map(|(_, span)| span), template, field),
         owner,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::entry::{Exception, Scope};
 use super::rule_list;
 use crate::document::NodeId;
-use crate::model::{Object, Site};
+use crate::model::{Object, Site, address};
 
 pub const ANNOTATION: &str = "kubectl-pitfalls/ignore";
 
@@ -16,7 +16,7 @@ pub(super) fn read(object: &Arc<Object>, found: &mut Vec<Exception<'_>>) {
         let annotation = metadata.and_then(|id| object.tree.node(id).at(&["annotations", ANNOTATION]));
         let Some(annotation) = annotation.filter(|node| !node.is_placeholder()) else { continue };
         found.extend(rule_list::parse(annotation.scalar()).map(|named| {
-            let scope = Scope::Object { address: Arc::as_ptr(object).addr(), pod };
+            let scope = Scope::Object { address: address(object), pod };
             Exception::new(named, Site::of(object, annotation.id()), scope)
         }));
     }

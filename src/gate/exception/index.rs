@@ -9,7 +9,7 @@ use super::entry::{Exception, Line, Reach, Scope};
 use super::{annotation, comment};
 use crate::gate::config::{Config, IgnoreEntry};
 use crate::gate::name_pattern::NamePattern;
-use crate::model::{Input, Object, Site};
+use crate::model::{Input, Object, Site, address};
 use crate::scan::Finding;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -130,7 +130,7 @@ fn keys<'a>(
 ) -> Vec<(Key<'a>, bool)> {
     let lines = trail.iter().flat_map(comment::covering);
     let mut keys: Vec<_> = lines.map(|(line, needs_above)| (Key::Line(line), needs_above)).collect();
-    keys.extend(objects(finding).map(|object| (Key::Object(Arc::as_ptr(object).addr()), false)));
+    keys.extend(objects(finding).map(|object| (Key::Object(address(object)), false)));
     for pattern in patterns.iter().copied().map(Some).chain([None]) {
         let names = names.iter().map(|(name, _)| Some(name.as_str())).chain([None]);
         keys.extend(names.map(|name| (Key::Config { rule: &finding.rule.id, pattern, name }, false)));

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::extension::Extension;
 use crate::document::{Kind, Node, NodeId};
-use crate::model::{Object, Quantity, Site, Version};
+use crate::model::{Object, Quantity, Site, Version, address};
 
 /// Passing over an item or a byte is far quicker than a step of evaluation.
 pub(super) const ITEMS_PER_STEP: usize = 16;
@@ -248,7 +248,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub(super) fn address(&self) -> (usize, usize) {
         match self {
-            Self::Field(object, id) => (Arc::as_ptr(object).addr(), *id as usize),
+            Self::Field(object, id) => (address(object), *id as usize),
             Self::List(items) => (Rc::as_ptr(items).addr(), 0),
             _ => (0, 0),
         }

@@ -171,16 +171,16 @@ impl<'r> Walker<'r> {
             }
             Expr::Select { field, optional, .. } => self.field(expr, &operands[0], field, !optional),
             Expr::Has(_, field) => self.field(expr, &operands[0], field, false),
-            Expr::Index { index, optional, .. } => match &**index {
-                Expr::Constant(Constant::String(key)) => self.field(expr, &operands[0], key, !optional),
-                _ => operands[0].values(),
+            Expr::Index { index, optional, .. } => match index.as_constant_str() {
+                Some(key) => self.field(expr, &operands[0], key, !optional),
+                None => operands[0].values(),
             },
             Expr::List(_) => Shape::list_of(Shape::union(operands)),
             Expr::Map(entries) => {
-                let fields = entries.iter().zip(operands.chunks(2)).map(|((key, _), pair)| match key {
-                    Expr::Constant(Constant::String(key)) => Some((key.to_string(), pair[1].clone())),
-                    _ => None,
-                });
+                let fields = entries
+                    .iter()
+                    .zip(operands.chunks(2))
+                    .map(|((key, _), pair)| Some((key.as_constant_str()?.to_owned(), pair[1].clone())));
                 fields.collect::<Option<_>>().map_or(Alternative::Unknown, Alternative::Record).into()
             }
             Expr::If(_) => Shape::union(operands.into_iter().skip(1)),

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::parts::Program;
 use crate::model::Version;
-use crate::rule::cel::{Expr, Variable};
+use crate::rule::cel::{Constant, Expr, Variable};
 
 impl Program {
     /// Whether the rule's conditions tell the patch releases of the cluster's version apart.
@@ -28,7 +28,8 @@ impl Program {
         let (mut found, mut visited) = (BTreeSet::new(), FxHashSet::default());
         while let Some(expr) = pending.pop() {
             match expr {
-                Expr::Constant(value) => add_versions(&value.to_json(), &mut found),
+                Expr::Constant(Constant::String(text)) => found.extend(version_in(text)),
+                Expr::Constant(Constant::Collection(json)) => add_versions(json, &mut found),
                 Expr::Term(term) | Expr::Apply(term, _) if visited.insert(term.slot) => {
                     pending.push(&term.body.expr)
                 }
@@ -40,9 +41,13 @@ impl Program {
     }
 }
 
+fn version_in(text: &str) -> Option<Version> {
+    text.parse().ok().map(Version::first_patch)
+}
+
 fn add_versions(value: &Json, found: &mut BTreeSet<Version>) {
     match value {
-        Json::String(text) => found.extend(text.parse().ok().map(Version::first_patch)),
+        Json::String(text) => found.extend(version_in(text)),
         Json::Array(items) => items.iter().for_each(|item| add_versions(item, found)),
         Json::Object(map) => map.values().for_each(|item| add_versions(item, found)),
         _ => {}

@@ -9,7 +9,6 @@ use super::scope::is_identifier;
 use crate::document::PathPattern;
 use crate::model::{IndexBy, KindPattern};
 use crate::rule::cel::compile_error::CompileError;
-use crate::rule::cel::constant::Constant;
 use crate::rule::cel::expr::{Expr, Level, Lookup, LookupKind, Variable};
 use crate::rule::cel::functions;
 use crate::rule::cel::operators::Operator;
@@ -121,12 +120,12 @@ impl<'l> Lowering<'l> {
             }),
             (_, [pattern], Some(usage)) => {
                 let source = self.value(pattern)?;
-                let pattern = match &source {
-                    Expr::Constant(Constant::String(literal)) if self.scope.is_thorough() => {
+                let pattern = match source.as_constant_str() {
+                    Some(literal) if self.scope.is_thorough() => {
                         Pattern::checked(literal).map_err(CompileError::new)?
                     }
-                    Expr::Constant(Constant::String(source_text)) => Pattern::literal(source_text),
-                    _ => Pattern::Computed,
+                    Some(literal) => Pattern::literal(literal),
+                    None => Pattern::Computed,
                 };
                 Ok(Expr::Match(usage, Box::new([self.value(receiver)?, source]), Box::new(pattern)))
             }
